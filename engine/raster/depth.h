@@ -6,17 +6,25 @@
 typedef struct pt_depth_plane {
     pt_gradient gradient;
     pt_steps steps;
+    float least_step, greatest_step;
 } pt_depth_plane;
 
 PT_INLINE void set_depth_plane(pt_depth_plane *plane, pt_gradient nearness) {
     plane->gradient = nearness;
     set_steps(&plane->steps, nearness, PT_STRIP);
+    // Rounding keeps order, so these bound the very floats that the pixels get.
+    const float across = nearness.x * (PT_STRIP - 1), down = nearness.y * (PT_STRIP_HEIGHT - 1);
+    plane->least_step = (across < 0 ? across : 0) + (down < 0 ? down : 0);
+    plane->greatest_step = (across > 0 ? across : 0) + (down > 0 ? down : 0);
+}
+
+PT_INLINE float nearness_of_corner(const pt_depth_plane *plane, uint32_t place) {
+    const pt_gradient *g = &plane->gradient;
+    return g->x * (float)place_x(place) + (g->y * (float)place_y(place) + g->origin);
 }
 
 PT_INLINE vf nearness_at(const pt_depth_plane *plane, uint32_t place, int k) {
-    const pt_gradient *g = &plane->gradient;
-    return g->x * (float)place_x(place) + (g->y * (float)place_y(place) + g->origin) +
-           plane->steps.parts[k];
+    return nearness_of_corner(plane, place) + plane->steps.parts[k];
 }
 
 // Keeps the pixels that lie beyond the mirror or teleport that their view comes through.
@@ -39,35 +47,61 @@ PT_INLINE void pt_cut_to_stencil(pt_canvas *canvas) {
         canvas->strips.masks[i] &= canvas->stencil[strip_at(canvas, canvas->strips.places[i])];
 }
 
-typedef enum pt_depth_action { PT_TEST = 1, PT_WRITE = 2, PT_TEST_AND_WRITE = 3 } pt_depth_action;
+PT_INLINE float *nearness_of_strip(const pt_canvas *canvas, uint32_t strip) {
+    return &canvas->nearness[(size_t)strip * PT_STRIP_PIXELS];
+}
 
-// A test keeps the pixels that are nearer than what is known there. Empty strips leave the list.
-PT_INLINE void pt_apply_depth(pt_canvas *shared, const pt_depth_plane *plane,
-                              pt_depth_action action) {
+PT_INLINE uint64_t nearer_than(const float *stored, const pt_depth_plane *plane, uint32_t place) {
+    uint64_t nearer = 0;
+    PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
+        nearer |= (uint64_t)less_bits_f(load_f(stored + k * PT_LANES), nearness_at(plane, place, k))
+                  << k * PT_LANES;
+    return nearer;
+}
+
+// Lists the window's pixels at which the plane is nearer than what is known there. Most strips lie
+// behind all that they meet, and their bounds show that without a look at any pixel.
+PT_INLINE void pt_list_nearer(pt_canvas *shared, pt_window window, const pt_depth_plane *plane) {
     const pt_canvas canvas = *shared;
-    uint32_t kept = 0;
+    const pt_gradient g = plane->gradient;
+    const float greatest_step = plane->greatest_step;
+    static const uint64_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    pt_strips list = {canvas.strips.places, canvas.strips.masks, 0};
+    for (pt_band band = before_first_band(window); next_band(window, &band);) {
+        const float at_left = g.y * (float)band.y + g.origin;
+        for (uint32_t strip = strip_at(&canvas, place_of(band)); band.x < band.end;
+             band.x += PT_STRIPS_AT_ONCE * PT_STRIP, strip += PT_STRIPS_AT_ONCE) {
+            const vu places = places_along(band);
+            const vf nearest = g.x * to_float((vi)(places & 0xffff)) + at_left + greatest_step;
+            vu64 masks = strip_masks(band.rows, band.x);
+            vu64 hidden = masks & load_u64(&canvas.known[strip]);
+            for (uint32_t doubts = nonzero_bits(hidden) & less_bits_f(load_f(&canvas.farthest[strip]), nearest);
+                 doubts; doubts &= doubts - 1) {
+                const uint32_t lane = (uint32_t)__builtin_ctz(doubts);
+                hidden &= ~((vu64)(load_u64(numbers) == lane) &
+                            nearer_than(nearness_of_strip(&canvas, strip + lane), plane, place_of(band) + lane * PT_STRIP));
+            }
+            append_filled(&list, places, masks & ~hidden);
+        }
+    }
+    shared->strips.count = list.count;
+}
+
+PT_INLINE void pt_write_depth(const pt_canvas *shared, const pt_depth_plane *plane) {
+    const pt_canvas canvas = *shared;
+    const pt_depth_plane own = *plane;
     for (uint32_t i = 0; i < canvas.strips.count; i++) {
         const uint32_t place = canvas.strips.places[i], strip = strip_at(&canvas, place);
-        float *stored = &canvas.nearness[(size_t)strip * PT_STRIP_PIXELS];
-        const uint64_t known = canvas.known[strip];
-        uint64_t mask = canvas.strips.masks[i];
-        if (action & PT_TEST && mask & known) {
-            uint64_t nearer = ~known;
-            PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
-                nearer |= (uint64_t)less_bits_f(load_f(stored + k * PT_LANES),
-                                                nearness_at(plane, place, k))
-                          << k * PT_LANES;
-            mask &= nearer;
-        }
-        if (action & PT_WRITE) {
-            const pt_pixels pixels = {(uint32_t *)stored, PT_STRIP, mask, PT_STRIP};
-            PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
-                store_pixels(&pixels, k, (vu)nearness_at(plane, place, k));
-            canvas.known[strip] = known | mask;
-        }
-        canvas.strips.places[kept] = place;
-        canvas.strips.masks[kept] = mask;
-        kept += mask != 0;
+        const pt_pixels pixels = {(uint32_t *)nearness_of_strip(&canvas, strip), PT_STRIP, canvas.strips.masks[i], PT_STRIP};
+        const float farthest = nearness_of_corner(&own, place) + own.least_step, before = canvas.farthest[strip];
+        PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
+            store_pixels(&pixels, k, (vu)nearness_at(&own, place, k));
+        canvas.farthest[strip] = farthest < before ? farthest : before;
+        canvas.known[strip] |= pixels.mask;
     }
-    shared->strips.count = kept;
+}
+
+PT_INLINE void pt_forget_depths(pt_canvas *canvas) {
+    memset(canvas->known, 0, canvas->strip_count * sizeof *canvas->known);
+    for (uint32_t i = 0; i < canvas->strip_count; i += PT_LANES) store_f(&canvas->farthest[i], splat_f(INFINITY));
 }

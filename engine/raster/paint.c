@@ -6,15 +6,6 @@
 #include "engine/raster/sampler.h"
 #include "engine/traversal/clip.h"
 #include "engine/traversal/project.h"
-#include "engine/world/bake.h"
-
-// A polygon to fill.
-typedef struct stroke {
-    const pt_view *view;
-    const pt_surface *surface;
-    uint32_t face;
-    pt_brush brush;
-} stroke;
 
 // Counting repeats from the one under the eye keeps the numbers small where the texels are large.
 PT_INLINE pt_gradient texels_across(const pt_view *view, const pt_coordinate *coordinate,
@@ -25,7 +16,7 @@ PT_INLINE pt_gradient texels_across(const pt_view *view, const pt_coordinate *co
                                      coordinate->gradient, height * size));
 }
 
-PT_INLINE pt_sampling sampling_of(const stroke *polygon, const pt_texturing *texturing,
+PT_INLINE pt_sampling sampling_of(const pt_stroke *polygon, const pt_texturing *texturing,
                                   const pt_mipmap *texture, bool mip_mapped) {
     const pt_view *view = polygon->view;
     const pt_surface *surface = polygon->surface;
@@ -42,7 +33,7 @@ PT_INLINE pt_sampling sampling_of(const stroke *polygon, const pt_texturing *tex
     };
 }
 
-PT_INLINE pt_sampling texture_of(const pt_worker *worker, const stroke *polygon) {
+PT_INLINE pt_sampling texture_of(const pt_worker *worker, const pt_stroke *polygon) {
     const pt_surface *surface = polygon->surface;
     return sampling_of(polygon, &surface->texturing, &worker->job.world->textures[surface->texture],
                        true);
@@ -53,50 +44,71 @@ PT_INLINE bool paints_while_cutting(const pt_worker *worker, const pt_surface *s
     return surface->kind == PT_MATERIAL_MASKED && worker->job.shading == PT_SHADING_NEAREST;
 }
 
-static void test_depth(pt_worker *worker, const stroke *polygon) {
+PT_INLINE void set_plane_of(pt_depth_plane *plane, const pt_stroke *polygon) {
+    set_depth_plane(plane, pt_nearness_of(polygon->view, polygon->surface,
+                                          polygon->brush.rule == PT_DETAIL ? 1 + PT_DEPTH_BIAS : 1));
+}
+
+// A clipped wall's window holds only pixels of its own view. Those of other polygons may not.
+PT_INLINE void cut_to_view(pt_worker *worker, const pt_stroke *polygon, const pt_depth_plane *plane) {
+    if (!polygon->view->bounces || polygon->brush.rule == PT_CLIPPED_WALL) return;
+    if (worker->job.draw == PT_DRAW_WHOLE) pt_cut_to_stencil(&worker->canvas);
+    pt_cut_at_entrance(&worker->canvas.strips, plane, polygon->view);
+    pt_drop_empty_strips(&worker->canvas.strips);
+}
+
+__attribute__((cold)) static void count_depth_tests(pt_worker *worker, const pt_stroke *polygon, pt_window window) {
     pt_canvas *canvas = &worker->canvas;
-    const pt_view *view = polygon->view;
-    const bool is_wall_in_place = polygon->brush.rule == PT_CLIPPED_WALL;
     pt_depth_plane plane;
-    set_depth_plane(&plane,
-                    pt_nearness_of(view, polygon->surface,
-                                   polygon->brush.rule == PT_DETAIL ? 1 + PT_DEPTH_BIAS : 1));
-    if (view->bounces && !is_wall_in_place) {
-        if (worker->job.draw == PT_DRAW_WHOLE) pt_cut_to_stencil(canvas);
-        pt_cut_at_entrance(&canvas->strips, &plane, view);
+    set_plane_of(&plane, polygon);
+    pt_list_strips(window, &canvas->strips);
+    cut_to_view(worker, polygon, &plane);
+    for (uint32_t i = 0; polygon->brush.rule == PT_CLIPPED_WALL && i < canvas->strips.count; i++)
+        canvas->strips.masks[i] &= canvas->known[strip_at(canvas, canvas->strips.places[i])];
+    worker->walk.counters.pixels_depth_tested += pt_count_pixels(&canvas->strips);
+}
+
+// Lists the pixels of the window that pass the depth test.
+static void test_depth(pt_worker *worker, const pt_stroke *polygon, pt_window window) {
+    pt_canvas *canvas = &worker->canvas;
+    if (worker->job.counting && polygon->brush.outputs & PT_COLORS) count_depth_tests(worker, polygon, window);
+    pt_depth_plane plane;
+    set_plane_of(&plane, polygon);
+    pt_list_nearer(canvas, window, &plane);
+    if (polygon->brush.rule == PT_CLIPPED_WALL) return;
+    cut_to_view(worker, polygon, &plane);
+    if (polygon->surface->kind == PT_MATERIAL_MASKED && canvas->strips.count) {
+        const pt_sampling holes = texture_of(worker, polygon);
+        (paints_while_cutting(worker, polygon->surface) ? pt_paint_nearest_with_holes
+                                                        : pt_cut_out_holes)(worker, &holes);
+        pt_drop_empty_strips(&canvas->strips);
     }
-    const bool counts = worker->job.counting && polygon->brush.outputs & PT_COLORS;
-    for (uint32_t i = 0; counts && i < canvas->strips.count; i++) {
-        const uint64_t known = canvas->known[strip_at(canvas, canvas->strips.places[i])];
-        worker->walk.counters.pixels_depth_tested += (uint64_t)__builtin_popcountll(
-            canvas->strips.masks[i] & (is_wall_in_place ? known : UINT64_MAX));
-    }
-    const bool masked = polygon->surface->kind == PT_MATERIAL_MASKED;
-    if (!is_wall_in_place && !masked) {
-        pt_apply_depth(canvas, &plane, PT_TEST_AND_WRITE);
-        return;
-    }
-    pt_apply_depth(canvas, &plane, PT_TEST);
-    if (is_wall_in_place || !canvas->strips.count) return;
-    const pt_sampling holes = texture_of(worker, polygon);
-    (paints_while_cutting(worker, polygon->surface) ? pt_paint_nearest_with_holes
-                                                    : pt_cut_out_holes)(worker, &holes);
-    pt_apply_depth(canvas, &plane, PT_WRITE);
+    pt_write_depth(canvas, &plane);
+}
+
+PT_INLINE bool needs_depth_test(const pt_worker *worker, const pt_stroke *polygon, pt_window window) {
+    return polygon->brush.rule != PT_CLIPPED_WALL || rects_meet(window.rect, worker->canvas.details);
+}
+
+__attribute__((cold)) static void add_layer(pt_canvas *canvas, pt_window window) {
+    pt_list_strips(window, &canvas->strips);
+    pt_add_layer(canvas);
 }
 
 // Lists the pixels of the window where the polygon shows, and writes its id there. False if none
 // needs a colour.
-PT_INLINE bool resolve(pt_worker *worker, const stroke *polygon, pt_window window) {
+PT_INLINE bool resolve(pt_worker *worker, const pt_stroke *polygon, pt_window window) {
     const pt_job *job = &worker->job;
     pt_strips *strips = &worker->canvas.strips;
-    pt_list_strips(window, strips);
     const pt_brush brush = polygon->brush;
     if (job->overlay == PT_OVERLAY_OVERDRAW && brush.outputs & PT_COLORS)
-        pt_add_layer(&worker->canvas);
+        add_layer(&worker->canvas, window);
     if (brush.rule == PT_DETAIL)
         worker->canvas.details = rect_around(worker->canvas.details, window.rect);
-    if (brush.rule != PT_CLIPPED_WALL || rects_meet(window.rect, worker->canvas.details))
-        test_depth(worker, polygon);
+    if (needs_depth_test(worker, polygon, window))
+        test_depth(worker, polygon, window);
+    else
+        pt_list_strips(window, strips);
     if (job->target.ids && brush.outputs & PT_IDS)
         pt_fill_strips(strips, worker->canvas.ids,
                        job->world->faces[polygon->face].id | brush.id_flags);
@@ -110,11 +122,16 @@ PT_INLINE void paint_texture(pt_worker *worker, const pt_sampling *sampling) {
                                                                                        sampling);
 }
 
-static void paint(pt_worker *worker, const stroke *polygon, pt_window window) {
-    if (!resolve(worker, polygon, window)) return;
+void pt_paint_polygon(pt_worker *worker, const pt_stroke *polygon, pt_window window) {
     const pt_job *job = &worker->job;
     const pt_surface *surface = polygon->surface;
     const bool flat = job->shading == PT_SHADING_FLAT;
+    if (flat && polygon->brush.outputs == PT_COLORS && !needs_depth_test(worker, polygon, window)) {
+        if (job->counting || job->overlay) (void)resolve(worker, polygon, window);
+        pt_fill_window(window, worker->canvas.colors, surface->color | PT_OPAQUE);
+        return;
+    }
+    if (!resolve(worker, polygon, window)) return;
     if (flat || surface->kind == PT_MATERIAL_COLOR || !surface->light) {
         pt_fill_strips(&worker->canvas.strips, worker->canvas.colors, surface->color | PT_OPAQUE);
     } else if (!paints_while_cutting(worker, surface)) {
@@ -144,7 +161,7 @@ static pt_sampling sky_side_of(const pt_view *view, const pt_mipmap *texture, in
 }
 
 // Each side of a cube around the eye is an ordinary textured plane.
-static void paint_sky(pt_worker *worker, const stroke *wall, pt_window window) {
+static void paint_sky(pt_worker *worker, const pt_stroke *wall, pt_window window) {
     const pt_world *world = worker->job.world;
     pt_sky_silhouettes *sky = &worker->sky;
     if (sky->view_serial != wall->view->serial) {
@@ -178,7 +195,7 @@ void pt_paint_walls(pt_worker *worker, const pt_records *walls, pt_brush brush) 
         const pt_record *wall = &walls->items[i];
         if (spans_suffice && !rects_meet(wall->window.rect, worker->canvas.details)) continue;
         const pt_face *face = &job->world->faces[wall->item];
-        stroke polygon = {wall->view, &job->world->surfaces[face->look], wall->item, brush};
+        pt_stroke polygon = {wall->view, &job->world->surfaces[face->look], wall->item, brush};
         pt_surface black;
         if (wall->kind == PT_RECORD_CUTOFF) {
             black =
@@ -189,71 +206,21 @@ void pt_paint_walls(pt_worker *worker, const pt_records *walls, pt_brush brush) 
         if (textures && polygon.surface->kind == PT_MATERIAL_SKY)
             paint_sky(worker, &polygon, wall->window);
         else
-            paint(worker, &polygon, wall->window);
-    }
-}
-
-static void paint_pack(pt_worker *worker, const pt_record *cluster, const pt_pack *pack,
-                       pt_range faces, const pt_surface *surfaces) {
-    float *edges = worker->canvas.detail_edges;
-    pt_rect rects[PT_PACK_SIZE];
-    pt_project_pack(cluster->view, pack, rects, edges);
-    worker->walk.counters.polygon_clips += faces.count;
-    for (uint32_t i = 0; i < faces.count; i++) {
-        if (!rects_meet(cluster->window.rect, rects[i])) continue;
-        const uint32_t face = faces.first + i;
-        const pt_silhouette detail = {rects[i], edges + i,
-                                      worker->job.world->faces[face].corner_count};
-        pt_tile_spans room;
-        const pt_window window = pt_clip(cluster->window, &detail, room.rows).window;
-        if (window.spans)
-            paint(worker,
-                  &(stroke){cluster->view, &surfaces[i], face, {PT_DETAIL, PT_IDS_AND_COLORS, 0}},
-                  window);
-    }
-}
-
-static void paint_sprite(pt_worker *worker, const pt_record *cluster, pt_range face) {
-    const pt_world *world = worker->job.world;
-    union {
-        pt_pack pack;
-        char room[sizeof(pt_pack) + PT_MIN_CORNERS * sizeof(pt_pack_vec3)];
-    } turned = {.room = {0}};
-    turned.pack.corner_count = PT_MIN_CORNERS;
-    pt_surface surface = world->surfaces[face.first];
-    pt_bake_sprite(&world->sprites[world->faces[face.first].id - world->first_sprite_id],
-                   pt_sprite_right(cluster->view), &turned.pack, 0, &surface);
-    paint_pack(worker, cluster, &turned.pack, face, &surface);
-}
-
-void pt_paint_cluster(pt_worker *worker, const pt_record *cluster) {
-    const pt_world *world = worker->job.world;
-    const pt_range faces = world->clusters[cluster->item].faces;
-    const pt_pack *pack = world->clusters[cluster->item].packs;
-    if (!pack) {
-        paint_sprite(worker, cluster, faces);
-        return;
-    }
-    for (uint32_t i = 0; i < faces.count; i += PT_PACK_SIZE, pack = pt_next_pack(pack)) {
-        const uint32_t count = (uint32_t)lesser_int((int32_t)(faces.count - i), PT_PACK_SIZE);
-        paint_pack(worker, cluster, pack, (pt_range){faces.first + i, count},
-                   &world->surfaces[faces.first + i]);
+            pt_paint_polygon(worker, &polygon, wall->window);
     }
 }
 
 void pt_claim_opening(pt_worker *worker, const pt_record *opening) {
     const pt_surface *surface = &worker->job.world->surfaces[opening->item];
-    pt_list_strips(opening->window, &worker->canvas.strips);
     test_depth(worker,
-               &(stroke){opening->view, surface, opening->item, {PT_WHOLE_WALL, PT_COLORS, 0}});
+               &(pt_stroke){opening->view, surface, opening->item, {PT_WHOLE_WALL, PT_COLORS, 0}}, opening->window);
 }
 
 void pt_clear_opening(pt_worker *worker, const pt_record *opening) {
     pt_canvas *canvas = &worker->canvas;
     const pt_surface *surface = &worker->job.world->surfaces[opening->item];
-    pt_list_strips(opening->window, &canvas->strips);
     test_depth(worker,
-               &(stroke){opening->view, surface, opening->item, {PT_CLIPPED_WALL, PT_COLORS, 0}});
+               &(pt_stroke){opening->view, surface, opening->item, {PT_CLIPPED_WALL, PT_COLORS, 0}}, opening->window);
     for (uint32_t i = 0; i < canvas->strips.count; i++)
         canvas->known[strip_at(canvas, canvas->strips.places[i])] &= ~canvas->strips.masks[i];
 }

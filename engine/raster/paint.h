@@ -17,11 +17,19 @@ typedef struct pt_brush {
     uint32_t id_flags;
 } pt_brush;
 
+// A polygon to fill.
+typedef struct pt_stroke {
+    const pt_view *view;
+    const pt_surface *surface;
+    uint32_t face;
+    pt_brush brush;
+} pt_stroke;
+
+#define pt_paint_polygon PT_KERNEL(pt_paint_polygon)
+void pt_paint_polygon(pt_worker *worker, const pt_stroke *polygon, pt_window window);
+
 #define pt_paint_walls PT_KERNEL(pt_paint_walls)
 void pt_paint_walls(pt_worker *worker, const pt_records *walls, pt_brush brush);
-
-#define pt_paint_cluster PT_KERNEL(pt_paint_cluster)
-void pt_paint_cluster(pt_worker *worker, const pt_record *cluster);
 
 // Depth-tests a mirror or teleport as a wall, and leaves the pixels that it wins in the canvas.
 #define pt_claim_opening PT_KERNEL(pt_claim_opening)

@@ -4,28 +4,67 @@
 #include "engine/raster/worker.h"
 #include "engine/simd/simd.h"
 
-// A band of four rows runs from its leftmost span to its rightmost, so a mask may be empty.
+// Four rows of a window. It runs from its leftmost span to its rightmost, so a mask may be empty.
+typedef struct pt_band {
+    const pt_span *rows;
+    int32_t y, x, end;
+} pt_band;
+
+enum { PT_STRIPS_AT_ONCE = PT_DOUBLE_LANES };
+
+PT_INLINE pt_band before_first_band(pt_window window) {
+    const int32_t y = top_of(window.rect) & -PT_STRIP_HEIGHT;
+    return (pt_band){.y = y - PT_STRIP_HEIGHT};
+}
+
+PT_INLINE bool next_band(pt_window window, pt_band *band) {
+    if ((band->y += PT_STRIP_HEIGHT) >= bottom_of(window.rect)) return false;
+    const pt_span *rows = band->rows = spans_at(window, band->y);
+    band->x = lesser_int(lesser_int(first_of(rows[0]), first_of(rows[1])),
+                         lesser_int(first_of(rows[2]), first_of(rows[3]))) &
+              -PT_STRIP;
+    band->end = greater_int(greater_int(end_of(rows[0]), end_of(rows[1])),
+                            greater_int(end_of(rows[2]), end_of(rows[3])));
+    return true;
+}
+
+PT_INLINE uint32_t place_of(pt_band band) { return (uint32_t)(band.x | band.y << 16); }
+PT_INLINE vu places_along(pt_band band) { return (vu)lane_numbers() * PT_STRIP + place_of(band); }
+
 PT_INLINE void pt_list_strips(pt_window window, pt_strips *out) {
     uint32_t *const places = out->places, count = 0;
     uint64_t *const masks = out->masks;
-    const int32_t bottom = bottom_of(window.rect);
-    int32_t y = top_of(window.rect) & -PT_STRIP_HEIGHT;
-    for (const pt_span *rows = spans_at(window, y); y < bottom; y += 4, rows += 4) {
-        int32_t x = lesser_int(lesser_int(first_of(rows[0]), first_of(rows[1])),
-                               lesser_int(first_of(rows[2]), first_of(rows[3]))) &
-                    -PT_STRIP;
-        const int32_t end = greater_int(greater_int(end_of(rows[0]), end_of(rows[1])),
-                                        greater_int(end_of(rows[2]), end_of(rows[3])));
-        const uint32_t next_band = count + (uint32_t)greater_int(end - x + 15, 0) / PT_STRIP;
+    for (pt_band band = before_first_band(window); next_band(window, &band);) {
+        const uint32_t end = count + (uint32_t)greater_int(band.end - band.x + 15, 0) / PT_STRIP;
         do {
-            strip_masks(rows, x, &masks[count]);
-            store_i((int32_t *)&places[count], lane_numbers() * PT_STRIP + (x | y << 16));
-            count += PT_MASKS_AT_ONCE;
-            x += PT_MASKS_AT_ONCE * PT_STRIP;
-        } while (count < next_band);
-        count = next_band;
+            store_u64(&masks[count], strip_masks(band.rows, band.x));
+            store_u(&places[count], places_along(band));
+            count += PT_STRIPS_AT_ONCE;
+            band.x += PT_STRIPS_AT_ONCE * PT_STRIP;
+        } while (count < end);
+        count = end;
     }
     out->count = count;
+}
+
+// Appends those of PT_STRIPS_AT_ONCE strips that have pixels.
+PT_INLINE void append_filled(pt_strips *list, vu places, vu64 masks) {
+    const uint32_t lanes = nonzero_bits(masks);
+    store_chosen(&list->places[list->count], lanes, places);
+    store_chosen_u64(&list->masks[list->count], lanes, masks);
+    list->count += (uint32_t)__builtin_popcount(lanes);
+}
+
+PT_INLINE void pt_drop_empty_strips(pt_strips *strips) {
+    const pt_strips all = *strips;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < all.count; i++) {
+        const uint64_t mask = all.masks[i];
+        all.places[kept] = all.places[i];
+        all.masks[kept] = mask;
+        kept += mask != 0;
+    }
+    strips->count = kept;
 }
 
 PT_INLINE pt_pixels pixels_at(const pt_plane *plane, uint32_t place, uint64_t mask,
@@ -42,14 +81,32 @@ PT_INLINE void fetch_ahead(const pt_plane *plane, const pt_pixels *pixels, size_
     __builtin_prefetch((const void *)((uintptr_t)pixels->corner + offset), 0, 2);
 }
 
+PT_INLINE void fill_strip(const pt_plane *plane, const pt_pixels *pixels, uint32_t value) {
+    PT_UNROLLED_FOR (size_t row = 0; row < PT_STRIP_HEIGHT; row++)
+        fetch_ahead(plane, pixels, row);
+    PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
+        store_pixels(pixels, k, splat_u(value));
+}
+
 PT_INLINE void pt_fill_strips(const pt_strips *strips, pt_plane plane, uint32_t value) {
     const pt_strips list = *strips;
     for (uint32_t i = 0; i < list.count; i++) {
         const pt_pixels pixels = pixels_at(&plane, list.places[i], list.masks[i], PT_STRIP);
-        PT_UNROLLED_FOR (size_t row = 0; row < PT_STRIP_HEIGHT; row++)
-            fetch_ahead(&plane, &pixels, row);
-        PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
-            store_pixels(&pixels, k, splat_u(value));
+        fill_strip(&plane, &pixels, value);
+    }
+}
+
+// Without a list, the masks are worked out while the stores wait for the cache.
+PT_INLINE void pt_fill_window(pt_window window, pt_plane plane, uint32_t value) {
+    for (pt_band band = before_first_band(window); next_band(window, &band);) {
+        if (band.x >= band.end) continue;
+        pt_pixels pixels = pixels_at(&plane, place_of(band), 0, PT_STRIP);
+        pt_span rows[PT_STRIP_HEIGHT];
+        memcpy(rows, band.rows, sizeof rows);
+        for (; band.x < band.end; band.x += PT_STRIP, pixels.corner += PT_STRIP) {
+            pixels.mask = strip_masks(rows, band.x)[0];
+            fill_strip(&plane, &pixels, value);
+        }
     }
 }
 

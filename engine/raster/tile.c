@@ -1,22 +1,15 @@
 // Renders one tile: walks the cells, then fills what the walk recorded.
 #include "engine/base/clock.h"
+#include "engine/raster/clusters.h"
 #include "engine/raster/coverage.h"
+#include "engine/raster/depth.h"
 #include "engine/raster/merge.h"
-#include "engine/raster/paint.h"
 
 static void walk_cells(pt_worker *worker, pt_pass pass) {
     const double start = worker->job.profiling ? pt_seconds() : 0;
     pt_walk_begin_pass(&worker->walk, pass);
     worker->job.traversal(&worker->walk);
     if (worker->job.profiling) worker->profile.traversal_seconds += pt_seconds() - start;
-}
-
-// A cell's clusters are recorded after all that lies behind it, so this is near to far.
-static void paint_clusters(pt_worker *worker, uint32_t bounces) {
-    const pt_records *clusters = &worker->walk.clusters;
-    for (uint32_t i = clusters->count; i-- > 0;)
-        if (clusters->items[i].view->bounces == bounces)
-            pt_paint_cluster(worker, &clusters->items[i]);
 }
 
 // Forgets the details that reach behind mirrors and teleports, where another view begins. Returns
@@ -32,18 +25,14 @@ static bool clear_openings(pt_worker *worker, uint32_t bounces) {
     return any;
 }
 
-static void clear_masks(const pt_canvas *canvas, uint64_t *masks) {
-    memset(masks, 0, canvas->strip_count * sizeof *masks);
-}
-
 // The details go first, and the walls fill in around and in front of them.
 static void paint_clipped(pt_worker *worker, uint32_t id_flags) {
     pt_records *walls = &worker->walk.walls;
     worker->canvas.details = PT_NO_RECT;
     if (worker->walk.clusters.count) {
-        clear_masks(&worker->canvas, worker->canvas.known);
+        pt_forget_depths(&worker->canvas);
         uint32_t bounces = 0;
-        do paint_clusters(worker, bounces);
+        do pt_paint_clusters(worker, bounces);
         while (clear_openings(worker, bounces++));
     }
     if (worker->job.target.ids)
@@ -99,14 +88,14 @@ static void render_whole_pass(pt_worker *worker, pt_pass pass) {
     pt_canvas *canvas = &worker->canvas;
     walk_cells(worker, pass);
     pt_paint_walls(worker, &walk->walls, (pt_brush){PT_WHOLE_WALL, PT_IDS_AND_COLORS, 0});
-    paint_clusters(worker, pass.view->bounces);
+    pt_paint_clusters(worker, pass.view->bounces);
     const uint32_t count = walk->openings.count;
     const claim *claims = claim_openings(worker);
     for (uint32_t i = 0; i < count; i++) {
         const pt_record *opening = &claims[i].opening;
         const pt_strips *won = &claims[i].strips;
         if (!pt_count_pixels(won)) continue;
-        clear_masks(canvas, canvas->stencil);
+        memset(canvas->stencil, 0, canvas->strip_count * sizeof *canvas->stencil);
         for (uint32_t j = 0; j < won->count; j++)
             canvas->stencil[strip_at(canvas, won->places[j])] = won->masks[j];
         render_whole_pass(
@@ -119,7 +108,7 @@ static void render_whole_pass(pt_worker *worker, pt_pass pass) {
 
 static void render_whole(pt_worker *worker, const pt_pass *pass) {
     pt_canvas *canvas = &worker->canvas;
-    clear_masks(canvas, canvas->known);
+    pt_forget_depths(canvas);
     render_whole_pass(worker, *pass);
     pt_repair_pixels(worker, pass, canvas->known, UINT64_MAX);
     if (!worker->walk.walls.count) return;

@@ -27,7 +27,8 @@ void pt_worker_begin(pt_worker *worker, const pt_job *job) {
     pt_canvas *canvas = &worker->canvas;
     const size_t pixels = (size_t)job->tile.width * job->tile.height, strips = pixels / 64;
     canvas->strips = strip_list(walk, strips);
-    canvas->known = frame_memory(walk, strips, sizeof *canvas->known);
+    canvas->known = frame_memory(walk, strips + LIST_SLACK, sizeof *canvas->known);
+    canvas->farthest = frame_memory(walk, strips + LIST_SLACK, sizeof *canvas->farthest);
     canvas->stencil = frame_memory(walk, strips, sizeof *canvas->stencil);
     canvas->nearness = frame_memory(walk, pixels, sizeof *canvas->nearness);
     canvas->layers = frame_memory(walk, pixels, sizeof *canvas->layers);

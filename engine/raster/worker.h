@@ -51,6 +51,7 @@ typedef struct pt_canvas {
     pt_strips strips;  // Of the polygon being filled.
     uint64_t *known;   // Per strip: the pixels that have a depth. Saves clearing them.
     uint64_t *stencil; // Per strip: the pixels of the current pass.
+    float *farthest;   // Per strip: no known pixel is less near.
     float *nearness;
     uint8_t *layers; // Per pixel, for the overdraw overlay.
     float *detail_edges;
@@ -68,11 +69,22 @@ typedef struct pt_sky_silhouettes {
     float edges[2][PT_MIN_CORNERS * PT_EDGE_FLOATS];
 } pt_sky_silhouettes;
 
+// A sprite as one view sees it. Many tiles and windows show the same one.
+typedef struct pt_turned_sprite {
+    uint64_t view_serial;
+    uint32_t face;
+    pt_rect rect;
+    pt_surface surface;
+    float edges[PT_MIN_CORNERS * PT_EDGE_FLOATS];
+} pt_turned_sprite;
+enum { PT_TURNED_SPRITES = 64 };
+
 struct pt_worker {
     _Alignas(2 * PT_CACHE_LINE) pt_job job; // Its own copy; CPUs fetch cache lines in pairs.
     pt_walk walk;
     pt_canvas canvas;
     pt_sky_silhouettes sky;
+    pt_turned_sprite sprites[PT_TURNED_SPRITES];
     pt_worker_profile profile;
     uint32_t index;
 };

@@ -81,17 +81,19 @@ PT_INLINE void store_block_rows(uint32_t *to, size_t stride, vu value) {
 }
 #include "engine/simd/blended_pixels.h"
 
-enum { PT_MASKS_AT_ONCE = 2 };
-
-PT_INLINE void strip_masks(const uint32_t spans[4], int32_t x, uint64_t *masks) {
+// A row to a lane, for the strip at x and the second one after it.
+PT_INLINE __m256i row_masks(const uint32_t spans[4], int32_t x) {
     const __m256i rows = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)spans));
     const __m256i strip_x =
-        (__m256i)((vu16)(vu64){0, 0, 0x0010001000100010, 0x0010001000100010} + (uint16_t)x);
+        (__m256i)((vu16)(vu64){0, 0, 0x0020002000200020, 0x0020002000200020} + (uint16_t)x);
     const vu columns = (vu)_mm256_subs_epu16(rows, strip_x);
     const __m256i all = _mm256_set1_epi32(-1);
-    const vu bits = (vu)_mm256_andnot_si256(_mm256_sllv_epi32(all, (__m256i)(columns >> 16)),
-                                            _mm256_sllv_epi32(all, (__m256i)(columns & 0xffff)));
-    const __m256i packed =
-        _mm256_shuffle_epi8((__m256i)bits, _mm256_set1_epi64x(0x0d0c090805040100));
-    _mm_storeu_si128((void *)masks, _mm256_castsi256_si128(_mm256_permute4x64_epi64(packed, 8)));
+    return _mm256_andnot_si256(_mm256_sllv_epi32(all, (__m256i)(columns >> 16)),
+                               _mm256_sllv_epi32(all, (__m256i)(columns & 0xffff)));
+}
+
+// A lane's 32 bits cover two strips.
+PT_INLINE vu64 strip_masks(const uint32_t spans[4], int32_t x) {
+    const vu64 halves = {0x0d0c090805040100, 0x0f0e0b0a07060302, 0x0d0c090805040100, 0x0f0e0b0a07060302};
+    return (vu64)_mm256_shuffle_epi8(row_masks(spans, x), (__m256i)halves);
 }

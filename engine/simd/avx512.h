@@ -47,6 +47,10 @@ PT_INLINE vf look_up_16(const void *table, vi index) {
 PT_INLINE void store_chosen(uint32_t *to, uint32_t lanes, vu values) {
     store_u(to, (vu)_mm512_mask_compress_epi32((__m512i)values, (__mmask16)lanes, (__m512i)values));
 }
+PT_INLINE uint32_t nonzero_bits(vu64 a) { return _mm512_test_epi64_mask((__m512i)a, (__m512i)a); }
+PT_INLINE void store_chosen_u64(uint64_t *to, uint32_t lanes, vu64 values) {
+    store_u64(to, (vu64)_mm512_mask_compress_epi64((__m512i)values, (__mmask8)lanes, (__m512i)values));
+}
 PT_INLINE vu columns_of(const uint64_t *masks) {
     const __m512i a = _mm512_loadu_si512(masks), b = _mm512_loadu_si512(masks + 8);
     const vu halves = (vu)_mm512_permutex2var_epi32(a, (__m512i)(lane_numbers() * 2), b) |
@@ -127,18 +131,16 @@ PT_INLINE void store_pixels(const pt_pixels *pixels, int k, vu value) {
     store_block_row(pixels, 3, _mm512_extracti32x4_epi32(all, 3));
 }
 
-enum { PT_MASKS_AT_ONCE = 8 };
-
 // The mask bits at and past each of four columns, which `which` selects from the spans.
 PT_INLINE __m512i bits_from(__m512i spans, int64_t which, __m512i strip_x) {
     const __m512i columns = _mm512_shuffle_epi8(spans, _mm512_set1_epi64(which));
     return _mm512_sllv_epi16(_mm512_set1_epi16(-1), _mm512_subs_epu16(columns, strip_x));
 }
 
-PT_INLINE void strip_masks(const uint32_t spans[4], int32_t x, uint64_t *masks) {
+PT_INLINE vu64 strip_masks(const uint32_t spans[4], int32_t x) {
     const __m512i rows = _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)spans));
     const vu64 steps = (vu64){0, 1, 2, 3, 4, 5, 6, 7} * 0x0010001000100010;
     const __m512i strip_x = (__m512i)((vu16)steps + (uint16_t)x);
-    store_u64(masks, (vu64)_mm512_andnot_si512(bits_from(rows, 0x0f0e0b0a07060302, strip_x),
-                                               bits_from(rows, 0x0d0c090805040100, strip_x)));
+    return (vu64)_mm512_andnot_si512(bits_from(rows, 0x0f0e0b0a07060302, strip_x),
+                                     bits_from(rows, 0x0d0c090805040100, strip_x));
 }

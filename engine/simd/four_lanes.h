@@ -32,9 +32,7 @@ PT_INLINE void store_block_rows(uint32_t *to, size_t stride, vu value) {
 }
 #include "engine/simd/blended_pixels.h"
 
-enum { PT_MASKS_AT_ONCE = 1 };
-
-PT_INLINE void strip_masks(const uint32_t spans[4], int32_t x, uint64_t *masks) {
+PT_INLINE uint64_t strip_mask(const uint32_t spans[4], int32_t x) {
     const vu rows = load_u(spans);
     const vi first = min_i(max_i((vi)(rows & 0xffff) - x, splat_i(0)), splat_i(16));
     const vi last = min_i(max_i((vi)(rows >> 16) - x, splat_i(0)), splat_i(16));
@@ -42,5 +40,8 @@ PT_INLINE void strip_masks(const uint32_t spans[4], int32_t x, uint64_t *masks) 
     const vi bits =
         __builtin_convertvector((vf)((last + 127) << 23) - (vf)((first + 127) << 23), vi);
     const vu64 pairs = (vu64)bits | (vu64)bits >> 16;
-    *masks = (uint32_t)pairs[0] | pairs[1] << 32;
+    return (uint32_t)pairs[0] | pairs[1] << 32;
+}
+PT_INLINE vu64 strip_masks(const uint32_t spans[4], int32_t x) {
+    return (vu64){strip_mask(spans, x), strip_mask(spans, x + PT_STRIP)};
 }

@@ -82,15 +82,15 @@ PT_INLINE vd abs_d(vd value) { return (vd)((vu64)value << 1 >> 1); }
 //   min_f max_f min_d max_d min_i max_i min_small_u16   never given a NaN that matters
 //   floor_f, and ceil_i of floats within the range of int32_t
 //   floor_from(x, origin_at(o))      floor(x) - o, of which only the low 16 bits count
-//   less_bits_f less_bits_d less_bits_i      a bit per lane, lane 0 lowest
+//   less_bits_f less_bits_d less_bits_i nonzero_bits      a bit per lane, lane 0 lowest
 //   multiply_high_u16 multiply_high_i16 merge_bits low_byte_twice
 //   add_saturating rounded_64ths
 //   weigh_bytes(pairs, pair_weights(n))      -(low byte * (128 - n) + high byte * n)
 //   look_up_16(table, index)                 of 16 words
-//   store_chosen(to, lanes, values)          packs those lanes, and may write a whole vector
+//   store_chosen(to, lanes, values), store_chosen_u64     pack those lanes; may write a vector
 //   load_patch_part(corner, pitch, columns, k), pick(patch, texels, index), which wraps the index
 //   load_pixels(pixels, k), store_pixels(pixels, k, value)
-//   strip_masks(spans, x, masks)     PT_MASKS_AT_ONCE strips from x on, for four rows of a window
+//   strip_masks(spans, x)            of the strips from x on, for four rows of a window
 //   columns_of(masks)                the low 16 bits say in which columns each mask has a pixel
 #include PT_SIMD_HEADER
 

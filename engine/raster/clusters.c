@@ -1,0 +1,97 @@
+#include "engine/raster/clusters.h"
+
+#include "engine/traversal/clip.h"
+#include "engine/traversal/project.h"
+#include "engine/world/bake.h"
+
+PT_INLINE void paint_detail(pt_worker *worker, const pt_record *cluster, uint32_t face,
+                            const pt_silhouette *detail, const pt_surface *surface) {
+    pt_tile_spans room;
+    const pt_window window = pt_clip(cluster->window, detail, room.rows).window;
+    if (!window.spans) return;
+    const pt_stroke polygon = {cluster->view, surface, face, {PT_DETAIL, PT_IDS_AND_COLORS, 0}};
+    pt_paint_polygon(worker, &polygon, window);
+}
+
+static void paint_pack(pt_worker *worker, const pt_record *cluster, const pt_pack *pack,
+                       pt_range faces) {
+    const pt_world *world = worker->job.world;
+    float *edges = worker->canvas.detail_edges;
+    pt_rect rects[PT_PACK_SIZE];
+    pt_project_pack(cluster->view, pack, rects, edges);
+    for (uint32_t i = 0; i < faces.count; i++) {
+        if (!rects_meet(cluster->window.rect, rects[i])) continue;
+        const uint32_t face = faces.first + i;
+        const pt_silhouette detail = {rects[i], edges + i, world->faces[face].corner_count};
+        paint_detail(worker, cluster, face, &detail, &world->surfaces[face]);
+    }
+}
+
+static void turn_sprite(const pt_world *world, const pt_view *view, uint32_t face,
+                        pt_turned_sprite *out) {
+    union {
+        pt_pack pack;
+        char room[sizeof(pt_pack) + PT_MIN_CORNERS * sizeof(pt_pack_vec3)];
+    } turned = {.room = {0}};
+    turned.pack.corner_count = PT_MIN_CORNERS;
+    out->view_serial = view->serial;
+    out->face = face;
+    out->surface = world->surfaces[face];
+    pt_bake_sprite(&world->sprites[world->faces[face].id - world->first_sprite_id],
+                   pt_sprite_right(view), &turned.pack, 0, &out->surface);
+    pt_rect rects[PT_PACK_SIZE];
+    pt_project_pack(view, &turned.pack, rects, out->edges);
+    out->rect = rects[0];
+}
+
+static void paint_sprite(pt_worker *worker, const pt_record *cluster, uint32_t face) {
+    pt_turned_sprite *sprite = &worker->sprites[face % PT_TURNED_SPRITES];
+    if (sprite->view_serial != cluster->view->serial || sprite->face != face)
+        turn_sprite(worker->job.world, cluster->view, face, sprite);
+    if (rects_meet(cluster->window.rect, sprite->rect))
+        paint_detail(worker, cluster, face,
+                     &(pt_silhouette){sprite->rect, sprite->edges, PT_MIN_CORNERS},
+                     &sprite->surface);
+}
+
+static void paint_cluster(pt_worker *worker, const pt_record *cluster) {
+    const pt_range faces = worker->job.world->clusters[cluster->item].faces;
+    const pt_pack *pack = worker->job.world->clusters[cluster->item].packs;
+    worker->walk.counters.polygon_clips += faces.count;
+    if (!pack) {
+        paint_sprite(worker, cluster, faces.first);
+        return;
+    }
+    for (uint32_t i = 0; i < faces.count; i += PT_PACK_SIZE, pack = pt_next_pack(pack)) {
+        const uint32_t count = (uint32_t)lesser_int((int32_t)(faces.count - i), PT_PACK_SIZE);
+        paint_pack(worker, cluster, pack, (pt_range){faces.first + i, count});
+    }
+}
+
+PT_INLINE bool window_holds(pt_window outer, pt_window inner) {
+    if (top_of(inner.rect) < top_of(outer.rect) || bottom_of(inner.rect) > bottom_of(outer.rect))
+        return false;
+    vi beyond = {0};
+    for (int32_t y = top_of(inner.rect) & -PT_LANES; y < bottom_of(inner.rect); y += PT_LANES) {
+        const vi a = (vi)load_u(spans_at(outer, y)), b = (vi)load_u(spans_at(inner, y));
+        beyond |= ((b & 0xffff) - (a & 0xffff)) | ((a >> 16) - (b >> 16));
+    }
+    return !less_bits_i(beyond, splat_i(0));
+}
+
+// A cell's clusters are recorded after all that lies behind it, so this is near to far. One that
+// reaches through a portal is recorded on both sides, and the nearer window holds the other.
+void pt_paint_clusters(pt_worker *worker, uint32_t bounces) {
+    enum { SLOTS = 64 };
+    const pt_record *painted[SLOTS] = {0};
+    const pt_records *clusters = &worker->walk.clusters;
+    for (uint32_t i = clusters->count; i-- > 0;) {
+        const pt_record *cluster = &clusters->items[i], **last = &painted[cluster->item % SLOTS];
+        if (cluster->view->bounces != bounces) continue;
+        if (*last && (*last)->item == cluster->item && (*last)->view == cluster->view &&
+            window_holds((*last)->window, cluster->window))
+            continue;
+        *last = cluster;
+        paint_cluster(worker, cluster);
+    }
+}
