@@ -24,8 +24,8 @@ set_source_files_properties(raster/sampler.c PROPERTIES COMPILE_OPTIONS
 portaltile_isas(isas)
 foreach(isa IN LISTS isas)
     portaltile_kernel_objects(portaltile_${isa} ${isa}
-        raster/clusters.c raster/paint.c raster/patches.c raster/sampler.c raster/tile.c
-        traversal/project.c)
+        raster/clusters.c raster/paint.c raster/plan_blocks.c raster/plan_strips.c raster/sampler.c
+        raster/tile.c traversal/project.c)
     set_property(GLOBAL APPEND PROPERTY PORTALTILE_PARTS portaltile_${isa})
 endforeach()
 

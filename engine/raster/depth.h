@@ -75,11 +75,13 @@ PT_INLINE void pt_list_nearer(pt_canvas *shared, pt_window window, const pt_dept
             const vf nearest = g.x * to_float((vi)(places & 0xffff)) + at_left + greatest_step;
             vu64 masks = strip_masks(band.rows, band.x);
             vu64 hidden = masks & load_u64(&canvas.known[strip]);
-            for (uint32_t doubts = nonzero_bits(hidden) & less_bits_f(load_f(&canvas.farthest[strip]), nearest);
+            for (uint32_t doubts =
+                     nonzero_bits(hidden) & less_bits_f(load_f(&canvas.farthest[strip]), nearest);
                  doubts; doubts &= doubts - 1) {
                 const uint32_t lane = (uint32_t)__builtin_ctz(doubts);
                 hidden &= ~((vu64)(load_u64(numbers) == lane) &
-                            nearer_than(nearness_of_strip(&canvas, strip + lane), plane, place_of(band) + lane * PT_STRIP));
+                            nearer_than(nearness_of_strip(&canvas, strip + lane), plane,
+                                        place_of(band) + lane * PT_STRIP));
             }
             append_filled(&list, places, masks & ~hidden);
         }
@@ -92,8 +94,10 @@ PT_INLINE void pt_write_depth(const pt_canvas *shared, const pt_depth_plane *pla
     const pt_depth_plane own = *plane;
     for (uint32_t i = 0; i < canvas.strips.count; i++) {
         const uint32_t place = canvas.strips.places[i], strip = strip_at(&canvas, place);
-        const pt_pixels pixels = {(uint32_t *)nearness_of_strip(&canvas, strip), PT_STRIP, canvas.strips.masks[i], PT_STRIP};
-        const float farthest = nearness_of_corner(&own, place) + own.least_step, before = canvas.farthest[strip];
+        const pt_pixels pixels = {(uint32_t *)nearness_of_strip(&canvas, strip), PT_STRIP,
+                                  canvas.strips.masks[i], PT_STRIP};
+        const float farthest = nearness_of_corner(&own, place) + own.least_step,
+                    before = canvas.farthest[strip];
         PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
             store_pixels(&pixels, k, (vu)nearness_at(&own, place, k));
         canvas.farthest[strip] = farthest < before ? farthest : before;
@@ -103,5 +107,6 @@ PT_INLINE void pt_write_depth(const pt_canvas *shared, const pt_depth_plane *pla
 
 PT_INLINE void pt_forget_depths(pt_canvas *canvas) {
     memset(canvas->known, 0, canvas->strip_count * sizeof *canvas->known);
-    for (uint32_t i = 0; i < canvas->strip_count; i += PT_LANES) store_f(&canvas->farthest[i], splat_f(INFINITY));
+    for (uint32_t i = 0; i < canvas->strip_count; i += PT_LANES)
+        store_f(&canvas->farthest[i], splat_f(INFINITY));
 }

@@ -45,19 +45,22 @@ PT_INLINE bool paints_while_cutting(const pt_worker *worker, const pt_surface *s
 }
 
 PT_INLINE void set_plane_of(pt_depth_plane *plane, const pt_stroke *polygon) {
-    set_depth_plane(plane, pt_nearness_of(polygon->view, polygon->surface,
-                                          polygon->brush.rule == PT_DETAIL ? 1 + PT_DEPTH_BIAS : 1));
+    set_depth_plane(plane,
+                    pt_nearness_of(polygon->view, polygon->surface,
+                                   polygon->brush.rule == PT_DETAIL ? 1 + PT_DEPTH_BIAS : 1));
 }
 
 // A clipped wall's window holds only pixels of its own view. Those of other polygons may not.
-PT_INLINE void cut_to_view(pt_worker *worker, const pt_stroke *polygon, const pt_depth_plane *plane) {
+PT_INLINE void cut_to_view(pt_worker *worker, const pt_stroke *polygon,
+                           const pt_depth_plane *plane) {
     if (!polygon->view->bounces || polygon->brush.rule == PT_CLIPPED_WALL) return;
     if (worker->job.draw == PT_DRAW_WHOLE) pt_cut_to_stencil(&worker->canvas);
     pt_cut_at_entrance(&worker->canvas.strips, plane, polygon->view);
     pt_drop_empty_strips(&worker->canvas.strips);
 }
 
-__attribute__((cold)) static void count_depth_tests(pt_worker *worker, const pt_stroke *polygon, pt_window window) {
+__attribute__((cold)) static void count_depth_tests(pt_worker *worker, const pt_stroke *polygon,
+                                                    pt_window window) {
     pt_canvas *canvas = &worker->canvas;
     pt_depth_plane plane;
     set_plane_of(&plane, polygon);
@@ -71,7 +74,8 @@ __attribute__((cold)) static void count_depth_tests(pt_worker *worker, const pt_
 // Lists the pixels of the window that pass the depth test.
 static void test_depth(pt_worker *worker, const pt_stroke *polygon, pt_window window) {
     pt_canvas *canvas = &worker->canvas;
-    if (worker->job.counting && polygon->brush.outputs & PT_COLORS) count_depth_tests(worker, polygon, window);
+    if (worker->job.counting && polygon->brush.outputs & PT_COLORS)
+        count_depth_tests(worker, polygon, window);
     pt_depth_plane plane;
     set_plane_of(&plane, polygon);
     pt_list_nearer(canvas, window, &plane);
@@ -86,8 +90,10 @@ static void test_depth(pt_worker *worker, const pt_stroke *polygon, pt_window wi
     pt_write_depth(canvas, &plane);
 }
 
-PT_INLINE bool needs_depth_test(const pt_worker *worker, const pt_stroke *polygon, pt_window window) {
-    return polygon->brush.rule != PT_CLIPPED_WALL || rects_meet(window.rect, worker->canvas.details);
+PT_INLINE bool needs_depth_test(const pt_worker *worker, const pt_stroke *polygon,
+                                pt_window window) {
+    return polygon->brush.rule != PT_CLIPPED_WALL ||
+           rects_meet(window.rect, worker->canvas.details);
 }
 
 __attribute__((cold)) static void add_layer(pt_canvas *canvas, pt_window window) {
@@ -213,14 +219,16 @@ void pt_paint_walls(pt_worker *worker, const pt_records *walls, pt_brush brush) 
 void pt_claim_opening(pt_worker *worker, const pt_record *opening) {
     const pt_surface *surface = &worker->job.world->surfaces[opening->item];
     test_depth(worker,
-               &(pt_stroke){opening->view, surface, opening->item, {PT_WHOLE_WALL, PT_COLORS, 0}}, opening->window);
+               &(pt_stroke){opening->view, surface, opening->item, {PT_WHOLE_WALL, PT_COLORS, 0}},
+               opening->window);
 }
 
 void pt_clear_opening(pt_worker *worker, const pt_record *opening) {
     pt_canvas *canvas = &worker->canvas;
     const pt_surface *surface = &worker->job.world->surfaces[opening->item];
     test_depth(worker,
-               &(pt_stroke){opening->view, surface, opening->item, {PT_CLIPPED_WALL, PT_COLORS, 0}}, opening->window);
+               &(pt_stroke){opening->view, surface, opening->item, {PT_CLIPPED_WALL, PT_COLORS, 0}},
+               opening->window);
     for (uint32_t i = 0; i < canvas->strips.count; i++)
         canvas->known[strip_at(canvas, canvas->strips.places[i])] &= ~canvas->strips.masks[i];
 }

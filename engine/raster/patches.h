@@ -10,11 +10,25 @@
 typedef enum pt_filter { PT_ONE_TEXEL, PT_FOUR_TEXELS } pt_filter;
 
 // Smaller patches are cheaper to load, to light and to pick from. Blocks use only LOW and SQUARE.
-typedef enum pt_patch_kind { PT_TINY, PT_LOW, PT_SQUARE, PT_WIDE, PT_PATCH_KINDS } pt_patch_kind;
+typedef enum pt_patch_kind {
+    PT_TINY,
+    PT_LOW,
+    PT_SQUARE,
+    PT_WIDE,
+    PT_LARGE,
+    PT_PATCH_KINDS
+} pt_patch_kind;
 PT_INLINE int patch_columns(pt_patch_kind kind) {
-    return kind == PT_TINY ? 4 : kind == PT_WIDE ? 16 : 8;
+    return kind == PT_TINY ? 4 : kind >= PT_WIDE ? 16 : 8;
 }
-PT_INLINE int patch_rows(pt_patch_kind kind) { return kind == PT_SQUARE ? 8 : 4; }
+PT_INLINE int patch_rows(pt_patch_kind kind) {
+    return kind == PT_SQUARE || kind == PT_LARGE ? 8 : 4;
+}
+
+// Four picks from the largest patch cost more than blocks do.
+PT_INLINE bool has_kind(pt_filter filter, pt_patch_kind kind) {
+    return kind != PT_LARGE || filter == PT_ONE_TEXEL;
+}
 
 // What a texel measures in the units of u and v: eight bits of fraction for blending, or else just
 // what lets the two merge into an index of the patch.

@@ -28,18 +28,34 @@ typedef struct texel_positions {
     vu u, v;
 } texel_positions;
 
-PT_INLINE vf depths_of(const pt_plans *plans, const steps *step, pt_shape shape, uint32_t i,
-                       int k) {
-    return (shape == PT_BLOCK ? plans->u_scale[i] : 1) / (plans->w[i] + step->w.parts[k]);
+// A shape's plan is read once, before stores that the compiler must assume to change it.
+typedef struct depth_plan {
+    float scale, w;
+} depth_plan;
+
+typedef struct position_plan {
+    float u, v, v_per_u_scale;
+    uint32_t u_origin, v_origin;
+} position_plan;
+
+PT_INLINE depth_plan depth_plan_of(const pt_plans *plans, uint32_t i) {
+    return (depth_plan){plans->u_scale[i], plans->w[i]};
 }
 
-PT_INLINE texel_positions positions_of(const pt_plans *plans, const steps *step, pt_shape shape,
-                                       uint32_t i, int k, vf depths) {
-    const vf u = plans->u[i] + step->u.parts[k], v = plans->v[i] + step->v.parts[k];
-    return (texel_positions){
-        floor_from(u * depths, plans->u_origin[i]),
-        floor_from((shape == PT_BLOCK ? v * plans->v_per_u_scale[i] : v) * depths,
-                   plans->v_origin[i])};
+PT_INLINE position_plan position_plan_of(const pt_plans *plans, pt_shape shape, uint32_t i) {
+    return (position_plan){plans->u[i], plans->v[i],
+                           shape == PT_BLOCK ? plans->v_per_u_scale[i] : 1, plans->u_origin[i],
+                           plans->v_origin[i]};
+}
+
+PT_INLINE vf depths_of(depth_plan plan, const steps *step, int k) {
+    return plan.scale / (plan.w + step->w.parts[k]);
+}
+
+PT_INLINE texel_positions positions_of(position_plan plan, const steps *step, int k, vf depths) {
+    const vf u = plan.u + step->u.parts[k], v = plan.v + step->v.parts[k];
+    return (texel_positions){floor_from(u * depths, plan.u_origin),
+                             floor_from(v * plan.v_per_u_scale * depths, plan.v_origin)};
 }
 
 // The mask bits of the opaque pixels of a shape's vector.
@@ -89,12 +105,17 @@ PT_INLINE pt_texel_pairs pairs_at(const source *from, pt_patch_kind kind, vi ind
                : paired(first, pick_row(&from->texels, kind, index + 1, below));
 }
 
+PT_INLINE texel_positions indexed(texel_positions at, pt_patch_kind kind, purpose use) {
+    if (filter_for(use) == PT_ONE_TEXEL)
+        at.u = merge_bits((uint32_t)patch_columns(kind) - 1, at.u, at.v);
+    return at;
+}
+
 PT_INLINE vu texels_at(const source *from, pt_patch_kind kind, purpose use, texel_positions at,
                        const pt_light *light) {
     const int columns = patch_columns(kind), size = columns * patch_rows(kind);
     const uint32_t column_bits = (uint32_t)columns - 1;
-    if (filter_for(use) == PT_ONE_TEXEL)
-        return pick(&from->texels, size, (vi)merge_bits(column_bits, at.u, at.v));
+    if (filter_for(use) == PT_ONE_TEXEL) return pick(&from->texels, size, (vi)at.u);
     const vi index =
         (vi)merge_bits(column_bits, at.u >> 8, at.v >> (8 - __builtin_ctz((uint32_t)columns)));
     return blended(pairs_at(from, kind, index, 0), pairs_at(from, kind, index, 1), at.u, at.v,
@@ -124,15 +145,17 @@ PT_INLINE void sample_shapes(const batch *from, purpose use, pt_shape shape, pt_
     set_all_steps(&step, b.sampling, filter_for(use), shape, kind);
     const bool cuts = use == HOLES || use == NEAREST_WITH_HOLES;
     source patch;
-    patch.prepared = !cuts && shape == PT_STRIP;
+    patch.prepared = !cuts && shape == PT_STRIP && kind != PT_LARGE;
     const size_t rows_ahead = use == HOLES || use == LIGHT_MAP ? 0 : shape / PT_BLOCK;
 
     texel_positions at[PT_STRIP_VECTORS];
     vf depths[PT_STRIP_VECTORS];
     uint32_t i = list->items[0], next = list->items[count > 1];
     PT_UNROLLED_FOR (int k = 0; k < vectors; k++) {
-        at[k] = positions_of(b.plans, &step, shape, i, k, depths_of(b.plans, &step, shape, i, k));
-        depths[k] = depths_of(b.plans, &step, shape, next, k);
+        at[k] = indexed(positions_of(position_plan_of(b.plans, shape, i), &step, k,
+                                     depths_of(depth_plan_of(b.plans, i), &step, k)),
+                        kind, use);
+        depths[k] = depths_of(depth_plan_of(b.plans, next), &step, k);
     }
     for (uint32_t j = 0; j < count; j++) {
         const uint32_t after = list->items[j + 2 < count ? j + 2 : 0], place = b.places[i];
@@ -142,11 +165,13 @@ PT_INLINE void sample_shapes(const batch *from, purpose use, pt_shape shape, pt_
             use == HOLES ? (pt_pixels){0} : pixels_at(&frame, place, *mask >> shift, shape);
         PT_UNROLLED_FOR (size_t row = 0; row < rows_ahead; row++)
             fetch_ahead(&frame, &pixels, row + shift / PT_BLOCK);
+        const position_plan next_plan = position_plan_of(b.plans, shape, next);
+        const depth_plan after_plan = depth_plan_of(b.plans, after);
         load_source(&patch, texels + b.plans->patch[i], pitch, kind, use, &light);
         PT_UNROLLED_FOR (int k = 0; k < vectors; k++) {
             vu color = texels_at(&patch, kind, use, at[k], &light);
-            at[k] = positions_of(b.plans, &step, shape, next, k, depths[k]);
-            depths[k] = depths_of(b.plans, &step, shape, after, k);
+            at[k] = indexed(positions_of(next_plan, &step, k, depths[k]), kind, use);
+            depths[k] = depths_of(after_plan, &step, k);
             if (cuts) opaque |= opaque_bits(color, shape, k);
             if (use == HOLES) continue;
             pt_pixels solid = pixels;
@@ -166,6 +191,8 @@ PT_INLINE void sample_batch(const batch *shapes, purpose use, pt_shape shape) {
     sample_shapes(shapes, use, shape, PT_LOW);
     sample_shapes(shapes, use, shape, PT_SQUARE);
     if (shape == PT_STRIP) sample_shapes(shapes, use, shape, PT_WIDE);
+    if (shape == PT_STRIP && has_kind(filter_for(use), PT_LARGE))
+        sample_shapes(shapes, use, shape, PT_LARGE);
 }
 
 // Without mip maps a shrunken block fits no patch, so each of its pixels gets a patch of its own.

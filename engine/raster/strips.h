@@ -82,10 +82,8 @@ PT_INLINE void fetch_ahead(const pt_plane *plane, const pt_pixels *pixels, size_
 }
 
 PT_INLINE void fill_strip(const pt_plane *plane, const pt_pixels *pixels, uint32_t value) {
-    PT_UNROLLED_FOR (size_t row = 0; row < PT_STRIP_HEIGHT; row++)
-        fetch_ahead(plane, pixels, row);
-    PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
-        store_pixels(pixels, k, splat_u(value));
+    PT_UNROLLED_FOR (size_t row = 0; row < PT_STRIP_HEIGHT; row++) fetch_ahead(plane, pixels, row);
+    PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++) store_pixels(pixels, k, splat_u(value));
 }
 
 PT_INLINE void pt_fill_strips(const pt_strips *strips, pt_plane plane, uint32_t value) {

@@ -54,23 +54,18 @@ PT_INLINE vu16 rounded_64ths(vu16 a) {
 PT_INLINE vu by_index_bit(vi index, int bit, vu clear, vu set) {
     return (vu)_mm256_blendv_ps((vf)clear, (vf)set, (vf)((vu)index << (31 - bit)));
 }
-PT_INLINE vu pick_of_16(vu low, vu high, vi index) {
-    return by_index_bit(index, 3, (vu)_mm256_permutevar8x32_epi32((__m256i)low, (__m256i)index),
-                        (vu)_mm256_permutevar8x32_epi32((__m256i)high, (__m256i)index));
+PT_INLINE vu pick_of_16(const vu *parts, vi index) {
+    return by_index_bit(index, 3,
+                        (vu)_mm256_permutevar8x32_epi32((__m256i)parts[0], (__m256i)index),
+                        (vu)_mm256_permutevar8x32_epi32((__m256i)parts[1], (__m256i)index));
 }
-PT_INLINE vu pick_of_32(const vu *rows, vi index) {
-    return by_index_bit(index, 4, pick_of_16(rows[0], rows[1], index),
-                        pick_of_16(rows[2], rows[3], index));
+PT_INLINE vu pick_of_32(const vu *parts, vi index) {
+    return by_index_bit(index, 4, pick_of_16(parts, index), pick_of_16(parts + 2, index));
 }
-PT_INLINE vf look_up_16(const void *table, vi index) {
-    return (vf)pick_of_16(load_u(table), load_u((const uint32_t *)table + 8), index);
-}
+#include "engine/simd/permuted_picks.h"
 
-PT_INLINE vu pick(const pt_patch *patch, int texels, vi index) {
-    if (texels == 16) return pick_of_16(patch->parts[0], patch->parts[1], index);
-    const vu upper = pick_of_32(patch->parts, index);
-    return texels == 32 ? upper
-                        : by_index_bit(index, 5, upper, pick_of_32(patch->parts + 4, index));
+PT_INLINE vf look_up_16(const void *table, vi index) {
+    return (vf)pick_of_16((const vu[]){load_u(table), load_u((const uint32_t *)table + 8)}, index);
 }
 
 PT_INLINE vu load_block_rows(const uint32_t *from, size_t stride) {
@@ -94,6 +89,7 @@ PT_INLINE __m256i row_masks(const uint32_t spans[4], int32_t x) {
 
 // A lane's 32 bits cover two strips.
 PT_INLINE vu64 strip_masks(const uint32_t spans[4], int32_t x) {
-    const vu64 halves = {0x0d0c090805040100, 0x0f0e0b0a07060302, 0x0d0c090805040100, 0x0f0e0b0a07060302};
+    const vu64 halves = {0x0d0c090805040100, 0x0f0e0b0a07060302, 0x0d0c090805040100,
+                         0x0f0e0b0a07060302};
     return (vu64)_mm256_shuffle_epi8(row_masks(spans, x), (__m256i)halves);
 }

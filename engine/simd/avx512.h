@@ -14,8 +14,6 @@ PT_INLINE vu16 min_small_u16(vu16 a, vu16 b) {
 }
 PT_INLINE vf floor_f(vf a) { return _mm512_floor_ps(a); }
 
-// In a sum this large the low bits are the whole number, so one add rounds and subtracts.
-PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 // Without optimisation, gcc's own macros pass the mask as a signed short.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Woverflow"
@@ -49,7 +47,8 @@ PT_INLINE void store_chosen(uint32_t *to, uint32_t lanes, vu values) {
 }
 PT_INLINE uint32_t nonzero_bits(vu64 a) { return _mm512_test_epi64_mask((__m512i)a, (__m512i)a); }
 PT_INLINE void store_chosen_u64(uint64_t *to, uint32_t lanes, vu64 values) {
-    store_u64(to, (vu64)_mm512_mask_compress_epi64((__m512i)values, (__mmask8)lanes, (__m512i)values));
+    store_u64(to,
+              (vu64)_mm512_mask_compress_epi64((__m512i)values, (__mmask8)lanes, (__m512i)values));
 }
 PT_INLINE vu columns_of(const uint64_t *masks) {
     const __m512i a = _mm512_loadu_si512(masks), b = _mm512_loadu_si512(masks + 8);
@@ -86,17 +85,17 @@ PT_INLINE vu load_patch_part(const uint32_t *corner, ptrdiff_t pitch, int column
     return (vu)_mm512_inserti64x4(_mm512_castsi256_si512(upper), lower, 1);
 }
 
-PT_INLINE vu pick(const pt_patch *patch, int texels, vi index) {
-    const __m512i at = (__m512i)index;
-    if (texels == 16) return (vu)_mm512_permutexvar_epi32(at, (__m512i)patch->parts[0]);
-    const __m512i upper =
-        _mm512_permutex2var_epi32((__m512i)patch->parts[0], at, (__m512i)patch->parts[1]);
-    if (texels == 32) return (vu)upper;
-    const __m512i lower =
-        _mm512_permutex2var_epi32((__m512i)patch->parts[2], at, (__m512i)patch->parts[3]);
-    return (vu)_mm512_mask_blend_epi32(_mm512_test_epi32_mask(at, _mm512_set1_epi32(32)), upper,
-                                       lower);
+PT_INLINE vu by_index_bit(vi index, int bit, vu clear, vu set) {
+    const __mmask16 is_set = _mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(1 << bit));
+    return (vu)_mm512_mask_blend_epi32(is_set, (__m512i)clear, (__m512i)set);
 }
+PT_INLINE vu pick_of_16(const vu *parts, vi index) {
+    return (vu)_mm512_permutexvar_epi32((__m512i)index, (__m512i)parts[0]);
+}
+PT_INLINE vu pick_of_32(const vu *parts, vi index) {
+    return (vu)_mm512_permutex2var_epi32((__m512i)parts[0], (__m512i)index, (__m512i)parts[1]);
+}
+#include "engine/simd/permuted_picks.h"
 
 PT_INLINE uint32_t *row_of(const pt_pixels *pixels, int row) {
     return pixels->corner + (size_t)row * pixels->stride;

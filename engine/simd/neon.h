@@ -29,17 +29,24 @@ PT_INLINE vu16 multiply_high_i16(vu16 a, vu16 b) {
 }
 
 // A table look-up covers 16 texels, and leaves the lanes whose index is past them.
-PT_INLINE vu pick(const pt_patch *patch, int texels, vi index) {
+PT_INLINE vu pick_of(const vu *first, int texels, vi index) {
     uint8x16_t bytes = (uint8x16_t)((vu)(index & (texels - 1)) * 0x04040404 + 0x03020100);
     uint8x16_t result = {0};
     PT_UNROLLED_FOR (int k = 0; k < texels / 4; k += 4) {
-        const vu *parts = &patch->parts[k];
+        const vu *parts = &first[k];
         const uint8x16x4_t table = {{(uint8x16_t)parts[0], (uint8x16_t)parts[1],
                                      (uint8x16_t)parts[2], (uint8x16_t)parts[3]}};
         result = vqtbx4q_u8(result, table, bytes);
         bytes -= 64;
     }
     return (vu)result;
+}
+
+// A byte can index no more than 64 texels.
+PT_INLINE vu pick(const pt_patch *patch, int texels, vi index) {
+    if (texels <= 64) return pick_of(patch->parts, texels, index);
+    return vbslq_u32((vu)((index & 64) != 0), pick_of(patch->parts + 16, 64, index),
+                     pick_of(patch->parts, 64, index));
 }
 
 #include "engine/simd/four_lanes.h"

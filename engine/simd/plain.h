@@ -17,9 +17,7 @@ PT_INLINE void store_chosen_u64(uint64_t *to, uint32_t lanes, vu64 values) {
 
 PT_INLINE vu merge_bits(uint32_t where, vu yes, vu no) { return (yes & where) | (no & ~where); }
 
-// A large origin is rounded just as AVX-512's is.
-PT_INLINE vu origin_at(vf origin) { return (vu)truncate_i(0x1.8p23F - (0x1.8p23F - origin)); }
-PT_INLINE vu floor_from(vf a, uint32_t origin) { return (vu)floor_i(a) - origin; }
+PT_INLINE vu floor_from(vf a, uint32_t origin) { return (vu)(floor_f(a) + (vf)splat_u(origin)); }
 
 PT_INLINE vu columns_of(const uint64_t *masks) {
     vu columns;

@@ -41,8 +41,8 @@ typedef struct pt_pixels {
     pt_shape shape;
 } pt_pixels;
 
-// Up to 64 texels, row by row.
-enum { PT_PATCH_VECTORS = 64 / PT_LANES };
+// Up to 128 texels, row by row.
+enum { PT_PATCH_VECTORS = 128 / PT_LANES };
 typedef struct pt_patch {
     vu parts[PT_PATCH_VECTORS];
 } pt_patch;
@@ -77,6 +77,9 @@ PT_INLINE vi truncate_i(vf value) { return __builtin_convertvector(value, vi); }
 PT_INLINE vf abs_f(vf value) { return (vf)((vu)value & INT32_MAX); }
 
 PT_INLINE vd abs_d(vd value) { return (vd)((vu64)value << 1 >> 1); }
+
+// In a sum with this the low bits are the whole number, so one add converts and subtracts.
+PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 
 // Each header defines:
 //   min_f max_f min_d max_d min_i max_i min_small_u16   never given a NaN that matters
