@@ -5,9 +5,17 @@
 
 static uint32_t parts_of(uint32_t whole, uint32_t part) { return (whole + part - 1) / part; }
 
-// The side that cuts `whole` into as many parts as `side` would, but evenly.
-static uint32_t evened(uint32_t whole, uint32_t side) {
-    return parts_of(parts_of(whole, parts_of(whole, side)), PT_TILE_STEP) * PT_TILE_STEP;
+// The least side that cuts `whole` into no more than that many parts.
+static uint32_t side_for(uint32_t whole, uint32_t parts) {
+    return parts_of(parts_of(whole, parts), PT_TILE_STEP) * PT_TILE_STEP;
+}
+
+// Evenly sized tiles that are no larger than `most`. Tiles are dealt from the middle of the frame,
+// so with an even number of rows two workers share none.
+static pt_size evened(pt_size frame, pt_size most) {
+    const uint32_t rows = parts_of(frame.height, most.height);
+    return (pt_size){side_for(frame.width, parts_of(frame.width, most.width)),
+                     side_for(frame.height, rows > 1 ? rows + rows % 2 : 1)};
 }
 
 // Each tile walks the cells near the eye again, so tiles are as large as the other needs allow:
@@ -22,18 +30,19 @@ pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_
     const pt_size frame = {(uint32_t)clamped(frame_size.width, 1, PT_MAX_FRAME_SIDE),
                            (uint32_t)clamped(frame_size.height, 1, PT_MAX_FRAME_SIDE)};
     const uint64_t cache = pt_renderer_topology(renderer).l2_bytes;
-    const uint64_t most_pixels = (cache ? cache : USUAL_CACHE) / 2 / BYTES_PER_PIXEL;
+    const uint64_t most_pixels = (cache ? cache : USUAL_CACHE) / BYTES_PER_PIXEL;
     const uint64_t least_tiles = thread_count > 1 ? (uint64_t)thread_count * TILES_PER_WORKER : 1;
     pt_size tile = {PT_MAX_TILE_WIDTH, PT_MAX_TILE_HEIGHT};
     for (;;) {
-        const pt_size even = {evened(frame.width, tile.width), evened(frame.height, tile.height)};
+        const pt_size even = evened(frame, tile);
         const uint32_t tiles =
             parts_of(frame.width, even.width) * parts_of(frame.height, even.height);
         const bool fits_cache = even.width * even.height <= most_pixels;
         if ((fits_cache && tiles >= least_tiles) || tile.width * tile.height <= FEWEST_PIXELS)
             return even;
-        // Long rows store faster, but a small tile walks less if it is square.
-        if (tile.width >= (fits_cache ? 2 : 4) * tile.height)
+        // A CPU fetches past the end of a row, and so takes pixels from the core that draws next to
+        // it. That asks for wide tiles, until they get so low that the walk suffers more.
+        if (tile.width > (tile.height > 64 ? 8 : 2) * tile.height)
             tile.width /= 2;
         else
             tile.height /= 2;

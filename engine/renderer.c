@@ -28,9 +28,7 @@ static pt_rect tile_rect(const pt_renderer *renderer, uint32_t tile) {
 }
 
 static void render_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile) {
-    uint32_t next;
-    if (!pt_schedule_peek(&renderer->schedule, worker->index, &next)) next = tile;
-    pt_canvas_open(worker, tile_rect(renderer, tile), tile_rect(renderer, next));
+    pt_canvas_open(worker, tile_rect(renderer, tile));
     worker->job.render_tile(worker);
     pt_canvas_close(worker);
 }

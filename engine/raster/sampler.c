@@ -163,8 +163,7 @@ PT_INLINE void sample_shapes(const batch *from, purpose use, pt_shape shape, pt_
         const uint32_t shift = shape == PT_BLOCK ? place % PT_STRIP : 0;
         const pt_pixels pixels =
             use == HOLES ? (pt_pixels){0} : pixels_at(&frame, place, *mask >> shift, shape);
-        PT_UNROLLED_FOR (size_t row = 0; row < rows_ahead; row++)
-            fetch_ahead(&frame, &pixels, row + shift / PT_BLOCK);
+        if (rows_ahead) fetch_below(&frame, pixels.corner, place, shift / PT_BLOCK, rows_ahead);
         const position_plan next_plan = position_plan_of(b.plans, shape, next);
         const depth_plan after_plan = depth_plan_of(b.plans, after);
         load_source(&patch, texels + b.plans->patch[i], pitch, kind, use, &light);

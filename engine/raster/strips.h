@@ -74,15 +74,19 @@ PT_INLINE pt_pixels pixels_at(const pt_plane *plane, uint32_t place, uint64_t ma
                        plane->stride, mask, shape};
 }
 
-// Fetches a row of the same strip of the next tile, so that its stores will not wait for memory.
-PT_INLINE void fetch_ahead(const pt_plane *plane, const pt_pixels *pixels, size_t row) {
-    const uintptr_t offset = (row * plane->stride + (size_t)plane->to_next_tile) * sizeof(uint32_t);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): past a smaller tile, a pointer sum is undefined.
-    __builtin_prefetch((const void *)((uintptr_t)pixels->corner + offset), 0, 2);
+// Fetches rows of the strip below, so that its stores will not wait for memory. The next tile may
+// be in another core's cache, and is left there.
+PT_INLINE void fetch_below(const pt_plane *plane, const uint32_t *corner, uint32_t place,
+                           size_t first_row, size_t rows) {
+    const uint32_t *below =
+        corner + (place < plane->last_band ? PT_STRIP_HEIGHT : 0) * plane->stride;
+    PT_UNROLLED_FOR (size_t row = 0; row < rows; row++)
+        __builtin_prefetch(below + (first_row + row) * plane->stride, 0, 2);
 }
 
-PT_INLINE void fill_strip(const pt_plane *plane, const pt_pixels *pixels, uint32_t value) {
-    PT_UNROLLED_FOR (size_t row = 0; row < PT_STRIP_HEIGHT; row++) fetch_ahead(plane, pixels, row);
+PT_INLINE void fill_strip(const pt_plane *plane, const pt_pixels *pixels, uint32_t place,
+                          uint32_t value) {
+    fetch_below(plane, pixels->corner, place, 0, PT_STRIP_HEIGHT);
     PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++) store_pixels(pixels, k, splat_u(value));
 }
 
@@ -90,7 +94,7 @@ PT_INLINE void pt_fill_strips(const pt_strips *strips, pt_plane plane, uint32_t 
     const pt_strips list = *strips;
     for (uint32_t i = 0; i < list.count; i++) {
         const pt_pixels pixels = pixels_at(&plane, list.places[i], list.masks[i], PT_STRIP);
-        fill_strip(&plane, &pixels, value);
+        fill_strip(&plane, &pixels, list.places[i], value);
     }
 }
 
@@ -103,7 +107,7 @@ PT_INLINE void pt_fill_window(pt_window window, pt_plane plane, uint32_t value) 
         memcpy(rows, band.rows, sizeof rows);
         for (; band.x < band.end; band.x += PT_STRIP, pixels.corner += PT_STRIP) {
             pixels.mask = strip_masks(rows, band.x)[0];
-            fill_strip(&plane, &pixels, value);
+            fill_strip(&plane, &pixels, (uint32_t)band.y << 16, value);
         }
     }
 }

@@ -45,25 +45,25 @@ static ptrdiff_t offset_of(const pt_target *target, pt_rect tile) {
 // Kernels read and write whole strips, so those that would stick out of the frame are drawn aside.
 static bool overhangs(pt_rect tile) { return right_of(tile) % 16 || bottom_of(tile) % 4; }
 
-static pt_plane plane_for(const pt_worker *worker, uint32_t *frame, uint32_t *spare, pt_rect next) {
+static pt_plane plane_for(const pt_worker *worker, uint32_t *frame, uint32_t *spare) {
     const pt_target *target = &worker->job.target;
     const pt_rect tile = worker->canvas.rect;
     const uint32_t origin = (uint32_t)(left_of(tile) | top_of(tile) << 16);
+    const uint32_t last_band = (uint32_t)((bottom_of(tile) - 1) & -4) << 16;
     if (!frame) return (pt_plane){0};
-    if (overhangs(tile)) return (pt_plane){spare, worker->job.tile.width, origin, 0};
-    return (pt_plane){frame + offset_of(target, tile), target->stride, origin,
-                      offset_of(target, next) - offset_of(target, tile)};
+    if (overhangs(tile)) return (pt_plane){spare, worker->job.tile.width, origin, last_band};
+    return (pt_plane){frame + offset_of(target, tile), target->stride, origin, last_band};
 }
 
-void pt_canvas_open(pt_worker *worker, pt_rect tile, pt_rect next) {
+void pt_canvas_open(pt_worker *worker, pt_rect tile) {
     const pt_job *job = &worker->job;
     pt_canvas *canvas = &worker->canvas;
     canvas->rect = tile;
     canvas->columns = (uint32_t)(right_of(tile) - left_of(tile) + 15) / 16;
     canvas->strip_count = canvas->columns * ((uint32_t)(bottom_of(tile) - top_of(tile) + 3) / 4);
     uint32_t *colors = job->shading == PT_SHADING_NONE ? NULL : job->target.pixels;
-    canvas->colors = plane_for(worker, colors, canvas->spare_colors, next);
-    canvas->ids = plane_for(worker, job->target.ids, canvas->spare_ids, next);
+    canvas->colors = plane_for(worker, colors, canvas->spare_colors);
+    canvas->ids = plane_for(worker, job->target.ids, canvas->spare_ids);
     if (job->overlay == PT_OVERLAY_OVERDRAW)
         memset(canvas->layers, 0, (size_t)canvas->strip_count * 64);
     pt_arena_reset(&worker->walk.tile_memory);

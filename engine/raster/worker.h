@@ -39,7 +39,7 @@ typedef struct pt_plane {
     uint32_t *pixels; // At `origin`; NULL if the frame does not want them.
     size_t stride;
     uint32_t origin;
-    ptrdiff_t to_next_tile;
+    uint32_t last_band; // The place at which the tile's last row of strips starts.
 } pt_plane;
 
 // The buffers of a tile. Those per pixel are laid out strip by strip.
@@ -92,6 +92,5 @@ struct pt_worker {
 // Readies a worker for a frame. Leaves through walk.out_of_memory if it must.
 void pt_worker_begin(pt_worker *worker, const pt_job *job);
 
-// Points the canvas at a tile. `next` is the one that the worker expects to render after it.
-void pt_canvas_open(pt_worker *worker, pt_rect tile, pt_rect next);
+void pt_canvas_open(pt_worker *worker, pt_rect tile);
 void pt_canvas_close(pt_worker *worker); // Finishes the tile in the frame.

@@ -37,14 +37,6 @@ static uint32_t tile_at(const pt_schedule *schedule, uint32_t owner, uint32_t tu
     return rank % 2 ? middle - 1 - rank / 2 : middle + rank / 2;
 }
 
-bool pt_schedule_peek(const pt_schedule *schedule, uint32_t worker, uint32_t *tile) {
-    const uint64_t turns =
-        atomic_load_explicit(&schedule->hands[worker].turns, memory_order_relaxed);
-    *tile = tile_at(schedule, worker, (uint32_t)turns);
-    // The last one may well be stolen.
-    return (uint32_t)turns + 1 < turns >> 32;
-}
-
 bool pt_schedule_claim(const pt_schedule *schedule, uint32_t worker, uint32_t *hands_emptied,
                        uint32_t *tile) {
     for (; *hands_emptied < schedule->worker_count; ++*hands_emptied) {

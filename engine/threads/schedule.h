@@ -27,6 +27,3 @@ void pt_schedule_deal(pt_schedule *schedule, uint32_t tile_count);
 // False when no tile is left. `hands_emptied` is the worker's own, and starts each frame at 0.
 bool pt_schedule_claim(const pt_schedule *schedule, uint32_t worker, uint32_t *hands_emptied,
                        uint32_t *tile);
-
-// The tile that a worker will most likely claim next; false if that is unsure.
-bool pt_schedule_peek(const pt_schedule *schedule, uint32_t worker, uint32_t *tile);
