@@ -5,11 +5,8 @@
 #include "engine/raster/strips.h"
 
 // Where two spans of a row meet or one is empty, this is their union.
-PT_INLINE vu joined_spans(vu a, vu b, vi *apart) {
-    const vi a_first = (vi)(a & 0xffff), b_first = (vi)(b & 0xffff);
-    const vi a_end = (vi)a >> 16, b_end = (vi)b >> 16;
-    *apart |= (a_end != b_first) & (b_end != a_first) & ((a_end | b_end) >= 0);
-    return (vu)min_i(a_first, b_first) | (vu)max_i(a_end, b_end) << 16;
+PT_INLINE vu joined_spans(vu a, vu b) {
+    return merge_bits(0xffff, (vu)select_i(a < b, (vi)a, (vi)b), (vu)max_i((vi)a, (vi)b));
 }
 
 // Gives a wall spans of its own for all the rows of the tile.
@@ -29,13 +26,20 @@ PT_INLINE bool absorb(pt_walk *walk, pt_rect tile, pt_record *wall, pt_window pa
     if (wall->kind != PT_RECORD_MERGED) make_roomy(walk, tile, wall);
     pt_span *rows = (pt_span *)spans_at(wall->window, top_of(tile));
     const int32_t top = top_of(part.rect) & -PT_LANES, bottom = bottom_of(part.rect);
-    vi apart = {0};
-    for (int32_t y = top; y < bottom; y += PT_LANES)
-        (void)joined_spans(load_u(rows + (y - top_of(tile))), load_u(spans_at(part, y)), &apart);
-    if (less_bits_i(apart, splat_i(0))) return false;
+    pt_tile_spans before;
+    vu gaps = {0};
     for (int32_t y = top; y < bottom; y += PT_LANES) {
         pt_span *row = rows + (y - top_of(tile));
-        store_u(row, joined_spans(load_u(row), load_u(spans_at(part, y)), &apart));
+        const vu own = load_u(row), added = load_u(spans_at(part, y)), joined = joined_spans(own, added);
+        const vu inner_ends = own ^ added ^ joined;
+        gaps |= inner_ends ^ inner_ends >> 16;
+        store_u(&before.rows[y - top], own);
+        store_u(row, joined);
+    }
+    if (less_bits_i(splat_i(0), (vi)(gaps & 0xffff))) {
+        for (int32_t y = top; y < bottom; y += PT_LANES)
+            store_u(rows + (y - top_of(tile)), load_u(&before.rows[y - top]));
+        return false;
     }
     const pt_rect rect = rect_around(wall->window.rect, part.rect);
     wall->window = (pt_window){rows + (group_of(top_of(rect)) - top_of(tile)), rect};

@@ -81,7 +81,7 @@ PT_INLINE void fetch_below(const pt_plane *plane, const uint32_t *corner, uint32
     const uint32_t *below =
         corner + (place < plane->last_band ? PT_STRIP_HEIGHT : 0) * plane->stride;
     PT_UNROLLED_FOR (size_t row = 0; row < rows; row++)
-        __builtin_prefetch(below + (first_row + row) * plane->stride, 0, 2);
+        __builtin_prefetch(below + (first_row + row) * plane->stride);
 }
 
 PT_INLINE void fill_strip(const pt_plane *plane, const pt_pixels *pixels, uint32_t place,

@@ -25,8 +25,13 @@ PT_INLINE pt_row_bounds bounds_by(pt_edge edge, vf rows) {
     return (pt_row_bounds){across + edge.left, across + edge.right};
 }
 
+// The bits of floats sort as integers do, except among negative ones, which all mean "left of the
+// frame". With wide vectors, the integer units are the less busy.
+PT_INLINE vf leftmost(vf a, vf b) { return PT_LANES > 4 ? (vf)min_i((vi)a, (vi)b) : min_f(a, b); }
+PT_INLINE vf rightmost(vf a, vf b) { return PT_LANES > 4 ? (vf)max_i((vi)a, (vi)b) : max_f(a, b); }
+
 PT_INLINE pt_row_bounds tighter(pt_row_bounds a, pt_row_bounds b) {
-    return (pt_row_bounds){max_f(a.first, b.first), min_f(a.end, b.end)};
+    return (pt_row_bounds){rightmost(a.first, b.first), leftmost(a.end, b.end)};
 }
 
 // The first edges, held in registers.
@@ -41,8 +46,7 @@ PT_INLINE pt_edges edges_of(const pt_silhouette *polygon) {
         *polygon};
 }
 
-PT_INLINE pt_row_bounds bounds_by_all(const pt_edges *edges, vi row_numbers) {
-    const vf rows = to_float(row_numbers);
+PT_INLINE pt_row_bounds bounds_by_all(const pt_edges *edges, vf rows) {
     pt_row_bounds bounds =
         tighter(tighter(bounds_by(edges->first[0], rows), bounds_by(edges->first[1], rows)),
                 tighter(bounds_by(edges->first[2], rows), bounds_by(edges->first[3], rows)));
@@ -62,33 +66,38 @@ PT_INLINE pt_clipped pt_clip(pt_window window, const pt_silhouette *polygon, pt_
     const int32_t top = top_of(rect), bottom = bottom_of(rect), base = group_of(top);
     const pt_row_bounds widest = {to_float(splat_i(left_of(rect))),
                                   to_float(splat_i(right_of(rect)))};
+    const vf top_row = to_float(splat_i(top)), last_row = to_float(splat_i(bottom - 1));
     const pt_edges edges = edges_of(polygon);
     // Near the eye, most portals hold the whole window, and its top and bottom rows show that.
     if (rect == window.rect) {
         const pt_row_bounds ends =
-            bounds_by_all(&edges, (lane_numbers() & 1) * (bottom - 1 - top) + top);
+            bounds_by_all(&edges, select_f((lane_numbers() & 1) == 0, top_row, last_row));
         if (!(less_bits_f(widest.first, ends.first) | less_bits_f(ends.end, widest.end)))
             return (pt_clipped){window, 0};
     }
-    int32_t y = top & -PT_LANES, open_top = INT32_MAX, open_bottom = 0;
-    vi row_numbers = lane_numbers() + y;
+    int32_t y = top & -PT_LANES;
+    vf rows = to_float(lane_numbers() + y);
+    // Of the first and last vectors that have open rows: y << 16, and a bit for each of those.
+    uint32_t first_open = UINT32_MAX, last_open = 0;
     do {
-        const pt_row_bounds bounds = tighter(bounds_by_all(&edges, row_numbers), widest);
+        const pt_row_bounds bounds = tighter(bounds_by_all(&edges, rows), widest);
         const vu before = load_u(spans_at(window, y));
-        const vi in_rect = (vu)(row_numbers - top) < (uint32_t)(bottom - top);
-        const vi from = max_i(ceil_i(min_f(bounds.first, widest.end)), (vi)(before & 0xffff));
-        const vi to = min_i(ceil_i(max_f(bounds.end, widest.first)), (vi)(before >> 16)) & in_rect;
-        store_u(room + (y - base), (vu)select_i(from < to, from | to << 16, splat_i(-1)));
+        const vi from = max_i(ceil_i(leftmost(bounds.first, widest.end)), (vi)(before & 0xffff));
+        const vi to = min_i(ceil_i(bounds.end), (vi)(before >> 16));
+        const vi is_open = (rows >= top_row) & (rows <= last_row) & (from < to);
+        const vu after = (vu)select_i(is_open, from | (vi)((vu)to << 16), splat_i(-1));
+        store_u(room + (y - base), after);
 
         // A branch on `open` would be hard to predict and known late.
-        const uint32_t open = less_bits_i(from, to);
-        const int32_t closed = (int32_t)(open - 1) >> 31;
-        open_top =
-            lesser_int(open_top, (y + __builtin_ctz(open | 1U << 31)) | (closed & INT32_MAX));
-        open_bottom = greater_int(open_bottom, (y + 32 - __builtin_clz(open | 1)) | closed);
-        row_numbers += PT_LANES;
+        const uint32_t open = less_bits_i(is_open, splat_i(0)), here = (uint32_t)y << 16 | open;
+        const uint32_t closed = (uint32_t)((int32_t)(open - 1) >> 31);
+        first_open = first_open < (here | closed) ? first_open : here | closed;
+        last_open = last_open > (here & ~closed) ? last_open : here & ~closed;
+        rows += PT_LANES;
     } while ((y += PT_LANES) < bottom);
-    if (!open_bottom) return (pt_clipped){0};
+    if (!last_open) return (pt_clipped){0};
+    const int32_t open_top = (int32_t)(first_open >> 16) + __builtin_ctz(first_open);
+    const int32_t open_bottom = (int32_t)(last_open >> 16) + 32 - __builtin_clz(last_open & 0xffff);
     return (pt_clipped){{room + (group_of(open_top) - base),
                          pt_rect_of(left_of(rect), open_top, right_of(rect), open_bottom)},
                         (size_t)(open_bottom - base) * sizeof *room};
