@@ -83,13 +83,12 @@ PT_INLINE pt_clipped pt_clip(pt_window window, const pt_silhouette *polygon, pt_
         const pt_row_bounds bounds = tighter(bounds_by_all(&edges, rows), widest);
         const vu before = load_u(spans_at(window, y));
         const vi from = max_i(ceil_i(leftmost(bounds.first, widest.end)), (vi)(before & 0xffff));
-        const vi to = min_i(ceil_i(bounds.end), (vi)(before >> 16));
-        const vi is_open = (rows >= top_row) & (rows <= last_row) & (from < to);
-        const vu after = (vu)select_i(is_open, from | (vi)((vu)to << 16), splat_i(-1));
-        store_u(room + (y - base), after);
+        const vi in_rect = (rows >= top_row) & (rows <= last_row);
+        const vi to = min_i(ceil_i(bounds.end), (vi)(before >> 16)) & in_rect;
+        store_u(room + (y - base), (vu)select_i(from < to, from | (vi)((vu)to << 16), splat_i(-1)));
 
         // A branch on `open` would be hard to predict and known late.
-        const uint32_t open = less_bits_i(is_open, splat_i(0)), here = (uint32_t)y << 16 | open;
+        const uint32_t open = less_bits_i(from, to), here = (uint32_t)y << 16 | open;
         const uint32_t closed = (uint32_t)((int32_t)(open - 1) >> 31);
         first_open = first_open < (here | closed) ? first_open : here | closed;
         last_open = last_open > (here & ~closed) ? last_open : here & ~closed;
