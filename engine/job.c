@@ -5,48 +5,39 @@
 
 static uint32_t parts_of(uint32_t whole, uint32_t part) { return (whole + part - 1) / part; }
 
-// The least side that cuts `whole` into no more than that many parts.
-static uint32_t side_for(uint32_t whole, uint32_t parts) {
-    return parts_of(parts_of(whole, parts), PT_TILE_STEP) * PT_TILE_STEP;
+// The side that cuts `whole` into as many parts as `side` would, but evenly.
+static uint32_t evened(uint32_t whole, uint32_t side) {
+    return parts_of(parts_of(whole, parts_of(whole, side)), PT_TILE_STEP) * PT_TILE_STEP;
 }
 
-// Evenly sized tiles that are no larger than `most`. Tiles are dealt from the middle of the frame,
-// so with an even number of rows two workers share none.
-static pt_size evened(pt_size frame, pt_size most) {
-    const uint32_t rows = parts_of(frame.height, most.height);
-    return (pt_size){side_for(frame.width, parts_of(frame.width, most.width)),
-                     side_for(frame.height, rows > 1 ? rows + rows % 2 : 1)};
-}
-
-// Each tile walks the cells near the eye again, so tiles are as large as the other needs allow:
-// the pixels and their depths stay in the level 2 cache, and each worker gets several.
+// Each tile walks the cells near the eye again, so tiles are as large as the other needs allow: the
+// pixels stay in the level 2 cache, and each worker gets several. They are cut across last, since a
+// CPU fetches past the end of a row, and so takes pixels from the core that draws next to it.
 pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_t thread_count) {
     enum {
-        TILES_PER_WORKER = 6,
-        BYTES_PER_PIXEL = 8,
+        ROWS_PER_WORKER = 6,
+        FEWEST_TILES_PER_WORKER = 4,
         USUAL_CACHE = 512 << 10,
-        FEWEST_PIXELS = 1024
+        LOWEST = 48, // The walk of a lower tile costs more than that of a narrower one.
+        NARROWEST = 32,
     };
     const pt_size frame = {(uint32_t)clamped(frame_size.width, 1, PT_MAX_FRAME_SIDE),
                            (uint32_t)clamped(frame_size.height, 1, PT_MAX_FRAME_SIDE)};
     const uint64_t cache = pt_renderer_topology(renderer).l2_bytes;
-    const uint64_t most_pixels = (cache ? cache : USUAL_CACHE) / BYTES_PER_PIXEL;
-    const uint64_t least_tiles = thread_count > 1 ? (uint64_t)thread_count * TILES_PER_WORKER : 1;
-    pt_size tile = {PT_MAX_TILE_WIDTH, PT_MAX_TILE_HEIGHT};
-    for (;;) {
-        const pt_size even = evened(frame, tile);
-        const uint32_t tiles =
-            parts_of(frame.width, even.width) * parts_of(frame.height, even.height);
-        const bool fits_cache = even.width * even.height <= most_pixels;
-        if ((fits_cache && tiles >= least_tiles) || tile.width * tile.height <= FEWEST_PIXELS)
-            return even;
-        // A CPU fetches past the end of a row, and so takes pixels from the core that draws next to
-        // it. That asks for wide tiles, until they get so low that the walk suffers more.
-        if (tile.width > (tile.height > 64 ? 8 : 2) * tile.height)
-            tile.width /= 2;
-        else
-            tile.height /= 2;
-    }
+    const uint64_t most_pixels = (cache ? cache : USUAL_CACHE) / sizeof(uint32_t);
+    const uint64_t sharers = thread_count > 1 ? thread_count : 0;
+    pt_size tile = {evened(frame.width, PT_MAX_TILE_WIDTH), PT_MAX_TILE_HEIGHT};
+    while (tile.height > LOWEST &&
+           (tile.width * tile.height > most_pixels ||
+            parts_of(frame.height, tile.height) < sharers * ROWS_PER_WORKER))
+        tile.height -= PT_TILE_STEP;
+    tile.height = evened(frame.height, tile.height);
+    const uint32_t rows = parts_of(frame.height, tile.height);
+    while (tile.width > NARROWEST &&
+           (tile.width * tile.height > most_pixels ||
+            rows * parts_of(frame.width, tile.width) < sharers * FEWEST_TILES_PER_WORKER))
+        tile.width = evened(frame.width, (tile.width + 1) / 2);
+    return tile;
 }
 
 static pt_status plan_target(const pt_frame *frame, pt_job *job, pt_error *err) {

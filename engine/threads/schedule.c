@@ -10,13 +10,15 @@ bool pt_schedule_create(pt_schedule *schedule, uint32_t worker_count) {
 
 void pt_schedule_free(pt_schedule *schedule) { free(schedule->hands); }
 
+static uint32_t hand_size(const pt_schedule *schedule, uint32_t owner) {
+    return (schedule->tile_count + schedule->worker_count - 1 - owner) / schedule->worker_count;
+}
+
 // Relaxed order is enough here: the pool's gate publishes the deal and the pixels.
 void pt_schedule_deal(pt_schedule *schedule, uint32_t tile_count) {
-    const uint32_t workers = schedule->worker_count;
     schedule->tile_count = tile_count;
-    for (uint32_t i = 0; i < workers; i++)
-        atomic_store_explicit(&schedule->hands[i].turns,
-                              (uint64_t)((tile_count + workers - 1 - i) / workers) << 32,
+    for (uint32_t i = 0; i < schedule->worker_count; i++)
+        atomic_store_explicit(&schedule->hands[i].turns, (uint64_t)hand_size(schedule, i) << 32,
                               memory_order_relaxed);
 }
 
@@ -33,8 +35,11 @@ static bool take_turn(pt_hand *hand, bool own, uint32_t *turn) {
 }
 
 static uint32_t tile_at(const pt_schedule *schedule, uint32_t owner, uint32_t turn) {
-    const uint32_t rank = turn * schedule->worker_count + owner, middle = schedule->tile_count / 2;
-    return rank % 2 ? middle - 1 - rank / 2 : middle + rank / 2;
+    const uint32_t size = hand_size(schedule, owner);
+    const uint32_t card = turn % 2 ? size / 2 - 1 - turn / 2 : size / 2 + turn / 2;
+    // The later owners' tiles lie lower, so their upper one is the nearer to the middle.
+    return (2 * owner < schedule->worker_count ? card : size - 1 - card) * schedule->worker_count +
+           owner;
 }
 
 bool pt_schedule_claim(const pt_schedule *schedule, uint32_t worker, uint32_t *hands_emptied,

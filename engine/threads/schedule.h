@@ -1,8 +1,8 @@
 // Hands out a frame's tiles.
 //
-// Tiles are dealt in turn from the middle of the frame outward, the same way every frame, so a
-// tile's pixels stay in one core's cache and the cheap ones at the top and bottom come last.
-// A worker that has finished its own takes others' from the far end.
+// Tiles are dealt in turn, the same way every frame, so a tile's pixels stay in one core's cache
+// and the costly ones at the horizon are shared out. A worker takes its own from the middle of the
+// frame outward, so that the cheap ones come last, and then takes others' from the far end.
 #pragma once
 
 #include "engine/base/arena.h"

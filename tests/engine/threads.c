@@ -106,7 +106,7 @@ static void each_tile_is_claimed_once_whoever_turns_up(void **state) {
 
 static void a_replay_follows_the_deal_and_the_stealing(void **state) {
     (void)state;
-    // Worker 0 is dealt tiles 3, 4 and 5, and is still on the first when worker 1 is done.
+    // Worker 1 is dealt tiles 3, 5 and 1, and is still on the first when worker 0 is done.
     const double seconds[] = {1, 1, 1, 8, 2, 4};
     assert_true(pt_replay_schedule(seconds, 6, 1) == 17);
     assert_true(pt_replay_schedule(seconds, 6, 2) == 9);
