@@ -15,8 +15,7 @@ static uint32_t evened(uint32_t whole, uint32_t side) {
 // CPU fetches past the end of a row, and so takes pixels from the core that draws next to it.
 pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_t thread_count) {
     enum {
-        ROWS_PER_WORKER = 6,
-        FEWEST_TILES_PER_WORKER = 4,
+        TILES_PER_WORKER = 4,
         USUAL_CACHE = 512 << 10,
         LOWEST = 48, // The walk of a lower tile costs more than that of a narrower one.
         NARROWEST = 32,
@@ -25,17 +24,15 @@ pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_
                            (uint32_t)clamped(frame_size.height, 1, PT_MAX_FRAME_SIDE)};
     const uint64_t cache = pt_renderer_topology(renderer).l2_bytes;
     const uint64_t most_pixels = (cache ? cache : USUAL_CACHE) / sizeof(uint32_t);
-    const uint64_t sharers = thread_count > 1 ? thread_count : 0;
+    const uint64_t least_tiles = thread_count > 1 ? (uint64_t)thread_count * TILES_PER_WORKER : 1;
     pt_size tile = {evened(frame.width, PT_MAX_TILE_WIDTH), PT_MAX_TILE_HEIGHT};
-    while (tile.height > LOWEST &&
-           (tile.width * tile.height > most_pixels ||
-            parts_of(frame.height, tile.height) < sharers * ROWS_PER_WORKER))
+    while (tile.height > LOWEST && (tile.width * tile.height > most_pixels ||
+                                    parts_of(frame.height, tile.height) < least_tiles))
         tile.height -= PT_TILE_STEP;
     tile.height = evened(frame.height, tile.height);
     const uint32_t rows = parts_of(frame.height, tile.height);
-    while (tile.width > NARROWEST &&
-           (tile.width * tile.height > most_pixels ||
-            rows * parts_of(frame.width, tile.width) < sharers * FEWEST_TILES_PER_WORKER))
+    while (tile.width > NARROWEST && (tile.width * tile.height > most_pixels ||
+                                      rows * parts_of(frame.width, tile.width) < least_tiles))
         tile.width = evened(frame.width, (tile.width + 1) / 2);
     return tile;
 }

@@ -120,7 +120,8 @@ static void the_default_tile_gives_many_workers_several_each(void **state) {
     for (uint32_t workers = 2; workers <= 128; workers *= 2) {
         const pt_size tile = pt_default_tile(renderer, (pt_size){1920, 1080}, workers);
         assert_int_equal((tile.width | tile.height) % PT_TILE_STEP, 0);
-        assert_true(1920 * 1080 / (tile.width * tile.height) >= 5 * workers);
+        assert_true(1920 * 1080 / (tile.width * tile.height) >= 4 * workers);
+        if (workers <= 4) assert_int_equal(tile.width, 1920);
     }
     const pt_size least = pt_default_tile(renderer, (pt_size){1, 1}, 64);
     assert_true(least.width == PT_TILE_STEP && least.height == PT_TILE_STEP);
