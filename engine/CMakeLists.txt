@@ -18,14 +18,14 @@ target_link_libraries(portaltile_core PRIVATE PkgConfig::HWLOC)
 set_property(GLOBAL PROPERTY PORTALTILE_PARTS portaltile_core)
 
 # The pixel loops have long chains, which gcc interleaves only if asked.
-set_source_files_properties(raster/sampler.c PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(raster/pixel_loops.c PROPERTIES COMPILE_OPTIONS
                             "$<$<AND:$<C_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Debug>>>:-fschedule-insns;-fsched-pressure>")
 
 portaltile_isas(isas)
 foreach(isa IN LISTS isas)
     portaltile_kernel_objects(portaltile_${isa} ${isa}
-        raster/clusters.c raster/paint.c raster/plan_blocks.c raster/plan_strips.c raster/sampler.c
-        raster/tile.c traversal/project.c)
+        raster/clusters.c raster/paint.c raster/pixel_loops.c raster/plan_blocks.c
+        raster/plan_strips.c raster/sampler.c raster/tile.c traversal/project.c)
     set_property(GLOBAL APPEND PROPERTY PORTALTILE_PARTS portaltile_${isa})
 endforeach()
 

@@ -7,19 +7,21 @@
 
 // A brightness from 1 to 256, in the forms that the loops need.
 typedef struct pt_light {
-    vu16 factor, negated, negated_total;
+    vu16 factor, high_factor, negated, negated_total;
 } pt_light;
 
 PT_INLINE pt_light light_of(uint16_t light) {
-    return (pt_light){light - (vu16){0}, (vu16){0} - light, (uint16_t)(-128 * light) - (vu16){0}};
+    const uint32_t shifted = light < 256 ? light * 256U : 0xffff;
+    return (pt_light){light - (vu16){0}, (vu16)splat_u(shifted | 0xffff0000), (vu16){0} - light,
+                      (uint16_t)(-128 * light) - (vu16){0}};
 }
 
-// Each channel times light / 256, rounded down.
+// Each channel times light / 256, rounded down. Alpha comes out of 0xffff squared, and the 1 below
+// green makes up for what 0xffff lacks at full light.
 PT_INLINE vu lit(vu colors, const pt_light *light) {
-    const vu16 pairs = (vu16)colors;
-    return merge_bits(0x0000ff00, (vu)((pairs >> 8) * light->factor),
-                      (vu)multiply_high_u16(pairs << 8, light->factor)) |
-           PT_OPAQUE;
+    const vu green = merge_bits(0x0000ff00, colors, splat_u(0xffff0001));
+    return merge_bits(0xff00ff00, (vu)multiply_high_u16((vu16)green, light->high_factor),
+                      (vu)multiply_high_u16((vu16)colors << 8, light->factor));
 }
 
 // Each channel times luxel / 128, up to 255.

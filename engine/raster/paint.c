@@ -83,8 +83,9 @@ static void test_depth(pt_worker *worker, const pt_stroke *polygon, pt_window wi
     cut_to_view(worker, polygon, &plane);
     if (polygon->surface->kind == PT_MATERIAL_MASKED && canvas->strips.count) {
         const pt_sampling holes = texture_of(worker, polygon);
-        (paints_while_cutting(worker, polygon->surface) ? pt_paint_nearest_with_holes
-                                                        : pt_cut_out_holes)(worker, &holes);
+        pt_sample(worker, &holes,
+                  paints_while_cutting(worker, polygon->surface) ? PT_NEAREST_WITH_HOLES
+                                                                 : PT_HOLES);
         pt_drop_empty_strips(&canvas->strips);
     }
     pt_write_depth(canvas, &plane);
@@ -124,8 +125,8 @@ PT_INLINE bool resolve(pt_worker *worker, const pt_stroke *polygon, pt_window wi
 }
 
 PT_INLINE void paint_texture(pt_worker *worker, const pt_sampling *sampling) {
-    (worker->job.shading == PT_SHADING_NEAREST ? pt_paint_nearest : pt_paint_bilinear)(worker,
-                                                                                       sampling);
+    pt_sample(worker, sampling,
+              worker->job.shading == PT_SHADING_NEAREST ? PT_NEAREST : PT_BILINEAR);
 }
 
 void pt_paint_polygon(pt_worker *worker, const pt_stroke *polygon, pt_window window) {
@@ -148,7 +149,7 @@ void pt_paint_polygon(pt_worker *worker, const pt_stroke *polygon, pt_window win
         const pt_lighting *lighting = &job->world->lightings[surface->lighting];
         const pt_sampling sampling =
             sampling_of(polygon, &lighting->texturing, lighting->map, false);
-        pt_apply_light_map(worker, &sampling);
+        pt_sample(worker, &sampling, PT_LIGHT_MAP);
     }
 }
 

@@ -11,14 +11,13 @@ typedef struct pt_sampling {
     bool mip_mapped;
 } pt_sampling;
 
-typedef void pt_sampler(pt_worker *worker, const pt_sampling *sampling);
+typedef enum pt_purpose {
+    PT_NEAREST,
+    PT_BILINEAR,
+    PT_LIGHT_MAP,          // Multiplies what is in the frame.
+    PT_HOLES,              // Takes the transparent pixels out of the masks.
+    PT_NEAREST_WITH_HOLES, // Does that, and paints the rest from the same texels.
+} pt_purpose;
 
-#define pt_paint_nearest PT_KERNEL(pt_paint_nearest)
-#define pt_paint_bilinear PT_KERNEL(pt_paint_bilinear)
-#define pt_apply_light_map PT_KERNEL(pt_apply_light_map)
-#define pt_paint_nearest_with_holes PT_KERNEL(pt_paint_nearest_with_holes)
-#define pt_cut_out_holes PT_KERNEL(pt_cut_out_holes)
-pt_sampler pt_paint_nearest, pt_paint_bilinear;
-pt_sampler pt_apply_light_map;          // Multiplies what is in the frame.
-pt_sampler pt_cut_out_holes;            // Takes the transparent pixels out of the masks.
-pt_sampler pt_paint_nearest_with_holes; // Does that, and paints the rest from the same texels.
+#define pt_sample PT_KERNEL(pt_sample)
+void pt_sample(pt_worker *worker, const pt_sampling *sampling, pt_purpose use);

@@ -13,7 +13,9 @@ PT_INLINE vu16 min_small_u16(vu16 a, vu16 b) {
     return (vu16)_mm256_min_epi16((__m256i)a, (__m256i)b);
 }
 PT_INLINE vf floor_f(vf a) { return _mm256_floor_ps(a); }
-PT_INLINE vi floor_i(vf a) { return (vi)_mm256_cvttps_epi32(_mm256_floor_ps(a)); }
+PT_INLINE vu floor_from(vf a, vf b, uint32_t origin) {
+    return (vu)_mm256_fmadd_ps(a, b, (vf)splat_u(origin));
+}
 PT_INLINE vi ceil_i(vf a) { return (vi)_mm256_cvttps_epi32(_mm256_ceil_ps(a)); }
 PT_INLINE uint32_t bits_of(vi truths) { return (uint32_t)_mm256_movemask_ps((vf)truths); }
 PT_INLINE uint32_t less_bits_d(vd a, vd b) { return (uint32_t)_mm256_movemask_pd((vd)(a < b)); }

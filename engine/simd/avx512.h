@@ -14,13 +14,12 @@ PT_INLINE vu16 min_small_u16(vu16 a, vu16 b) {
 }
 PT_INLINE vf floor_f(vf a) { return _mm512_floor_ps(a); }
 
+PT_INLINE vu floor_from(vf a, vf b, uint32_t origin) {
+    return (vu)_mm512_fmadd_ps(a, b, (vf)splat_u(origin));
+}
 // Without optimisation, gcc's own macros pass the mask as a signed short.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Woverflow"
-PT_INLINE vu floor_from(vf a, uint32_t origin) {
-    return (vu)_mm512_maskz_add_round_ps(0xffff, a, (vf)splat_u(origin),
-                                         _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
-}
 PT_INLINE vi ceil_i(vf a) {
     return (vi)_mm512_maskz_cvt_roundps_epi32(0xffff, a, _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC);
 }

@@ -6,8 +6,9 @@ pt_tile_renderer pt_render_tile_base, pt_render_tile_avx2, pt_render_tile_avx512
 
 // Each check matches the flags in builds.cmake. Every CPU with BMI2 has lzcnt.
 bool pt_isa_supported(pt_isa isa) {
-    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                      __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                      __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+                      __builtin_cpu_supports("popcnt");
     const bool avx512 = avx2 && __builtin_cpu_supports("avx512bw") &&
                         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
     return isa == PT_ISA_BEST || isa == PT_ISA_BASE || (isa == PT_ISA_AVX2 && avx2) ||

@@ -11,7 +11,9 @@ PT_INLINE vi min_i(vi a, vi b) { return vminq_s32(a, b); }
 PT_INLINE vi max_i(vi a, vi b) { return vmaxq_s32(a, b); }
 PT_INLINE vu16 min_small_u16(vu16 a, vu16 b) { return vminq_u16(a, b); }
 PT_INLINE vf floor_f(vf a) { return vrndmq_f32(a); }
-PT_INLINE vi floor_i(vf a) { return vcvtmq_s32_f32(a); }
+PT_INLINE vu floor_from(vf a, vf b, uint32_t origin) {
+    return (vu)vfmaq_f32((vf)splat_u(origin), a, b);
+}
 PT_INLINE vi ceil_i(vf a) { return vcvtpq_s32_f32(a); }
 PT_INLINE uint32_t bits_of(vi truths) { return vaddvq_u32((vu)truths & (vu){1, 2, 4, 8}); }
 PT_INLINE uint32_t less_bits_d(vd a, vd b) {

@@ -17,8 +17,6 @@ PT_INLINE void store_chosen_u64(uint64_t *to, uint32_t lanes, vu64 values) {
 
 PT_INLINE vu merge_bits(uint32_t where, vu yes, vu no) { return (yes & where) | (no & ~where); }
 
-PT_INLINE vu floor_from(vf a, uint32_t origin) { return (vu)(floor_f(a) + (vf)splat_u(origin)); }
-
 PT_INLINE vu columns_of(const uint64_t *masks) {
     vu columns;
     PT_UNROLLED_FOR (int lane = 0; lane < PT_LANES; lane++) {

@@ -84,7 +84,7 @@ PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 // Each header defines:
 //   min_f max_f min_d max_d min_i max_i min_small_u16   never given a NaN that matters
 //   floor_f, and ceil_i of floats within the range of int32_t
-//   floor_from(x, origin_at(o))      floor(x) - o, of which only the low 16 bits count
+//   floor_from(a, b, origin_at(o))   while floats round down: floor(a * b) - o, in the low 16 bits
 //   less_bits_f less_bits_d less_bits_i nonzero_bits      a bit per lane, lane 0 lowest
 //   multiply_high_u16 multiply_high_i16 merge_bits low_byte_twice
 //   add_saturating rounded_64ths

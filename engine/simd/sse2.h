@@ -15,6 +15,13 @@ PT_INLINE vi floor_i(vf a) {
     return (vi)((vu)truncated + (vu)(to_float(truncated) > a));
 }
 PT_INLINE vf floor_f(vf a) { return select_f(abs_f(a) < 0x1p23F, to_float(floor_i(a)), a); }
+// A product of floats is exact in doubles, so this too rounds only once.
+PT_INLINE vu floor_from(vf a, vf b, uint32_t origin) {
+    const vd start = _mm_cvtps_pd((vf)splat_u(origin)) + 0x1.8p52;
+    const vd low = _mm_cvtps_pd(a) * _mm_cvtps_pd(b) + start;
+    const vd high = _mm_cvtps_pd(_mm_movehl_ps(a, a)) * _mm_cvtps_pd(_mm_movehl_ps(b, b)) + start;
+    return (vu)_mm_shuffle_ps((vf)low, (vf)high, _MM_SHUFFLE(2, 0, 2, 0));
+}
 PT_INLINE vi ceil_i(vf a) {
     const vi truncated = (vi)_mm_cvttps_epi32(a);
     return (vi)((vu)truncated - (vu)(to_float(truncated) < a));

@@ -1,0 +1,21 @@
+// Samples the pixels of shapes that have been planned.
+#pragma once
+
+#include "engine/raster/patches.h"
+
+PT_INLINE pt_filter filter_for(pt_purpose use) {
+    return use == PT_BILINEAR || use == PT_LIGHT_MAP ? PT_FOUR_TEXELS : PT_ONE_TEXEL;
+}
+
+// Up to PT_BATCH shapes of one size.
+typedef struct pt_batch {
+    const pt_sampling *sampling;
+    const pt_plane *frame;
+    const pt_plans *plans;
+    const uint32_t *places;
+    const uint32_t *strips; // Of blocks: which of `masks` each is part of.
+    uint64_t *masks;
+} pt_batch;
+
+#define pt_sample_batch PT_KERNEL(pt_sample_batch)
+void pt_sample_batch(const pt_batch *shapes, pt_purpose use, pt_shape shape);
