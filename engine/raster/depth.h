@@ -51,7 +51,22 @@ PT_INLINE float *nearness_of_strip(const pt_canvas *canvas, uint32_t strip) {
     return &canvas->nearness[(size_t)strip * PT_STRIP_PIXELS];
 }
 
-PT_INLINE uint64_t nearer_than(const float *stored, const pt_depth_plane *plane, uint32_t place) {
+PT_INLINE void store_depths(float *stored, const pt_depth_plane *plane, uint32_t place, uint64_t mask) {
+    const pt_pixels pixels = {(uint32_t *)stored, PT_STRIP, mask, PT_STRIP};
+    PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
+        store_pixels(&pixels, k, (vu)nearness_at(plane, place, k));
+}
+
+// Of the known pixels of a strip, those at which the plane is nearer.
+PT_INLINE uint64_t nearer_pixels(const pt_canvas *canvas, uint32_t strip, const pt_depth_plane *plane, uint32_t place) {
+    float *stored = nearness_of_strip(canvas, strip);
+    pt_owed_depths *owed = &canvas->owed[strip];
+    if (owed->mask) {
+        pt_depth_plane first;
+        set_depth_plane(&first, owed->nearness);
+        store_depths(stored, &first, place, owed->mask);
+        owed->mask = 0;
+    }
     uint64_t nearer = 0;
     PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
         nearer |= (uint64_t)less_bits_f(load_f(stored + k * PT_LANES), nearness_at(plane, place, k))
@@ -80,7 +95,7 @@ PT_INLINE void pt_list_nearer(pt_canvas *shared, pt_window window, const pt_dept
                  doubts; doubts &= doubts - 1) {
                 const uint32_t lane = (uint32_t)__builtin_ctz(doubts);
                 hidden &= ~((vu64)(load_u64(numbers) == lane) &
-                            nearer_than(nearness_of_strip(&canvas, strip + lane), plane,
+                            nearer_pixels(&canvas, strip + lane, plane,
                                         place_of(band) + lane * PT_STRIP));
             }
             append_filled(&list, places, masks & ~hidden);
@@ -94,19 +109,20 @@ PT_INLINE void pt_write_depth(const pt_canvas *shared, const pt_depth_plane *pla
     const pt_depth_plane own = *plane;
     for (uint32_t i = 0; i < canvas.strips.count; i++) {
         const uint32_t place = canvas.strips.places[i], strip = strip_at(&canvas, place);
-        const pt_pixels pixels = {(uint32_t *)nearness_of_strip(&canvas, strip), PT_STRIP,
-                                  canvas.strips.masks[i], PT_STRIP};
-        const float farthest = nearness_of_corner(&own, place) + own.least_step,
-                    before = canvas.farthest[strip];
-        PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
-            store_pixels(&pixels, k, (vu)nearness_at(&own, place, k));
-        canvas.farthest[strip] = farthest < before ? farthest : before;
-        canvas.known[strip] |= pixels.mask;
+        const uint64_t mask = canvas.strips.masks[i], known = canvas.known[strip];
+        const float farthest = nearness_of_corner(&own, place) + own.least_step;
+        if (known) {
+            store_depths(nearness_of_strip(&canvas, strip), &own, place, mask);
+            canvas.owed[strip].mask &= ~mask;
+            canvas.farthest[strip] = farthest < canvas.farthest[strip] ? farthest : canvas.farthest[strip];
+        } else {
+            canvas.owed[strip] = (pt_owed_depths){own.gradient, mask};
+            canvas.farthest[strip] = farthest;
+        }
+        canvas.known[strip] = known | mask;
     }
 }
 
 PT_INLINE void pt_forget_depths(pt_canvas *canvas) {
     memset(canvas->known, 0, canvas->strip_count * sizeof *canvas->known);
-    for (uint32_t i = 0; i < canvas->strip_count; i += PT_LANES)
-        store_f(&canvas->farthest[i], splat_f(INFINITY));
 }

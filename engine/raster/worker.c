@@ -29,6 +29,7 @@ void pt_worker_begin(pt_worker *worker, const pt_job *job) {
     canvas->strips = strip_list(walk, strips);
     canvas->known = frame_memory(walk, strips + LIST_SLACK, sizeof *canvas->known);
     canvas->farthest = frame_memory(walk, strips + LIST_SLACK, sizeof *canvas->farthest);
+    canvas->owed = frame_memory(walk, strips, sizeof *canvas->owed);
     canvas->stencil = frame_memory(walk, strips, sizeof *canvas->stencil);
     canvas->nearness = frame_memory(walk, pixels, sizeof *canvas->nearness);
     canvas->layers = frame_memory(walk, pixels, sizeof *canvas->layers);

@@ -42,6 +42,12 @@ typedef struct pt_plane {
     uint32_t last_band; // The place at which the tile's last row of strips starts.
 } pt_plane;
 
+// Depths that are not in the buffer yet. Those of the first polygon in a strip are seldom looked at.
+typedef struct pt_owed_depths {
+    pt_gradient nearness;
+    uint64_t mask;
+} pt_owed_depths;
+
 // The buffers of a tile. Those per pixel are laid out strip by strip.
 typedef struct pt_canvas {
     pt_rect rect;
@@ -52,6 +58,7 @@ typedef struct pt_canvas {
     uint64_t *known;   // Per strip: the pixels that have a depth. Saves clearing them.
     uint64_t *stencil; // Per strip: the pixels of the current pass.
     float *farthest;   // Per strip: no known pixel is less near.
+    pt_owed_depths *owed; // Per strip. This and `farthest` hold only where something is known.
     float *nearness;
     uint8_t *layers; // Per pixel, for the overdraw overlay.
     float *detail_edges;
