@@ -4,6 +4,16 @@
 #include "engine/traversal/project.h"
 #include "engine/world/bake.h"
 
+// Many details do not fit the caches, and each is read once.
+PT_INLINE void fetch(const void *start, size_t bytes) {
+    for (size_t i = 0; i < bytes; i += PT_CACHE_LINE) __builtin_prefetch((const char *)start + i);
+}
+
+PT_INLINE void fetch_packs(const pt_cluster *cluster) {
+    const uint32_t count = (cluster->faces.count + PT_PACK_SIZE - 1) / PT_PACK_SIZE;
+    if (cluster->packs) fetch(cluster->packs, count * pt_pack_bytes(PT_MIN_CORNERS));
+}
+
 PT_INLINE void paint_detail(pt_worker *worker, const pt_record *cluster, uint32_t face,
                             const pt_silhouette *detail, const pt_surface *surface) {
     pt_tile_spans room;
@@ -18,6 +28,8 @@ static void paint_pack(pt_worker *worker, const pt_record *cluster, const pt_pac
     const pt_world *world = worker->job.world;
     float *edges = worker->canvas.detail_edges;
     pt_rect rects[PT_PACK_SIZE];
+    fetch(&world->surfaces[faces.first], faces.count * sizeof(pt_surface));
+    fetch(&world->faces[faces.first], faces.count * sizeof(pt_face));
     pt_project_pack(cluster->view, pack, rects, edges);
     for (uint32_t i = 0; i < faces.count; i++) {
         if (!rects_meet(cluster->window.rect, rects[i])) continue;
@@ -92,6 +104,7 @@ void pt_paint_clusters(pt_worker *worker, uint32_t bounces) {
             window_holds((*last)->window, cluster->window))
             continue;
         *last = cluster;
+        if (i > 0) fetch_packs(&worker->job.world->clusters[cluster[-1].item]);
         paint_cluster(worker, cluster);
     }
 }

@@ -5,6 +5,8 @@
 
 #define PT_OPAQUE UINT32_C(0xff000000)
 
+PT_INLINE uint32_t opaque_lanes(vu texels) { return less_bits_i((vi)texels, splat_i(0)); }
+
 // A brightness from 1 to 256, in the forms that the loops need.
 typedef struct pt_light {
     vu16 factor, high_factor, negated, negated_total;

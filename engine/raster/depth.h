@@ -51,14 +51,16 @@ PT_INLINE float *nearness_of_strip(const pt_canvas *canvas, uint32_t strip) {
     return &canvas->nearness[(size_t)strip * PT_STRIP_PIXELS];
 }
 
-PT_INLINE void store_depths(float *stored, const pt_depth_plane *plane, uint32_t place, uint64_t mask) {
+PT_INLINE void store_depths(float *stored, const pt_depth_plane *plane, uint32_t place,
+                            uint64_t mask) {
     const pt_pixels pixels = {(uint32_t *)stored, PT_STRIP, mask, PT_STRIP};
     PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
         store_pixels(&pixels, k, (vu)nearness_at(plane, place, k));
 }
 
 // Of the known pixels of a strip, those at which the plane is nearer.
-PT_INLINE uint64_t nearer_pixels(const pt_canvas *canvas, uint32_t strip, const pt_depth_plane *plane, uint32_t place) {
+PT_INLINE uint64_t nearer_pixels(const pt_canvas *canvas, uint32_t strip,
+                                 const pt_depth_plane *plane, uint32_t place) {
     float *stored = nearness_of_strip(canvas, strip);
     pt_owed_depths *owed = &canvas->owed[strip];
     if (owed->mask) {
@@ -94,9 +96,9 @@ PT_INLINE void pt_list_nearer(pt_canvas *shared, pt_window window, const pt_dept
                      nonzero_bits(hidden) & less_bits_f(load_f(&canvas.farthest[strip]), nearest);
                  doubts; doubts &= doubts - 1) {
                 const uint32_t lane = (uint32_t)__builtin_ctz(doubts);
-                hidden &= ~((vu64)(load_u64(numbers) == lane) &
-                            nearer_pixels(&canvas, strip + lane, plane,
-                                        place_of(band) + lane * PT_STRIP));
+                hidden &= ~(
+                    (vu64)(load_u64(numbers) == lane) &
+                    nearer_pixels(&canvas, strip + lane, plane, place_of(band) + lane * PT_STRIP));
             }
             append_filled(&list, places, masks & ~hidden);
         }
@@ -114,7 +116,8 @@ PT_INLINE void pt_write_depth(const pt_canvas *shared, const pt_depth_plane *pla
         if (known) {
             store_depths(nearness_of_strip(&canvas, strip), &own, place, mask);
             canvas.owed[strip].mask &= ~mask;
-            canvas.farthest[strip] = farthest < canvas.farthest[strip] ? farthest : canvas.farthest[strip];
+            canvas.farthest[strip] =
+                farthest < canvas.farthest[strip] ? farthest : canvas.farthest[strip];
         } else {
             canvas.owed[strip] = (pt_owed_depths){own.gradient, mask};
             canvas.farthest[strip] = farthest;

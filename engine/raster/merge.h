@@ -30,7 +30,8 @@ PT_INLINE bool absorb(pt_walk *walk, pt_rect tile, pt_record *wall, pt_window pa
     vu gaps = {0};
     for (int32_t y = top; y < bottom; y += PT_LANES) {
         pt_span *row = rows + (y - top_of(tile));
-        const vu own = load_u(row), added = load_u(spans_at(part, y)), joined = joined_spans(own, added);
+        const vu own = load_u(row), added = load_u(spans_at(part, y)),
+                 joined = joined_spans(own, added);
         const vu inner_ends = own ^ added ^ joined;
         gaps |= inner_ends ^ inner_ends >> 16;
         store_u(&before.rows[y - top], own);

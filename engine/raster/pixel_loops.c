@@ -46,7 +46,7 @@ PT_INLINE texel_positions positions_of(position_plan plan, const steps *step, in
 
 // The mask bits of the opaque pixels of a shape's vector.
 PT_INLINE uint64_t opaque_bits(vu texels, pt_shape shape, int k) {
-    const uint64_t bits = (uint64_t)less_bits_i((vi)texels, splat_i(0)) << k * PT_LANES;
+    const uint64_t bits = (uint64_t)opaque_lanes(texels) << k * PT_LANES;
     if (shape == PT_STRIP) return bits;
     return (bits & 0xf) | (bits & 0xf0) << 12 | (bits & 0xf00) << 24 | (bits & 0xf000) << 36;
 }
@@ -130,7 +130,7 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_purpose use, pt_shape shap
     const int vectors = vectors_in(shape);
     steps step;
     set_all_steps(&step, b.sampling, filter_for(use), shape, kind);
-    const bool cuts = use == PT_HOLES || use == PT_NEAREST_WITH_HOLES;
+    const bool cuts = has_holes(use);
     source patch;
     patch.prepared = !cuts && shape == PT_STRIP && kind != PT_LARGE;
     const size_t rows_ahead = use == PT_HOLES || use == PT_LIGHT_MAP ? 0 : shape / PT_BLOCK;

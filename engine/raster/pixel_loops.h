@@ -7,6 +7,8 @@ PT_INLINE pt_filter filter_for(pt_purpose use) {
     return use == PT_BILINEAR || use == PT_LIGHT_MAP ? PT_FOUR_TEXELS : PT_ONE_TEXEL;
 }
 
+PT_INLINE bool has_holes(pt_purpose use) { return use == PT_HOLES || use == PT_NEAREST_WITH_HOLES; }
+
 // Up to PT_BATCH shapes of one size.
 typedef struct pt_batch {
     const pt_sampling *sampling;

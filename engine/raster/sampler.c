@@ -1,4 +1,5 @@
 // Strips are sampled whole where they can be, and block by block elsewhere.
+#include "engine/raster/color.h"
 #include "engine/raster/pixel_loops.h"
 
 // Without mip maps a shrunken block fits no patch, so each of its pixels gets a patch of its own.
@@ -20,6 +21,32 @@ __attribute__((cold, noinline)) static void sample_pixels(pt_batch block, pt_pur
     // Without gradients the whole block reads what its one pixel does.
     const pt_sampling level = {.texture = block.sampling->texture, .light = block.sampling->light};
     pt_sample_batch(&(pt_batch){&level, block.frame, &plans, places, strips, masks}, use, PT_BLOCK);
+}
+
+// Most of a sprite seen from near is all hole or all solid, which its patch shows. Takes the strips
+// that this settles off the list.
+PT_INLINE void settle_by_patch(const pt_batch *strips, pt_purpose use, pt_shape_list *list) {
+    const uint32_t *texels = strips->sampling->texture->texels, count = list->count;
+    const ptrdiff_t pitch = strips->sampling->texture->pitch;
+    const int columns = patch_columns(PT_TINY), size = columns * patch_rows(PT_TINY);
+    const uint32_t needless = use == PT_HOLES ? (1U << size) - 1 : 0;
+    uint32_t kept = 0;
+    for (uint32_t j = 0; j < count; j++) {
+        const uint32_t i = list->items[j], *corner = texels + strips->plans->patch[i];
+        uint32_t opaque = 0;
+        PT_UNROLLED_FOR (int k = 0; k < size / PT_LANES; k++)
+            opaque |= opaque_lanes(load_patch_part(corner, pitch, columns, k)) << k * PT_LANES;
+        strips->masks[i] &= -(uint64_t)(opaque != 0);
+        list->items[kept] = i;
+        kept += (opaque != 0) & (opaque != needless);
+    }
+    list->count = kept;
+}
+
+PT_INLINE bool lists_any(const pt_plans *plans) {
+    uint32_t any = 0;
+    PT_UNROLLED_FOR (int kind = 0; kind < PT_PATCH_KINDS; kind++) any |= plans->lists[kind].count;
+    return any;
 }
 
 PT_INLINE uint32_t batch_size(uint32_t remaining) {
@@ -49,7 +76,8 @@ void pt_sample(pt_worker *worker, const pt_sampling *sampling, pt_purpose use) {
                                   batch_size(all.count - start)};
         const pt_batch shapes = {sampling, &frame, &plans, strips.places, NULL, strips.masks};
         pt_plan_strips(sampling, filter_for(use), strips, &plans, &blocks);
-        pt_sample_batch(&shapes, use, PT_STRIP);
+        if (has_holes(use)) settle_by_patch(&shapes, use, &plans.lists[PT_TINY]);
+        if (lists_any(&plans)) pt_sample_batch(&shapes, use, PT_STRIP);
         sample_blocks(shapes, use, &blocks, &plans);
     }
 }

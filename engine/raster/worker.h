@@ -42,7 +42,8 @@ typedef struct pt_plane {
     uint32_t last_band; // The place at which the tile's last row of strips starts.
 } pt_plane;
 
-// Depths that are not in the buffer yet. Those of the first polygon in a strip are seldom looked at.
+// Depths that are not in the buffer yet. Those of the first polygon in a strip are seldom looked
+// at.
 typedef struct pt_owed_depths {
     pt_gradient nearness;
     uint64_t mask;
@@ -54,10 +55,10 @@ typedef struct pt_canvas {
     pt_rect details;               // Around those drawn so far.
     uint32_t columns, strip_count; // Of strips.
     pt_plane colors, ids;
-    pt_strips strips;  // Of the polygon being filled.
-    uint64_t *known;   // Per strip: the pixels that have a depth. Saves clearing them.
-    uint64_t *stencil; // Per strip: the pixels of the current pass.
-    float *farthest;   // Per strip: no known pixel is less near.
+    pt_strips strips;     // Of the polygon being filled.
+    uint64_t *known;      // Per strip: the pixels that have a depth. Saves clearing them.
+    uint64_t *stencil;    // Per strip: the pixels of the current pass.
+    float *farthest;      // Per strip: no known pixel is less near.
     pt_owed_depths *owed; // Per strip. This and `farthest` hold only where something is known.
     float *nearness;
     uint8_t *layers; // Per pixel, for the overdraw overlay.
