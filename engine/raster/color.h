@@ -7,18 +7,20 @@
 
 PT_INLINE uint32_t opaque_lanes(vu texels) { return less_bits_i((vi)texels, splat_i(0)); }
 
-// A brightness from 1 to 256, in the forms that the loops need.
+// A brightness, in the forms that the loops need.
 typedef struct pt_light {
-    vu16 factor, high_factor, negated, negated_total;
+    vu16 factor, high_factor; // In 256ths.
+    vu16 after_blending;
 } pt_light;
 
+// From 32768ths.
 PT_INLINE pt_light light_of(uint16_t light) {
-    const uint32_t shifted = light < 256 ? light * 256U : 0xffff;
-    return (pt_light){light - (vu16){0}, (vu16)splat_u(shifted | 0xffff0000), (vu16){0} - light,
-                      (uint16_t)(-128 * light) - (vu16){0}};
+    const uint32_t factor = (light + 64U) / 128, shifted = factor < 256 ? factor * 256 : 0xffff;
+    return (pt_light){(uint16_t)factor - (vu16){0}, (vu16)splat_u(shifted | 0xffff0000),
+                      (uint16_t)((light + 63) / 127) - (vu16){0}};
 }
 
-// Each channel times light / 256, rounded down. Alpha comes out of 0xffff squared, and the 1 below
+// Each channel times the light, rounded down. Alpha comes out of 0xffff squared, and the 1 below
 // green makes up for what 0xffff lacks at full light.
 PT_INLINE vu lit(vu colors, const pt_light *light) {
     const vu green = merge_bits(0x0000ff00, colors, splat_u(0xffff0001));
@@ -44,18 +46,17 @@ PT_INLINE pt_texel_pairs paired(vu left, vu right) {
     return (pt_texel_pairs){(vu)((a & 0xff) | b << 8), (vu)(a >> 8 | (b & 0xff00))};
 }
 
-// The low bytes of u and v are the position among the four texels; seven bits of each are used.
-// The weights are negated, because -128 fits a signed byte and 128 does not.
-PT_INLINE vu blended(pt_texel_pairs upper, pt_texel_pairs lower, vu u, vu v,
+// The low seven bits of u are the way from a pair's left texel to its right one, in 127ths so that
+// both weights fit a signed byte. `down` is the way from the one pair to the other, in 32768ths.
+PT_INLINE vu blended(pt_texel_pairs one, pt_texel_pairs other, vu u, vu16 down,
                      const pt_light *light) {
-    const vu16 across = pair_weights(low_byte_twice(u) >> 1);
-    const vu16 bottom = (low_byte_twice(v) >> 1) * light->negated,
-               top = light->negated_total - bottom;
-    // These have six bits of fraction.
-    const vu16 blue_red = multiply_high_i16(weigh_bytes(upper.blue_red, across), top) +
-                          multiply_high_i16(weigh_bytes(lower.blue_red, across), bottom);
-    const vu16 green_alpha = multiply_high_i16(weigh_bytes(upper.green_alpha, across), top) +
-                             multiply_high_i16(weigh_bytes(lower.green_alpha, across), bottom);
-    const vu16 green_opaque = add_saturating(green_alpha, (vu16)splat_u(0xffff0020)) << 2;
-    return (vu)((green_opaque & 0xff00) | rounded_64ths(blue_red));
+    const vu16 across = pair_weights(u);
+    const vu ends[2][2] = {{one.blue_red, other.blue_red}, {one.green_alpha, other.green_alpha}};
+    vu16 channels[2];
+    PT_UNROLLED_FOR (int i = 0; i < 2; i++) {
+        const vu16 from = weigh_bytes(ends[i][0], across), to = weigh_bytes(ends[i][1], across);
+        channels[i] = multiply_rounded_i16(from + multiply_rounded_i16(to - from, down),
+                                           light->after_blending);
+    }
+    return (vu)channels[0] | (vu)(channels[1] << 8) | PT_OPAQUE;
 }

@@ -25,16 +25,21 @@ PT_INLINE int patch_rows(pt_patch_kind kind) {
     return kind == PT_SQUARE || kind == PT_LARGE ? 8 : 4;
 }
 
+PT_INLINE int patch_size(pt_patch_kind kind) { return patch_columns(kind) * patch_rows(kind); }
+
 // Four picks from the largest patch cost more than blocks do.
 PT_INLINE bool has_kind(pt_filter filter, pt_patch_kind kind) {
     return kind != PT_LARGE || filter == PT_ONE_TEXEL;
 }
 
-// What a texel measures in the units of u and v: eight bits of fraction for blending, or else just
+// What a texel measures in the units of u and v: the fractions that blending takes, or else just
 // what lets the two merge into an index of the patch.
-PT_INLINE float u_unit(pt_filter filter) { return filter == PT_FOUR_TEXELS ? 256 : 1; }
+enum { PT_U_FRACTION_BITS = 7, PT_V_FRACTION_BITS = 15 };
+PT_INLINE float u_unit(pt_filter filter) {
+    return filter == PT_FOUR_TEXELS ? 1 << PT_U_FRACTION_BITS : 1;
+}
 PT_INLINE float v_unit(pt_filter filter, pt_patch_kind kind) {
-    return filter == PT_FOUR_TEXELS ? 256 : (float)patch_columns(kind);
+    return (float)(filter == PT_FOUR_TEXELS ? 1 << PT_V_FRACTION_BITS : patch_columns(kind));
 }
 
 enum { PT_BATCH = 128 };

@@ -53,42 +53,52 @@ PT_INLINE uint64_t opaque_bits(vu texels, pt_shape shape, int k) {
 
 // A shape's texels. A strip has no more of them than pixels, so work on them is done here, once.
 typedef struct source {
-    pt_patch texels;      // Lit, or the blue and red halves of pairs, if `prepared`.
-    pt_patch green_alpha; // The other halves.
+    vu texels[PT_PATCH_VECTORS];      // Lit, or the blue and red halves of pairs, if `prepared`.
+    vu green_alpha[PT_PATCH_VECTORS]; // The other halves.
     bool prepared;
 } source;
 
+// Of two rows that meet, one is even and one odd. A larger patch for blending has its even rows
+// first, so that each pick is from half of it.
+PT_INLINE bool is_halved(pt_patch_kind kind, pt_purpose use) {
+    return filter_for(use) == PT_FOUR_TEXELS && patch_size(kind) > patch_size(PT_TINY);
+}
+
+PT_INLINE vu load_part(const uint32_t *corner, ptrdiff_t pitch, pt_patch_kind kind, pt_purpose use,
+                       int k) {
+    const int columns = patch_columns(kind), half = patch_size(kind) / PT_LANES / 2;
+    if (!is_halved(kind, use)) return load_patch_part(corner, pitch, columns, k);
+    return load_patch_part(corner + k / half * pitch, 2 * pitch, columns, k % half);
+}
+
 PT_INLINE void load_source(source *out, const uint32_t *corner, ptrdiff_t pitch, pt_patch_kind kind,
                            pt_purpose use, const pt_light *light) {
-    PT_UNROLLED_FOR (int k = 0; k < patch_rows(kind) * patch_columns(kind) / PT_LANES; k++) {
-        const vu part = load_patch_part(corner, pitch, patch_columns(kind), k);
+    PT_UNROLLED_FOR (int k = 0; k < patch_size(kind) / PT_LANES; k++) {
+        const vu part = load_part(corner, pitch, kind, use, k);
         if (out->prepared && filter_for(use) == PT_FOUR_TEXELS) {
-            const pt_texel_pairs pairs =
-                paired(part, load_patch_part(corner + 1, pitch, patch_columns(kind), k));
-            out->texels.parts[k] = pairs.blue_red;
-            out->green_alpha.parts[k] = pairs.green_alpha;
+            const pt_texel_pairs pairs = paired(part, load_part(corner + 1, pitch, kind, use, k));
+            out->texels[k] = pairs.blue_red;
+            out->green_alpha[k] = pairs.green_alpha;
         } else {
-            out->texels.parts[k] = out->prepared ? lit(part, light) : part;
+            out->texels[k] = out->prepared ? lit(part, light) : part;
         }
     }
 }
 
-// Where rows are whole vectors, the row below is the same pick from the next ones, and the compiler
-// can share most of the two.
-PT_INLINE vu pick_row(const pt_patch *patch, pt_patch_kind kind, vi index, int below) {
-    const int columns = patch_columns(kind), size = columns * patch_rows(kind);
-    if (PT_LANES == 4 || columns < PT_LANES) return pick(patch, size, index + below * columns);
-    pt_patch lower;
-    PT_UNROLLED_FOR (int k = 0; k < size / PT_LANES; k++)
-        lower.parts[k] = patch->parts[(k + below * columns / PT_LANES) % (size / PT_LANES)];
-    return pick(&lower, size, index);
+// From the `size` texels that start at `first`.
+PT_INLINE pt_texel_pairs pairs_at(const source *from, int first, int size, vi index) {
+    const vu *texels = &from->texels[first / PT_LANES];
+    return from->prepared
+               ? (pt_texel_pairs){pick(texels, size, index),
+                                  pick(&from->green_alpha[first / PT_LANES], size, index)}
+               : paired(pick(texels, size, index), pick(texels, size, index + 1));
 }
 
-PT_INLINE pt_texel_pairs pairs_at(const source *from, pt_patch_kind kind, vi index, int below) {
-    const vu first = pick_row(&from->texels, kind, index, below);
-    return from->prepared
-               ? (pt_texel_pairs){first, pick_row(&from->green_alpha, kind, index, below)}
-               : paired(first, pick_row(&from->texels, kind, index + 1, below));
+// Of the texel at u and v, where a row is 2^row_bits of v.
+PT_INLINE vi index_of(pt_patch_kind kind, vu u, vu v, int row_bits) {
+    const uint32_t columns = (uint32_t)patch_columns(kind);
+    return (vi)merge_bits(columns - 1, u >> PT_U_FRACTION_BITS,
+                          v >> (row_bits - __builtin_ctz(columns)));
 }
 
 PT_INLINE texel_positions indexed(texel_positions at, pt_patch_kind kind, pt_purpose use) {
@@ -99,13 +109,20 @@ PT_INLINE texel_positions indexed(texel_positions at, pt_patch_kind kind, pt_pur
 
 PT_INLINE vu texels_at(const source *from, pt_patch_kind kind, pt_purpose use, texel_positions at,
                        const pt_light *light) {
-    const int columns = patch_columns(kind), size = columns * patch_rows(kind);
-    const uint32_t column_bits = (uint32_t)columns - 1;
-    if (filter_for(use) == PT_ONE_TEXEL) return pick(&from->texels, size, (vi)at.u);
-    const vi index =
-        (vi)merge_bits(column_bits, at.u >> 8, at.v >> (8 - __builtin_ctz((uint32_t)columns)));
-    return blended(pairs_at(from, kind, index, 0), pairs_at(from, kind, index, 1), at.u, at.v,
-                   light);
+    enum { ROW = 1 << PT_V_FRACTION_BITS };
+    const int size = patch_size(kind);
+    if (filter_for(use) == PT_ONE_TEXEL) return pick(from->texels, size, (vi)at.u);
+    const vi16 down = (vi16)low_half_twice(at.v); // Negative below an odd row.
+    if (!is_halved(kind, use)) {
+        const vi index = index_of(kind, at.u, at.v, PT_V_FRACTION_BITS);
+        return blended(pairs_at(from, 0, size, index),
+                       pairs_at(from, 0, size, index + patch_columns(kind)), at.u,
+                       (vu16)down & (ROW - 1), light);
+    }
+    const vi even = index_of(kind, at.u, at.v + ROW, PT_V_FRACTION_BITS + 1),
+             odd = index_of(kind, at.u, at.v, PT_V_FRACTION_BITS + 1);
+    return blended(pairs_at(from, 0, size / 2, even), pairs_at(from, size / 2, size / 2, odd), at.u,
+                   (vu16)(down ^ down >> 15), light);
 }
 
 PT_INLINE void set_all_steps(steps *out, const pt_sampling *s, pt_filter filter, pt_shape shape,

@@ -61,10 +61,8 @@ PT_INLINE vu wrapped(vf texel, const pt_levels *level, int axis) {
 // Completes the plans from `first` on, given their patches' first columns and rows.
 PT_INLINE void place_patches(const pt_planner *p, vf left, vf top, const pt_levels *level,
                              vf v_units, uint32_t first, pt_plans *out) {
-    // One unit under half a texel, so that the seven bits of a weight are rounded and not cut off.
-    const float centre = p->half > 0 ? 127 : 0;
-    store_u(&out->u_origin[first], origin_at(left * p->u_unit + centre));
-    store_u(&out->v_origin[first], origin_at(top * v_units + centre));
+    store_u(&out->u_origin[first], origin_at((left + p->half) * p->u_unit));
+    store_u(&out->v_origin[first], origin_at((top + p->half) * v_units));
     const vu offset = level->offset + wrapped(top, level, 1) * p->pitch + wrapped(left, level, 0);
     store_i(&out->patch[first], clamp_i((vi)offset, splat_i(0), splat_i(p->last_patch)));
 }

@@ -28,7 +28,7 @@ __attribute__((cold, noinline)) static void sample_pixels(pt_batch block, pt_pur
 PT_INLINE void settle_by_patch(const pt_batch *strips, pt_purpose use, pt_shape_list *list) {
     const uint32_t *texels = strips->sampling->texture->texels, count = list->count;
     const ptrdiff_t pitch = strips->sampling->texture->pitch;
-    const int columns = patch_columns(PT_TINY), size = columns * patch_rows(PT_TINY);
+    const int columns = patch_columns(PT_TINY), size = patch_size(PT_TINY);
     const uint32_t needless = use == PT_HOLES ? (1U << size) - 1 : 0;
     uint32_t kept = 0;
     for (uint32_t j = 0; j < count; j++) {

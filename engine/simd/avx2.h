@@ -23,8 +23,8 @@ PT_INLINE vu16 multiply_high_u16(vu16 a, vu16 b) {
     return (vu16)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
 }
 
-PT_INLINE vu16 multiply_high_i16(vu16 a, vu16 b) {
-    return (vu16)_mm256_mulhi_epi16((__m256i)a, (__m256i)b);
+PT_INLINE vu16 multiply_rounded_i16(vu16 a, vu16 b) {
+    return (vu16)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b);
 }
 #include "engine/simd/plain.h"
 
@@ -38,19 +38,13 @@ PT_INLINE void store_chosen(uint32_t *to, uint32_t lanes, vu values) {
                                                 (__m256i)(order >> (vu)lane_numbers() * 4)));
 }
 
-PT_INLINE vu16 low_byte_twice(vu a) {
-    const vi bytes = lane_numbers() % 4 * 0x00040004 | (int32_t)0x80008000;
-    return (vu16)_mm256_shuffle_epi8((__m256i)a, (__m256i)bytes);
+// Each lane gets those of its own bytes that `order` names.
+PT_INLINE vu shuffled(vu a, uint32_t order) {
+    return (vu)_mm256_shuffle_epi8((__m256i)a,
+                                   (__m256i)((vu)lane_numbers() % 4 * 0x04040404 + order));
 }
-PT_INLINE vu16 pair_weights(vu16 second) { return second * 0xff01 + 0x80; }
 PT_INLINE vu16 weigh_bytes(vu bytes, vu16 weights) {
     return (vu16)_mm256_maddubs_epi16((__m256i)bytes, (__m256i)weights);
-}
-PT_INLINE vu16 add_saturating(vu16 a, vu16 b) {
-    return (vu16)_mm256_adds_epu16((__m256i)a, (__m256i)b);
-}
-PT_INLINE vu16 rounded_64ths(vu16 a) {
-    return (vu16)_mm256_mulhrs_epi16((__m256i)a, _mm256_set1_epi16(512));
 }
 
 PT_INLINE vu by_index_bit(vi index, int bit, vu clear, vu set) {
@@ -64,7 +58,7 @@ PT_INLINE vu pick_of_16(const vu *parts, vi index) {
 PT_INLINE vu pick_of_32(const vu *parts, vi index) {
     return by_index_bit(index, 4, pick_of_16(parts, index), pick_of_16(parts + 2, index));
 }
-#include "engine/simd/permuted_picks.h"
+#include "engine/simd/permutes.h"
 
 PT_INLINE vf look_up_16(const void *table, vi index) {
     return (vf)pick_of_16((const vu[]){load_u(table), load_u((const uint32_t *)table + 8)}, index);

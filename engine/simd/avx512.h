@@ -32,8 +32,8 @@ PT_INLINE uint32_t less_bits_i(vi a, vi b) {
 PT_INLINE vu16 multiply_high_u16(vu16 a, vu16 b) {
     return (vu16)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
 }
-PT_INLINE vu16 multiply_high_i16(vu16 a, vu16 b) {
-    return (vu16)_mm512_mulhi_epi16((__m512i)a, (__m512i)b);
+PT_INLINE vu16 multiply_rounded_i16(vu16 a, vu16 b) {
+    return (vu16)_mm512_mulhrs_epi16((__m512i)a, (__m512i)b);
 }
 PT_INLINE vu merge_bits(uint32_t where, vu yes, vu no) {
     return (vu)_mm512_ternarylogic_epi32((__m512i)yes, (__m512i)no, (__m512i)splat_u(where), 0xe4);
@@ -56,19 +56,13 @@ PT_INLINE vu columns_of(const uint64_t *masks) {
     return halves | halves >> 16;
 }
 
-PT_INLINE vu16 low_byte_twice(vu a) {
-    const vi bytes = lane_numbers() % 4 * 0x00040004 | (int32_t)0x80008000;
-    return (vu16)_mm512_shuffle_epi8((__m512i)a, (__m512i)bytes);
+// Each lane gets those of its own bytes that `order` names.
+PT_INLINE vu shuffled(vu a, uint32_t order) {
+    return (vu)_mm512_shuffle_epi8((__m512i)a,
+                                   (__m512i)((vu)lane_numbers() % 4 * 0x04040404 + order));
 }
-PT_INLINE vu16 pair_weights(vu16 second) { return second * 0xff01 + 0x80; }
 PT_INLINE vu16 weigh_bytes(vu bytes, vu16 weights) {
     return (vu16)_mm512_maddubs_epi16((__m512i)bytes, (__m512i)weights);
-}
-PT_INLINE vu16 add_saturating(vu16 a, vu16 b) {
-    return (vu16)_mm512_adds_epu16((__m512i)a, (__m512i)b);
-}
-PT_INLINE vu16 rounded_64ths(vu16 a) {
-    return (vu16)_mm512_mulhrs_epi16((__m512i)a, _mm512_set1_epi16(512));
 }
 
 PT_INLINE __m256i load_rows_of_4(const uint32_t *from, ptrdiff_t pitch) {
@@ -94,7 +88,7 @@ PT_INLINE vu pick_of_16(const vu *parts, vi index) {
 PT_INLINE vu pick_of_32(const vu *parts, vi index) {
     return (vu)_mm512_permutex2var_epi32((__m512i)parts[0], (__m512i)index, (__m512i)parts[1]);
 }
-#include "engine/simd/permuted_picks.h"
+#include "engine/simd/permutes.h"
 
 PT_INLINE uint32_t *row_of(const pt_pixels *pixels, int row) {
     return pixels->corner + (size_t)row * pixels->stride;

@@ -15,12 +15,11 @@ PT_INLINE void store_chosen(uint32_t *to, uint32_t lanes, vu values) {
     }
 }
 
-PT_INLINE vu16 low_byte_twice(vu a) { return (vu16)((a & 0xff) | (a & 0xff) << 16); }
-PT_INLINE vu16 pair_weights(vu16 second) { return second; }
+PT_INLINE vu16 low_half_twice(vu a) { return (vu16)((a & 0xffff) | a << 16); }
+PT_INLINE vu16 pair_weights(vu a) { return low_half_twice(a) & 0x7f; }
 PT_INLINE vu16 weigh_bytes(vu bytes, vu16 weights) {
-    return ((vu16)bytes & 0xff) * (weights - 128) - ((vu16)bytes >> 8) * weights;
+    return ((vu16)bytes & 0xff) * (127 - weights) + ((vu16)bytes >> 8) * weights;
 }
-PT_INLINE vu16 rounded_64ths(vu16 a) { return (a + 32) >> 6; }
 
 PT_INLINE vu load_block_rows(const uint32_t *from, size_t stride) {
     (void)stride;

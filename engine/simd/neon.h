@@ -23,11 +23,8 @@ PT_INLINE vu16 multiply_high_u16(vu16 a, vu16 b) {
     return vuzp2q_u16((vu16)vmull_u16(vget_low_u16(a), vget_low_u16(b)),
                       (vu16)vmull_high_u16(a, b));
 }
-PT_INLINE vu16 add_saturating(vu16 a, vu16 b) { return vqaddq_u16(a, b); }
-PT_INLINE vu16 multiply_high_i16(vu16 a, vu16 b) {
-    const int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;
-    return vuzp2q_u16((vu16)vmull_s16(vget_low_s16(x), vget_low_s16(y)),
-                      (vu16)vmull_high_s16(x, y));
+PT_INLINE vu16 multiply_rounded_i16(vu16 a, vu16 b) {
+    return (vu16)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b);
 }
 
 // A table look-up covers 16 texels, and leaves the lanes whose index is past them.
@@ -45,10 +42,10 @@ PT_INLINE vu pick_of(const vu *first, int texels, vi index) {
 }
 
 // A byte can index no more than 64 texels.
-PT_INLINE vu pick(const pt_patch *patch, int texels, vi index) {
-    if (texels <= 64) return pick_of(patch->parts, texels, index);
-    return vbslq_u32((vu)((index & 64) != 0), pick_of(patch->parts + 16, 64, index),
-                     pick_of(patch->parts, 64, index));
+PT_INLINE vu pick(const vu *parts, int texels, vi index) {
+    if (texels <= 64) return pick_of(parts, texels, index);
+    return vbslq_u32((vu)((index & 64) != 0), pick_of(parts + 16, 64, index),
+                     pick_of(parts, 64, index));
 }
 
 #include "engine/simd/four_lanes.h"

@@ -32,15 +32,13 @@ PT_INLINE vu16 multiply_high_u16(vu16 a, vu16 b) {
     return (vu16)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
 }
 
-PT_INLINE vu16 add_saturating(vu16 a, vu16 b) {
-    return (vu16)_mm_adds_epu16((__m128i)a, (__m128i)b);
-}
-PT_INLINE vu16 multiply_high_i16(vu16 a, vu16 b) {
-    return (vu16)_mm_mulhi_epi16((__m128i)a, (__m128i)b);
+PT_INLINE vu16 multiply_rounded_i16(vu16 a, vu16 b) {
+    const vu16 high = (vu16)_mm_mulhi_epi16((__m128i)a, (__m128i)b);
+    return high + high + (vu16)_mm_avg_epu16((__m128i)(a * b >> 14), _mm_setzero_si128());
 }
 
-PT_INLINE vu pick(const pt_patch *patch, int size, vi index) {
-    const pt_word *texels = (const pt_word *)patch->parts;
+PT_INLINE vu pick(const vu *parts, int size, vi index) {
+    const pt_word *texels = (const pt_word *)parts;
     const vu16 at = (vu16)(index & (size - 1));
     return (vu){texels[at[0]], texels[at[2]], texels[at[4]], texels[at[6]]};
 }

@@ -8,7 +8,7 @@ enum {
     PT_PACK_SIZE = 8,
     PT_MIN_CORNERS = 4,
     PT_CLUSTER_SIZE = 2 * PT_PACK_SIZE,
-    PT_FULL_LIGHT = 256,
+    PT_FULL_LIGHT = 1 << 15,
 };
 
 typedef struct pt_pack_vec3 {

@@ -22,7 +22,7 @@ static void light_scales_each_channel(void **state) {
     (void)state;
     uint64_t seed = 1;
     for (uint32_t brightness = 1; brightness <= 256; brightness++) {
-        const pt_light light = light_of((uint16_t)brightness);
+        const pt_light light = light_of((uint16_t)(brightness * 128));
         const vu colors = random_vector(&seed), luxels = random_vector(&seed);
         const vu darker = lit(colors, &light), mapped = modulated(colors, luxels);
         for (int lane = 0; lane < PT_LANES; lane++) {
@@ -40,20 +40,20 @@ static void light_scales_each_channel(void **state) {
 static void blending_rounds_the_weighted_sum(void **state) {
     (void)state;
     uint64_t seed = 2;
-    for (uint32_t brightness = 1; brightness <= 256; brightness++) {
-        const pt_light light = light_of((uint16_t)brightness);
+    for (uint32_t brightness = 0; brightness <= 258; brightness++) {
+        const pt_light light = light_of((uint16_t)(brightness * 127));
         vu corners[4];
         for (int i = 0; i < 4; i++) corners[i] = random_vector(&seed);
-        const vu u = random_vector(&seed), v = random_vector(&seed);
-        const vu result =
-            blended(paired(corners[0], corners[1]), paired(corners[2], corners[3]), u, v, &light);
+        const vu u = random_vector(&seed), v = random_vector(&seed) & 0x7fff;
+        const vu result = blended(paired(corners[0], corners[1]), paired(corners[2], corners[3]), u,
+                                  low_half_twice(v), &light);
         for (int lane = 0; lane < PT_LANES; lane++)
             for (int c = 0; c < 3; c++) {
-                const double x = (u[lane] & 0xfe) / 256.0, y = (v[lane] & 0xfe) / 256.0;
+                const double x = (u[lane] & 0x7f) / 127.0, y = v[lane] / 32768.0;
                 double sum = 0;
                 for (int i = 0; i < 4; i++)
                     sum += channel(corners[i][lane], c) * (i & 1 ? x : 1 - x) * (i & 2 ? y : 1 - y);
-                assert_true(fabs(channel(result[lane], c) - sum * brightness / 256) < 0.54);
+                assert_true(fabs(channel(result[lane], c) - sum * brightness * 127 / 32768) < 0.51);
             }
     }
 }

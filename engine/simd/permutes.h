@@ -1,14 +1,16 @@
-// Picks from a patch of any size. The including header gives pick_of_16, pick_of_32 and
-// by_index_bit.
+// What AVX2 and AVX-512 do alike. The including header gives shuffled, pick_of_16, pick_of_32 and
+// by_index_bit. See simd.h.
 #pragma once
+
+PT_INLINE vu16 low_half_twice(vu a) { return (vu16)shuffled(a, 0x01000100); }
+PT_INLINE vu16 pair_weights(vu a) { return (vu16)((shuffled(a, 0) & 0x7f7f7f7f) ^ 0x007f007f); }
 
 PT_INLINE vu pick_of_64(const vu *parts, vi index) {
     return by_index_bit(index, 5, pick_of_32(parts, index),
                         pick_of_32(parts + 32 / PT_LANES, index));
 }
 
-PT_INLINE vu pick(const pt_patch *patch, int texels, vi index) {
-    const vu *parts = patch->parts;
+PT_INLINE vu pick(const vu *parts, int texels, vi index) {
     if (texels == 16) return pick_of_16(parts, index);
     if (texels == 32) return pick_of_32(parts, index);
     if (texels == 64) return pick_of_64(parts, index);
