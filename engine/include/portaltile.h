@@ -328,6 +328,7 @@ typedef struct pt_frame {
 } pt_frame;
 
 // Returns when every pixel is written. Allocates only when a worker needs more than it ever has.
+// Expects the default floating-point environment.
 pt_status pt_render(pt_renderer *renderer, const pt_frame *frame, pt_error *err);
 
 // The tile that suits a frame size, this machine's caches and a number of threads.

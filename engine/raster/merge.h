@@ -21,7 +21,7 @@ PT_INLINE void make_roomy(pt_walk *walk, pt_rect tile, pt_record *wall) {
     wall->kind = PT_RECORD_MERGED;
 }
 
-// False if some row would have a gap.
+// False if some row would have a gap or an overlap.
 PT_INLINE bool absorb(pt_walk *walk, pt_rect tile, pt_record *wall, pt_window part) {
     if (wall->kind != PT_RECORD_MERGED) make_roomy(walk, tile, wall);
     pt_span *rows = (pt_span *)spans_at(wall->window, top_of(tile));

@@ -1,8 +1,8 @@
 // Plans where each shape's texels come from, for a vector of shapes at a time.
 //
-// The texels that a shape reads must lie in a patch of at most 64. A block takes the finest mip
-// level at which they span less than 5.75 each way. A strip is sampled whole if all its
-// blocks would take level 0, and it fits a patch. All of this depends on position alone.
+// The texels that a shape reads must lie in a small patch. A block takes the finest mip level at
+// which they span less than 5.75 each way. A strip is sampled whole if all its blocks would take
+// the same level, and it fits a patch. All of this depends on position alone.
 #pragma once
 
 #include "engine/raster/sampler.h"
@@ -52,7 +52,7 @@ typedef struct pt_shape_list {
 // What the pixel loops need to know of a batch of shapes.
 typedef struct pt_plans {
     _Alignas(PT_CACHE_LINE) float u[PT_BATCH], v[PT_BATCH], w[PT_BATCH]; // At the first pixel.
-    float u_scale[PT_BATCH], v_per_u_scale[PT_BATCH]; // From level 0 to a block's level.
+    float u_scale[PT_BATCH], v_per_u_scale[PT_BATCH]; // From level 0 to the shape's level.
     uint32_t u_origin[PT_BATCH], v_origin[PT_BATCH];  // Of the patch, as floor_from takes them.
     int32_t patch[PT_BATCH];
     pt_shape_list lists[PT_PATCH_KINDS], refused;

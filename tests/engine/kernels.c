@@ -2,8 +2,10 @@
 #include "tests/engine/kernels.h"
 
 #include "engine/raster/color.h"
-#include "engine/raster/strips.h"
+#include "engine/raster/merge.h"
 #include "tests/testing.h"
+
+#include <fenv.h>
 
 static uint32_t next_random(uint64_t *state) {
     *state = *state * 6364136223846793005 + 1442695040888963407;
@@ -94,12 +96,76 @@ static void chosen_lanes_are_packed_in_order(void **state) {
     }
 }
 
+static void a_pick_finds_each_texel_and_wraps_its_index(void **state) {
+    (void)state;
+    vu parts[PT_PATCH_VECTORS];
+    for (int k = 0; k < PT_PATCH_VECTORS; k++)
+        parts[k] = (vu)lane_numbers() + (uint32_t)(1000 + k * PT_LANES);
+    for (int size = 16; size <= 128; size *= 2)
+        for (int32_t first = -200; first < 200; first++) {
+            const vi index = lane_numbers() * 7 + first;
+            const vu texels = pick(parts, size, index);
+            for (int lane = 0; lane < PT_LANES; lane++)
+                assert_int_equal(texels[lane], 1000 + (index[lane] & (size - 1)));
+        }
+}
+
+static void a_product_is_floored_before_it_is_rounded(void **state) {
+    (void)state;
+    // As a float, the first product would be a whole number.
+    static const struct {
+        float a, b, origin;
+        uint32_t expected;
+    } cases[] = {{3 + 3 * 0x1p-22F, 1 - 0x1p-22F, 1, 1},
+                 {-0x1p-60F, 1, -4, 3},
+                 {2.5F, 4, 10, 0},
+                 {0x1p21F, 0x1p15F, 0x1p36F - 0x1p18F, 1 << 18}};
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        // Volatile, so that the arithmetic stays between the changes of rounding.
+        volatile float a = cases[i].a;
+        volatile uint32_t origin = origin_at(splat_f(cases[i].origin))[0], result;
+        fesetround(FE_DOWNWARD);
+        result = floor_from(splat_f(a), splat_f(cases[i].b), origin)[PT_LANES - 1];
+        fesetround(FE_TONEAREST);
+        assert_int_equal(result & 0x3fffff, cases[i].expected);
+    }
+}
+
+static void a_wall_absorbs_only_a_part_that_it_meets_in_every_row(void **state) {
+    (void)state;
+    static const struct {
+        int32_t first, end; // Of the part's last row. The wall runs from 20 to 30.
+        bool meets;
+    } cases[] = {{30, 40, true},  {10, 20, true},  {31, 40, false}, {10, 19, false},
+                 {29, 40, false}, {20, 30, false}, {22, 25, false}};
+    const pt_rect tile = pt_rect_of(0, 0, 64, PT_ROW_GROUP);
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        pt_span own[PT_ROW_GROUP], part[PT_ROW_GROUP];
+        for (int y = 0; y < PT_ROW_GROUP; y++) {
+            own[y] = y == 2 ? PT_NO_SPAN : pt_span_of(20, 30);
+            part[y] = y == 1 ? PT_NO_SPAN : pt_span_of(30, 35);
+        }
+        part[15] = pt_span_of(cases[i].first, cases[i].end);
+        pt_record wall = {.window = {own, tile}, .kind = PT_RECORD_MERGED};
+        pt_walk walk = {0};
+        const bool meets = cases[i].meets;
+        assert_int_equal(absorb(&walk, tile, &wall, (pt_window){part, tile}), meets);
+        assert_int_equal(own[0], pt_span_of(20, meets ? 35 : 30));
+        assert_int_equal(own[1], pt_span_of(20, 30));
+        assert_int_equal(own[2], meets ? pt_span_of(30, 35) : PT_NO_SPAN);
+        assert_int_equal(end_of(own[15]) - first_of(own[15]), meets ? 20 : 10);
+    }
+}
+
 int run_kernel_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(light_scales_each_channel),
         cmocka_unit_test(blending_rounds_the_weighted_sum),
         cmocka_unit_test(strips_hold_exactly_the_pixels_of_their_window),
         cmocka_unit_test(chosen_lanes_are_packed_in_order),
+        cmocka_unit_test(a_pick_finds_each_texel_and_wraps_its_index),
+        cmocka_unit_test(a_product_is_floored_before_it_is_rounded),
+        cmocka_unit_test(a_wall_absorbs_only_a_part_that_it_meets_in_every_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

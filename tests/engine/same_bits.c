@@ -3,11 +3,13 @@
 #include "tests/engine/boxes.h"
 #include "tests/testing.h"
 
+#include <fenv.h>
+
 enum { WIDTH = 323, HEIGHT = 181, STRIDE = 331, GUARD = 0x12345678 };
 
 static const uint64_t PINNED[] = {
-    [PT_SHADING_NEAREST] = 0xb9ce16c849606bea,
-    [PT_SHADING_BILINEAR] = 0x9de9a87a3a90703c,
+    [PT_SHADING_NEAREST] = 0x2303413faa37d0f3,
+    [PT_SHADING_BILINEAR] = 0x56fdd6385fd239f7,
     [PT_SHADING_FLAT] = 0xe1dbff7af999653f,
     [PT_SHADING_NONE] = 0x3401ca2b3f526103,
 };
@@ -35,6 +37,7 @@ static uint64_t hash_of_tour(pt_settings settings, uint32_t thread_count) {
                                 .target = {pixels, colored ? NULL : ids, {WIDTH, HEIGHT}, STRIDE},
                                 .settings = settings};
         assert_int_equal(pt_render(renderer, &frame, NULL), PT_OK);
+        assert_int_equal(fegetround(), FE_TONEAREST);
         for (size_t j = 0; j < HEIGHT * STRIDE; j++) {
             if ((picture[j] == GUARD) != (j % STRIDE >= WIDTH))
                 fail_msg("pixel %zu of camera %zu", j, i);
