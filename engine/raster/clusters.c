@@ -96,11 +96,13 @@ PT_INLINE bool window_holds(pt_window outer, pt_window inner) {
 void pt_paint_clusters(pt_worker *worker, uint32_t bounces) {
     enum { SLOTS = 64 };
     const pt_record *painted[SLOTS] = {0};
+    // Which repeats are found depends on the tile, and a picture must not.
+    const bool may_skip = worker->job.overlay != PT_OVERLAY_OVERDRAW;
     const pt_records *clusters = &worker->walk.clusters;
     for (uint32_t i = clusters->count; i-- > 0;) {
         const pt_record *cluster = &clusters->items[i], **last = &painted[cluster->item % SLOTS];
         if (cluster->view->bounces != bounces) continue;
-        if (*last && (*last)->item == cluster->item && (*last)->view == cluster->view &&
+        if (may_skip && *last && (*last)->item == cluster->item && (*last)->view == cluster->view &&
             window_holds((*last)->window, cluster->window))
             continue;
         *last = cluster;

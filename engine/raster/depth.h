@@ -4,8 +4,8 @@
 #include "engine/raster/strips.h"
 
 typedef struct pt_depth_plane {
-    pt_gradient gradient;
     pt_steps steps;
+    pt_gradient gradient;
     float least_step, greatest_step;
 } pt_depth_plane;
 
@@ -51,9 +51,10 @@ PT_INLINE float *nearness_of_strip(const pt_canvas *canvas, uint32_t strip) {
     return &canvas->nearness[(size_t)strip * PT_STRIP_PIXELS];
 }
 
-PT_INLINE void store_depths(float *stored, const pt_depth_plane *plane, uint32_t place,
-                            uint64_t mask) {
-    const pt_pixels pixels = {(uint32_t *)stored, PT_STRIP, mask, PT_STRIP};
+PT_INLINE void store_depths(const pt_canvas *canvas, uint32_t strip, const pt_depth_plane *plane,
+                            uint32_t place, uint64_t mask) {
+    const pt_pixels pixels = {(uint32_t *)nearness_of_strip(canvas, strip), PT_STRIP, mask,
+                              PT_STRIP};
     PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
         store_pixels(&pixels, k, (vu)nearness_at(plane, place, k));
 }
@@ -61,12 +62,12 @@ PT_INLINE void store_depths(float *stored, const pt_depth_plane *plane, uint32_t
 // Of the known pixels of a strip, those at which the plane is nearer.
 PT_INLINE uint64_t nearer_pixels(const pt_canvas *canvas, uint32_t strip,
                                  const pt_depth_plane *plane, uint32_t place) {
-    float *stored = nearness_of_strip(canvas, strip);
+    const float *stored = nearness_of_strip(canvas, strip);
     pt_owed_depths *owed = &canvas->owed[strip];
     if (owed->mask) {
         pt_depth_plane first;
         set_depth_plane(&first, owed->nearness);
-        store_depths(stored, &first, place, owed->mask);
+        store_depths(canvas, strip, &first, place, owed->mask);
         owed->mask = 0;
     }
     uint64_t nearer = 0;
@@ -114,7 +115,7 @@ PT_INLINE void pt_write_depth(const pt_canvas *shared, const pt_depth_plane *pla
         const uint64_t mask = canvas.strips.masks[i], known = canvas.known[strip];
         const float farthest = nearness_of_corner(&own, place) + own.least_step;
         if (known) {
-            store_depths(nearness_of_strip(&canvas, strip), &own, place, mask);
+            store_depths(&canvas, strip, &own, place, mask);
             canvas.owed[strip].mask &= ~mask;
             canvas.farthest[strip] =
                 farthest < canvas.farthest[strip] ? farthest : canvas.farthest[strip];

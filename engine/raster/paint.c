@@ -2,41 +2,15 @@
 
 #include "engine/raster/color.h"
 #include "engine/raster/depth.h"
+#include "engine/raster/mapping.h"
 #include "engine/raster/overlay.h"
-#include "engine/raster/sampler.h"
 #include "engine/traversal/clip.h"
 #include "engine/traversal/project.h"
 
-// Counting repeats from the one under the eye keeps the numbers small where the texels are large.
-PT_INLINE pt_gradient texels_across(const pt_view *view, const pt_coordinate *coordinate,
-                                    pt_vec3 from_anchor, pt_vec3 away, double height,
-                                    int32_t size) {
-    const double at_eye = dot(coordinate->gradient, from_anchor) + coordinate->at_anchor;
-    return pt_along_rays(view, moved(scaled(away, (at_eye - floor(at_eye)) * size),
-                                     coordinate->gradient, height * size));
-}
-
-PT_INLINE pt_sampling sampling_of(const pt_stroke *polygon, const pt_texturing *texturing,
-                                  const pt_mipmap *texture, bool mip_mapped) {
-    const pt_view *view = polygon->view;
-    const pt_surface *surface = polygon->surface;
-    const pt_vec3 from_anchor = sub(view->eye, surface->anchor);
-    const double height = dot(surface->normal, from_anchor);
-    const pt_vec3 away = scaled(surface->normal, -copysign(1, height));
-    return (pt_sampling){
-        .texture = texture,
-        .u = texels_across(view, &texturing->u, from_anchor, away, fabs(height), texture->width),
-        .v = texels_across(view, &texturing->v, from_anchor, away, fabs(height), texture->height),
-        .w = pt_along_rays(view, away),
-        .light = surface->light,
-        .mip_mapped = mip_mapped,
-    };
-}
-
 PT_INLINE pt_sampling texture_of(const pt_worker *worker, const pt_stroke *polygon) {
     const pt_surface *surface = polygon->surface;
-    return sampling_of(polygon, &surface->texturing, &worker->job.world->textures[surface->texture],
-                       true);
+    return pt_sampling_of(polygon->view, surface, &surface->texturing,
+                          &worker->job.world->textures[surface->texture], true);
 }
 
 // Finding the holes reads the very texels that `nearest` shows, so it paints them as well.
@@ -134,6 +108,7 @@ void pt_paint_polygon(pt_worker *worker, const pt_stroke *polygon, pt_window win
     const pt_surface *surface = polygon->surface;
     const bool flat = job->shading == PT_SHADING_FLAT;
     if (flat && polygon->brush.outputs == PT_COLORS && !needs_depth_test(worker, polygon, window)) {
+        // Only the counters and the overlay need the list.
         if (job->counting || job->overlay) (void)resolve(worker, polygon, window);
         pt_fill_window(window, worker->canvas.colors, surface->color | PT_OPAQUE);
         return;
@@ -148,7 +123,7 @@ void pt_paint_polygon(pt_worker *worker, const pt_stroke *polygon, pt_window win
     if (!flat && surface->lighting) {
         const pt_lighting *lighting = &job->world->lightings[surface->lighting];
         const pt_sampling sampling =
-            sampling_of(polygon, &lighting->texturing, lighting->map, false);
+            pt_sampling_of(polygon->view, surface, &lighting->texturing, lighting->map, false);
         pt_sample(worker, &sampling, PT_LIGHT_MAP);
     }
 }

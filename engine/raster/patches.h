@@ -52,10 +52,11 @@ typedef struct pt_shape_list {
 // What the pixel loops need to know of a batch of shapes.
 typedef struct pt_plans {
     _Alignas(PT_CACHE_LINE) float u[PT_BATCH], v[PT_BATCH], w[PT_BATCH]; // At the first pixel.
-    float u_scale[PT_BATCH], v_per_u_scale[PT_BATCH]; // From level 0 to the shape's level.
+    float u_scale[PT_BATCH], v_per_u_scale[PT_BATCH]; // To the level; a strip has only the first.
     uint32_t u_origin[PT_BATCH], v_origin[PT_BATCH];  // Of the patch, as floor_from takes them.
     int32_t patch[PT_BATCH];
-    pt_shape_list lists[PT_PATCH_KINDS], refused;
+    pt_shape_list lists[PT_PATCH_KINDS];
+    pt_shape_list refused; // Of blocks.
 } pt_plans;
 
 // The blocks of a batch of strips that could not be sampled whole.

@@ -51,7 +51,7 @@ PT_INLINE uint64_t opaque_bits(vu texels, pt_shape shape, int k) {
     return (bits & 0xf) | (bits & 0xf0) << 12 | (bits & 0xf00) << 24 | (bits & 0xf000) << 36;
 }
 
-// A shape's texels. A strip has no more of them than pixels, so work on them is done here, once.
+// A shape's texels. Where it has no more of them than pixels, work on them is done here, once.
 typedef struct source {
     vu texels[PT_PATCH_VECTORS];      // Lit, or the blue and red halves of pairs, if `prepared`.
     vu green_alpha[PT_PATCH_VECTORS]; // The other halves.

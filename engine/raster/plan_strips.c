@@ -5,7 +5,7 @@
 // The steps are loops of their own because one long chain would leave the processor waiting.
 #include "engine/raster/planner.h"
 
-// Within this many texels of the origin, rounding moves a pixel by far less than the margin.
+// Within this many texels of the origin, rounding moves a pixel by less than the margin.
 static const float FARTHEST_TEXEL = 0x1p15F, ROUNDING_MARGIN = 0x1p-5F;
 
 // A vector of strips on its way through the steps.
@@ -70,10 +70,11 @@ PT_INLINE void find_patches(const pt_planner *p, level_rule rule, uint32_t first
     const slopes u = slopes_of(p, p->u, &out->u[first], depth);
     const slopes v = slopes_of(p, p->v, &out->v[first], depth);
     const vf steepest = max_f(u.across + u.down, v.across + v.down), slack = rule.twist * depth;
+    // The most by which w * w / (w1 * w2) is over or under 1, as a factor.
     const vf ratio = 1 + reach_of(p, p->w) * most_depth, spread = ratio * ratio;
     const vf per_slope = rule.per_slope * depth;
-    const vf widest = (steepest + slack) * (per_slope * spread);
-    const vf size = (vf)((vu)max_f(widest, splat_f(1)) & 0x7f800000);
+    const vf most_size = (steepest + slack) * (per_slope * spread);
+    const vf size = (vf)((vu)max_f(most_size, splat_f(1)) & 0x7f800000);
     const vf scale = inverse_power_of_two(size);
     store_f(&out->u_scale[first], scale);
 
@@ -87,9 +88,9 @@ PT_INLINE void find_patches(const pt_planner *p, level_rule rule, uint32_t first
     d->top = top;
     d->columns = (u.centre + u_reach) * scale + lead - left;
     d->rows = (v.centre + v_reach) * scale + lead - top;
-    const vf narrowest =
-        min_f(max_f((steepest - slack) * per_slope, spread), rule.largest_size * spread);
-    d->uniform &= ~less_bits_f(narrowest, size * spread) &
+    // The least that any block may take, times the spread. Nothing is finer than level 0.
+    const vf least_size = max_f((steepest - slack) * per_slope, spread);
+    d->uniform &= ~less_bits_f(least_size, size * spread) & under(size, 2 * rule.largest_size) &
                   under((abs_f(u.centre) + abs_f(v.centre)) * scale, FARTHEST_TEXEL);
 }
 

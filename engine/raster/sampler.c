@@ -29,7 +29,7 @@ PT_INLINE void settle_by_patch(const pt_batch *strips, pt_purpose use, pt_shape_
     const uint32_t *texels = strips->sampling->texture->texels, count = list->count;
     const ptrdiff_t pitch = strips->sampling->texture->pitch;
     const int columns = patch_columns(PT_TINY), size = patch_size(PT_TINY);
-    const uint32_t needless = use == PT_HOLES ? (1U << size) - 1 : 0;
+    const uint32_t all = (1U << size) - 1;
     uint32_t kept = 0;
     for (uint32_t j = 0; j < count; j++) {
         const uint32_t i = list->items[j], *corner = texels + strips->plans->patch[i];
@@ -38,7 +38,7 @@ PT_INLINE void settle_by_patch(const pt_batch *strips, pt_purpose use, pt_shape_
             opaque |= opaque_lanes(load_patch_part(corner, pitch, columns, k)) << k * PT_LANES;
         strips->masks[i] &= -(uint64_t)(opaque != 0);
         list->items[kept] = i;
-        kept += (opaque != 0) & (opaque != needless);
+        kept += (opaque != 0) & ((opaque != all) | (use != PT_HOLES));
     }
     list->count = kept;
 }

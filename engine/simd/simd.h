@@ -81,18 +81,18 @@ PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 
 // Each header defines:
 //   min_f max_f min_d max_d min_i max_i min_small_u16   never given a NaN that matters
-//   floor_f, and ceil_i of floats within the range of int32_t
-//   floor_from(a, b, origin_at(o))   while floats round down: floor(a * b) - o, in the low 22 bits
-//   less_bits_f less_bits_d less_bits_i nonzero_bits      a bit per lane, lane 0 lowest
+//   floor_f; ceil_i, which gives INT32_MIN below the range of int32_t and is not used above it
+//   floor_from(a, b, origin_at(o))   while floats round down: floor(a * b) - o, in 22 bits
+//   less_bits_f less_bits_d less_bits_i nonzero_bits    a bit per lane, lane 0 lowest
 //   multiply_high_u16 merge_bits low_half_twice
-//   multiply_rounded_i16(a, b)               a * b / 32768, for b from 0 up
-//   weigh_bytes(pairs, pair_weights(n))      low byte * (127 - n) + high byte * n, for n's low 7
-//   bits look_up_16(table, index)                 of 16 words store_chosen(to, lanes, values),
-//   store_chosen_u64     pack those lanes; may write a vector load_patch_part(corner, pitch,
-//   columns, k), pick(parts, texels, index), which wraps the index load_pixels(pixels, k),
-//   store_pixels(pixels, k, value) strip_masks(spans, x)            of the strips from x on, for
-//   four rows of a window columns_of(masks)                the low 16 bits say in which columns
-//   each mask has a pixel
+//   multiply_rounded_i16(a, b)             a * b / 32768, for b from 0 up
+//   weigh_bytes(pairs, pair_weights(n))    low byte * (127 - n) + high byte * n, in n's 7 bits
+//   look_up_16(table, index)               of 16 words
+//   store_chosen(to, lanes, values), store_chosen_u64   pack those lanes; may write a vector
+//   load_patch_part(corner, pitch, columns, k), pick(parts, texels, index), which wraps the index
+//   load_pixels(pixels, k), store_pixels(pixels, k, value)
+//   strip_masks(spans, x)   of the strips from x on, for four rows of a window
+//   columns_of(masks)       the low 16 bits say in which columns each mask has a pixel
 #include PT_SIMD_HEADER
 
 PT_INLINE vi clamp_i(vi value, vi low, vi high) { return min_i(max_i(value, low), high); }

@@ -8,8 +8,8 @@
 enum { WIDTH = 323, HEIGHT = 181, STRIDE = 331, GUARD = 0x12345678 };
 
 static const uint64_t PINNED[] = {
-    [PT_SHADING_NEAREST] = 0x2303413faa37d0f3,
-    [PT_SHADING_BILINEAR] = 0x56fdd6385fd239f7,
+    [PT_SHADING_NEAREST] = 0xa773d6a4ed3e6a0f,
+    [PT_SHADING_BILINEAR] = 0xc6db48b5e4fdd2cc,
     [PT_SHADING_FLAT] = 0xe1dbff7af999653f,
     [PT_SHADING_NONE] = 0x3401ca2b3f526103,
 };

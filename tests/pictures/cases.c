@@ -74,6 +74,18 @@ static void extreme_cameras(void **state) {
     studio_close(&in);
 }
 
+static void a_long_lens_magnifies_texels_a_million_from_the_eye(void **state) {
+    (void)state;
+    const room hall = {{0, 0, 0}, {40000, 40000, 40000}, .material = NOISE};
+    const pt_camera camera = {{1, 2, 3}, .yaw = 41, .pitch = 33, .roll = 10, .fov = 0.002};
+    studio in = studio_open(scene_of_rooms(&hall, 1, camera));
+    shot taken = shot_from(camera, MEDIUM);
+    assert_true(studio_examine(&in, &taken));
+    taken.shading = PT_SHADING_BILINEAR;
+    assert_true(studio_examine(&in, &taken));
+    studio_close(&in);
+}
+
 static void a_cell_seen_through_two_portals_shows_what_only_the_second_reveals(void **state) {
     (void)state;
     studio in = studio_open(two_windows(NULL));
@@ -227,6 +239,21 @@ static void details_objects_and_sprites_overhang_into_the_next_cell(void **state
 }
 
 // A red panel is behind the eye on its left, and a blue room and box are behind the east wall.
+static void the_overdraw_overlay_is_the_same_for_any_tile(void **state) {
+    (void)state;
+    studio in = open_generated("clutter");
+    const shot taken = shot_from(own_camera(&in), (pt_size){640, 360});
+    pt_settings settings = {.overlay = PT_OVERLAY_OVERDRAW, .tile = {32, 32}};
+    pt_target in_small_tiles = studio_draw(&in, &taken, settings, NULL);
+    settings.tile = (pt_size){640, 256};
+    pt_target in_large_tiles = studio_draw(&in, &taken, settings, NULL);
+    assert_int_equal(
+        canvas_differences(&in_small_tiles, in_small_tiles.pixels, in_large_tiles.pixels), 0);
+    canvas_destroy(&in_small_tiles);
+    canvas_destroy(&in_large_tiles);
+    studio_close(&in);
+}
+
 static studio open_mirrored(uint32_t mirrors) {
     const room rooms[] = {{{0, -4, -4}, {8, 4, 4}, GREY, mirrors}};
     scene_builder *builder = rooms_begin();
@@ -299,6 +326,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_eye_on_a_portal_or_just_beside_it),
         cmocka_unit_test(extreme_cameras),
+        cmocka_unit_test(a_long_lens_magnifies_texels_a_million_from_the_eye),
         cmocka_unit_test(a_cell_seen_through_two_portals_shows_what_only_the_second_reveals),
         cmocka_unit_test(a_ring_of_cells),
         cmocka_unit_test(an_open_grid_along_its_diagonal_takes_work_bounded_by_pixels),
@@ -309,6 +337,7 @@ int main(void) {
         cmocka_unit_test(frames_of_every_size),
         cmocka_unit_test(details_objects_and_sprites_overhang_into_the_next_cell),
         cmocka_unit_test(a_mirror_keeps_left_on_the_left_and_shows_nothing_from_behind),
+        cmocka_unit_test(the_overdraw_overlay_is_the_same_for_any_tile),
         cmocka_unit_test(two_mirrors_in_a_corner),
         cmocka_unit_test(facing_mirrors_are_cut_off_in_black_and_counted),
         cmocka_unit_test(every_synthetic_scene),
