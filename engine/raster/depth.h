@@ -126,7 +126,3 @@ PT_INLINE void pt_write_depth(const pt_canvas *shared, const pt_depth_plane *pla
         canvas.known[strip] = known | mask;
     }
 }
-
-PT_INLINE void pt_forget_depths(pt_canvas *canvas) {
-    memset(canvas->known, 0, canvas->strip_count * sizeof *canvas->known);
-}

@@ -94,21 +94,15 @@ PT_INLINE void find_patches(const pt_planner *p, level_rule rule, uint32_t first
                   under((abs_f(u.centre) + abs_f(v.centre)) * scale, FARTHEST_TEXEL);
 }
 
-// What the lists hold so far.
-typedef struct counts {
-    uint32_t of_kind[PT_PATCH_KINDS];
-} counts;
-
 // Returns the lanes that it has listed.
 PT_INLINE uint32_t list_by_kind(const draft *d, pt_filter filter, uint32_t lanes, vu numbers,
-                                counts *count, pt_plans *out) {
+                                uint32_t counts[PT_PATCH_KINDS], pt_plans *out) {
     uint32_t unlisted = lanes;
     PT_UNROLLED_FOR (pt_patch_kind kind = 0; kind < PT_PATCH_KINDS; kind++) {
         if (!has_kind(filter, kind)) continue;
         const uint32_t fitting = unlisted & under(d->columns, (float)patch_columns(kind)) &
                                  under(d->rows, (float)patch_rows(kind));
-        count->of_kind[kind] =
-            appended(out->lists[kind].items, count->of_kind[kind], fitting, numbers);
+        counts[kind] = appended(out->lists[kind].items, counts[kind], fitting, numbers);
         unlisted &= ~fitting;
     }
     return lanes & ~unlisted;
@@ -153,19 +147,18 @@ void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips str
         place_patches(&p, d->left, d->top, &level, v_units, first, out);
     }
 
-    counts count = {0};
-    uint32_t block_count = 0;
+    uint32_t counts[PT_PATCH_KINDS] = {0}, block_count = 0;
     for (uint32_t first = 0; first < strips.count; first += PT_LANES) {
         const draft *d = &drafts[first / PT_LANES];
         const vu numbers = (vu)lane_numbers() + first;
         const uint32_t lanes = first_lanes(strips.count - first);
         const uint32_t rest =
-            lanes & ~list_by_kind(d, filter, lanes & d->uniform, numbers, &count, out);
+            lanes & ~list_by_kind(d, filter, lanes & d->uniform, numbers, counts, out);
         if (rest)
             block_count = split_into_blocks(&strips.masks[first], load_u(&strips.places[first]),
                                             numbers, rest, blocks, block_count);
     }
     PT_UNROLLED_FOR (int kind = 0; kind < PT_PATCH_KINDS; kind++)
-        out->lists[kind].count = count.of_kind[kind];
+        out->lists[kind].count = counts[kind];
     blocks->count = block_count;
 }

@@ -2,7 +2,6 @@
 #include "engine/base/clock.h"
 #include "engine/raster/clusters.h"
 #include "engine/raster/coverage.h"
-#include "engine/raster/depth.h"
 #include "engine/raster/merge.h"
 
 static void walk_cells(pt_worker *worker, pt_pass pass) {
@@ -25,12 +24,16 @@ static bool clear_openings(pt_worker *worker, uint32_t bounces) {
     return any;
 }
 
+static void clear_masks(const pt_canvas *canvas, uint64_t *masks) {
+    memset(masks, 0, canvas->strip_count * sizeof *masks);
+}
+
 // The details go first, and the walls fill in around and in front of them.
 static void paint_clipped(pt_worker *worker, uint32_t id_flags) {
     pt_records *walls = &worker->walk.walls;
     worker->canvas.details = PT_NO_RECT;
     if (worker->walk.clusters.count) {
-        pt_forget_depths(&worker->canvas);
+        clear_masks(&worker->canvas, worker->canvas.known);
         uint32_t bounces = 0;
         do pt_paint_clusters(worker, bounces);
         while (clear_openings(worker, bounces++));
@@ -95,7 +98,7 @@ static void render_whole_pass(pt_worker *worker, pt_pass pass) {
         const pt_record *opening = &claims[i].opening;
         const pt_strips *won = &claims[i].strips;
         if (!pt_count_pixels(won)) continue;
-        memset(canvas->stencil, 0, canvas->strip_count * sizeof *canvas->stencil);
+        clear_masks(canvas, canvas->stencil);
         for (uint32_t j = 0; j < won->count; j++)
             canvas->stencil[strip_at(canvas, won->places[j])] = won->masks[j];
         render_whole_pass(
@@ -108,7 +111,7 @@ static void render_whole_pass(pt_worker *worker, pt_pass pass) {
 
 static void render_whole(pt_worker *worker, const pt_pass *pass) {
     pt_canvas *canvas = &worker->canvas;
-    pt_forget_depths(canvas);
+    clear_masks(canvas, canvas->known);
     render_whole_pass(worker, *pass);
     pt_repair_pixels(worker, pass, canvas->known, UINT64_MAX);
     if (!worker->walk.walls.count) return;
