@@ -1,3 +1,4 @@
+add_subdirectory(geometry)
 add_subdirectory(verify)
 add_subdirectory(peers)
 add_subdirectory(results)

@@ -4,15 +4,18 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 
-add_library(scenes STATIC
-    arena.c array.c builder.c catalog.c catalog_load.c failure.c files.c hash.c light_atlas.c names.c numbers.c
-    png.c random.c scene.c search_path.c sweep.c table.c texels.c vector.c)
+add_library(scenes STATIC vector.c)
 target_include_directories(scenes SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_link_libraries(scenes PUBLIC portaltile_headers m
                              PRIVATE PkgConfig::JANSSON PkgConfig::LIBPNG PkgConfig::XXHASH
                                      ${CSV_LIBRARY})
 
-add_subdirectory(generators)
+add_subdirectory(base)
+add_subdirectory(geometry)
+add_subdirectory(model)
 add_subdirectory(tours)
+add_subdirectory(builder)
 add_subdirectory(formats)
+add_subdirectory(generators)
+add_subdirectory(catalog)
 add_subdirectory(sets)

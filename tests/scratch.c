@@ -1,6 +1,6 @@
 #include "tests/scratch.h"
 
-#include "scenes/files.h"
+#include "scenes/base/files.h"
 
 #include <dirent.h>
 #include <ftw.h>

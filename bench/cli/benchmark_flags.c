@@ -3,7 +3,7 @@
 #include "bench/cli/values.h"
 #include "bench/measure/budget.h"
 #include "bench/measure/gbench.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #include "bench/cli/tables.h"
 #include "bench/measure/gbench.h"
 #include "bench/report/answer.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 static void print_dry_run(const suite *self) {
     for (size_t i = 0; i < self->pending.count; i++) {

@@ -4,7 +4,7 @@
 #include "bench/cli/console.h"
 #include "bench/results/build_info.h"
 #include "bench/viewer/viewer.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "bench/cli/destination.h"
 
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #include "bench/cli/console.h"
 #include "bench/cli/stage.h"
 #include "bench/measure/scaling.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/formats/json.h"
 
 #include <inttypes.h>

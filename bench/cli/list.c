@@ -1,7 +1,7 @@
 // The command `list`.
 #include "bench/cli/commands.h"
 #include "bench/cli/values.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/generators/generators.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "bench/cli/options.h"
 
 #include "bench/cli/values.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <popt.h>
 #include <string.h>

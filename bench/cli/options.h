@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bench/measure/plan.h"
-#include "scenes/array.h"
-#include "scenes/catalog.h"
+#include "scenes/base/array.h"
+#include "scenes/catalog/catalog.h"
 
 // In the order of --help.
 typedef enum option_id {

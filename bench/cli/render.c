@@ -4,10 +4,10 @@
 #include "bench/cli/stage.h"
 #include "bench/measure/findings.h"
 #include "bench/viewer/viewer.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
-#include "scenes/png.h"
-#include "scenes/random.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
+#include "scenes/base/png.h"
+#include "scenes/base/random.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "bench/cli/console.h"
 #include "bench/measure/statistics.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <string.h>
 

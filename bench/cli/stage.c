@@ -1,7 +1,7 @@
 #include "bench/cli/stage.h"
 
 #include "bench/cli/console.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 pt_status check_combination(const options *chosen, pt_error *err) {
     const pt_settings settings = options_for_frame(chosen);

@@ -4,7 +4,7 @@
 #include "bench/report/report.h"
 #include "bench/results/diff.h"
 #include "bench/results/merge.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 pt_status perform_report(options *chosen, pt_error *err) {
     const pt_status status = report_write(chosen->operands.items, chosen->operands.count,

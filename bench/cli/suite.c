@@ -3,14 +3,14 @@
 #include "bench/cli/console.h"
 #include "bench/cli/destination.h"
 #include "bench/measure/benchmark_file.h"
-#include "bench/measure/clock.h"
 #include "bench/measure/gbench.h"
 #include "bench/measure/statistics.h"
 #include "bench/report/report.h"
 #include "bench/report/thumbnail.h"
 #include "bench/results/build_info.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/clock.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include "bench/cli/values.h"
 
 #include "bench/measure/budget.h"
-#include "scenes/builder.h"
-#include "scenes/failure.h"
-#include "scenes/numbers.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/numbers.h"
+#include "scenes/builder/builder.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // Splices the text: parsing the whole file again for each scene would outweigh a long sweep.
 #include "bench/measure/benchmark_file.h"
 
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // The untimed pass of a trial: hashes, counters and the reference's judgement.
 #include "bench/measure/trial.h"
 
-#include "scenes/failure.h"
-#include "scenes/png.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/png.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

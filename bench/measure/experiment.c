@@ -1,10 +1,10 @@
 #include "bench/measure/experiment.h"
 
-#include "bench/measure/clock.h"
 #include "bench/measure/findings.h"
 #include "bench/measure/gbench.h"
 #include "bench/results/text.h"
-#include "scenes/failure.h"
+#include "scenes/base/clock.h"
+#include "scenes/base/failure.h"
 
 #include <math.h>
 

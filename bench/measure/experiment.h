@@ -3,7 +3,7 @@
 
 #include "bench/measure/budget.h"
 #include "bench/measure/trial.h"
-#include "scenes/catalog.h"
+#include "scenes/catalog/catalog.h"
 
 typedef struct experiment {
     task job;

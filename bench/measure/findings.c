@@ -1,7 +1,7 @@
 #include "bench/measure/findings.h"
 
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <ctype.h>
 #include <inttypes.h>

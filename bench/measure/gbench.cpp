@@ -1,7 +1,7 @@
 #include "bench/measure/gbench.h"
 
 extern "C" {
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 }
 
 #include <benchmark/benchmark.h>

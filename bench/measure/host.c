@@ -1,6 +1,6 @@
 #include "bench/measure/host.h"
 
-#include "bench/measure/clock.h"
+#include "scenes/base/clock.h"
 
 #include <ctype.h>
 #include <limits.h>

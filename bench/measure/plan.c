@@ -1,6 +1,6 @@
 #include "bench/measure/plan.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <string.h>
 

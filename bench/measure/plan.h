@@ -4,7 +4,7 @@
 #include "bench/measure/rig.h"
 #include "bench/peers/peer.h"
 #include "bench/results/config.h"
-#include "scenes/arena.h"
+#include "scenes/base/arena.h"
 
 enum {
     MAX_AXIS_VALUES = 64,

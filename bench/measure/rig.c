@@ -1,7 +1,7 @@
 #include "bench/measure/rig.h"
 
 #include "bench/measure/host.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "bench/measure/trial.h"
 
 #include "bench/measure/statistics.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // The timed rounds of a trial, and its instrumented pass.
 #include "bench/measure/trial.h"
 
-#include "bench/measure/clock.h"
 #include "bench/measure/turns.h"
-#include "scenes/failure.h"
+#include "scenes/base/clock.h"
+#include "scenes/base/failure.h"
 
 _Static_assert((int)MAX_CONFIGURATIONS <= (int)MAX_TAKERS,
                "every group must be able to take turns");

@@ -6,7 +6,7 @@
 #include "bench/measure/workload.h"
 #include "bench/results/results.h"
 #include "bench/verify/verify.h"
-#include "scenes/array.h"
+#include "scenes/base/array.h"
 
 typedef struct entrant {
     const contender *planned;

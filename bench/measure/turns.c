@@ -1,6 +1,6 @@
 #include "bench/measure/turns.h"
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 
 #include <assert.h>
 

@@ -1,6 +1,6 @@
 #include "bench/measure/workload.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // A scene and the frames of it that are drawn.
 #pragma once
 
-#include "scenes/scene.h"
+#include "scenes/model/scene.h"
 
 typedef struct workload {
     scene *source;

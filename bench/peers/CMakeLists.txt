@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 add_library(peers STATIC crew.c floor.c peer.c embree/embree.c embree/meshes.c)
-target_link_libraries(peers PUBLIC reference_parts PRIVATE Threads::Threads)
+target_link_libraries(peers PUBLIC bench_geometry PRIVATE Threads::Threads)
 
 option(PORTALBENCH_EGL "Build the llvmpipe peer if EGL is found" ON)
 if(PORTALBENCH_EGL)

@@ -1,6 +1,6 @@
 #include "bench/peers/crew.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <pthread.h>
 #include <stdlib.h>

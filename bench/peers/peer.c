@@ -1,6 +1,6 @@
 #include "bench/peers/backend.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

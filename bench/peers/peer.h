@@ -1,7 +1,7 @@
 // Other renderers that draw the same frames, to set the engine's times against.
 #pragma once
 
-#include "scenes/scene.h"
+#include "scenes/model/scene.h"
 
 typedef enum peer_output {
     PEER_OUTPUT_NOTHING, // The floor: there is no picture to check.

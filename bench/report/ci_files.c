@@ -6,8 +6,8 @@
 #include "bench/results/layout.h"
 #include "bench/results/row_index.h"
 #include "bench/results/run.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <math.h>
 #include <stdlib.h>

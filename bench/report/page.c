@@ -4,8 +4,8 @@
 #include "bench/report/assets.h"
 #include "bench/report/page_data.h"
 #include "bench/report/thumbnail.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
 #include "bench/results/folder.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <stdlib.h>
 #include <string.h>

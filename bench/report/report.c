@@ -3,7 +3,7 @@
 #include "bench/report/assets.h"
 #include "bench/report/page.h"
 #include "bench/results/folder.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <string.h>
 

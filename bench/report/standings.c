@@ -1,7 +1,7 @@
 #include "bench/report/standings.h"
 
 #include "bench/results/row_index.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <string.h>
 

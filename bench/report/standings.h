@@ -3,7 +3,7 @@
 
 #include "bench/results/geometric_mean.h"
 #include "bench/results/results.h"
-#include "scenes/array.h"
+#include "scenes/base/array.h"
 
 // The counters that can explain a difference in time.
 typedef enum work_kind {

@@ -2,8 +2,8 @@
 
 #include "bench/results/layout.h"
 #include "bench/results/text.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <inttypes.h>
 #include <png.h>

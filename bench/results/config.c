@@ -1,6 +1,6 @@
 #include "bench/results/config.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "bench/results/csv.h"
 
 #include "bench/results/columns.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
-#include "scenes/table.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
+#include "scenes/base/table.h"
 
 #include <csv.h>
 #include <math.h>

@@ -4,7 +4,7 @@
 #include "bench/results/folder.h"
 #include "bench/results/geometric_mean.h"
 #include "bench/results/row_index.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <stdarg.h>
 #include <string.h>

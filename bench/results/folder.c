@@ -5,8 +5,8 @@
 #include "bench/results/csv.h"
 #include "bench/results/json_file.h"
 #include "bench/results/progress.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "bench/results/layout.h"
 
 #include "bench/results/columns.h"
-#include "scenes/files.h"
+#include "scenes/base/files.h"
 
 #include <dirent.h>
 #include <errno.h>

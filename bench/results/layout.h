@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/results/results.h"
-#include "scenes/files.h"
+#include "scenes/base/files.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 #include "bench/results/merge.h"
 
 #include "bench/results/json_file.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

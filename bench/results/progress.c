@@ -3,7 +3,7 @@
 #include "bench/results/columns.h"
 #include "bench/results/json_file.h"
 #include "bench/results/layout.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #define PART_FORMAT "{s:{s:I, s:I}}"
 

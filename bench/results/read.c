@@ -4,8 +4,8 @@
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
 #include "bench/results/progress.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

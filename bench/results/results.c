@@ -2,8 +2,8 @@
 
 #include "bench/results/columns.h"
 #include "bench/results/text.h"
-#include "scenes/array.h"
-#include "scenes/failure.h"
+#include "scenes/base/array.h"
+#include "scenes/base/failure.h"
 
 #include <search.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/results/rows.h"
-#include "scenes/arena.h"
+#include "scenes/base/arena.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "bench/results/row_index.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 #include "bench/results/json_file.h"
 #include "bench/results/machine.h"
 #include "bench/results/text.h"
-#include "scenes/failure.h"
-#include "scenes/random.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/random.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Holds the engine's pictures against the traced frame.
 #include "bench/verify/appeal.h"
 #include "bench/verify/reference.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <pthread.h>
 #include <string.h>

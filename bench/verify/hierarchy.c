@@ -1,8 +1,8 @@
 #include "bench/verify/hierarchy.h"
 
-#include "bench/verify/embree.h"
-#include "scenes/array.h"
-#include "scenes/failure.h"
+#include "bench/geometry/embree.h"
+#include "scenes/base/array.h"
+#include "scenes/base/failure.h"
 #include "scenes/vector.h"
 
 static const double PADDING = 0x1p-19;  // Of the world's radius: 32 times a float's rounding.

@@ -1,6 +1,6 @@
 #include "bench/verify/projection.h"
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 #include "scenes/vector.h"
 
 #include <stdlib.h>

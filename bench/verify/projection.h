@@ -1,8 +1,8 @@
 // Surfaces as functions of the position on the screen, in doubles.
 #pragma once
 
-#include "bench/verify/lens.h"
-#include "bench/verify/surface.h"
+#include "bench/geometry/lens.h"
+#include "bench/geometry/surface.h"
 
 #include <math.h>
 

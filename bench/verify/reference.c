@@ -1,6 +1,6 @@
 #include "bench/verify/reference.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <pthread.h>
 #include <sched.h>

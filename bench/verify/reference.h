@@ -3,7 +3,7 @@
 
 #include "bench/verify/tracer.h"
 #include "bench/verify/verify.h"
-#include "scenes/array.h"
+#include "scenes/base/array.h"
 
 enum { LEVEL_SHIFTS = 3 }; // -1, 0 and 1.
 

@@ -1,7 +1,7 @@
 // The colours that the engine is specified to draw, in plain doubles.
 #pragma once
 
-#include "bench/verify/mips.h"
+#include "bench/geometry/mips.h"
 #include "bench/verify/projection.h"
 
 // A colour whose top byte says how far the engine's integer arithmetic may be from each channel.

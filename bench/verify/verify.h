@@ -6,7 +6,7 @@
 //     reference_check(judge, &target, &settings, &tally, err); // For each picture of it.
 #pragma once
 
-#include "scenes/scene.h"
+#include "scenes/model/scene.h"
 
 // Used by one calling thread at a time. Its own threads exist only during a call.
 typedef struct reference reference;

@@ -1,5 +1,5 @@
 add_library(viewer STATIC caption.c flight.c visit.c)
-target_link_libraries(viewer PUBLIC reference_parts PRIVATE bench_results)
+target_link_libraries(viewer PUBLIC bench_geometry PRIVATE bench_results)
 
 option(PORTALBENCH_SDL2 "Build the viewer if SDL2 is found" ON)
 if(PORTALBENCH_SDL2)

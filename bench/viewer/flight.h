@@ -1,7 +1,7 @@
 // A camera that flies through openings, teleports and mirrors, and slides along walls.
 #pragma once
 
-#include "bench/verify/surface.h"
+#include "bench/geometry/surface.h"
 
 typedef struct flight {
     const scene *source;

@@ -1,7 +1,7 @@
 // Stands in for window.c in a build without SDL2.
 #include "bench/viewer/viewer.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 const char *viewer_missing(void) { return "SDL2 (libsdl2-dev)"; }
 

@@ -1,7 +1,7 @@
 // A window in which to fly through a scene.
 #pragma once
 
-#include "scenes/scene.h"
+#include "scenes/model/scene.h"
 
 typedef struct viewer_options {
     scene *source;

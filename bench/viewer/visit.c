@@ -1,9 +1,9 @@
 #include "bench/viewer/visit.h"
 
 #include "bench/results/config.h"
-#include "scenes/builder.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
+#include "scenes/builder/builder.h"
 #include "scenes/formats/path.h"
 
 #include <stdio.h>

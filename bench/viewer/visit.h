@@ -3,7 +3,7 @@
 
 #include "bench/viewer/flight.h"
 #include "bench/viewer/viewer.h"
-#include "scenes/array.h"
+#include "scenes/base/array.h"
 
 typedef struct visit {
     const viewer_options *options;

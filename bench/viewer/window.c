@@ -1,7 +1,7 @@
 // The viewer's window and input, through SDL2.
-#include "bench/measure/clock.h"
 #include "bench/viewer/caption.h"
-#include "scenes/failure.h"
+#include "scenes/base/clock.h"
+#include "scenes/base/failure.h"
 
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL.h>

@@ -1,7 +1,7 @@
 // The JSON scene format, as docs/scenes.md describes it.
 #pragma once
 
-#include "scenes/builder.h"
+#include "scenes/builder/builder.h"
 
 enum { JSON_SCENE_VERSION = 1, JSON_SCENE_MAX_MEBIBYTES = 4096 };
 

@@ -1,10 +1,10 @@
 #include "scenes/formats/json_items.h"
 
-#include "scenes/array.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/array.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
+#include "scenes/base/png.h"
 #include "scenes/formats/json_values.h"
-#include "scenes/png.h"
 
 #include <sys/stat.h>
 

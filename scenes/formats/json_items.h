@@ -1,8 +1,8 @@
 // Turns the items of a JSON scene, each parsed on its own, into calls of the builder.
 #pragma once
 
-#include "scenes/builder.h"
-#include "scenes/names.h"
+#include "scenes/base/names.h"
+#include "scenes/builder/builder.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "scenes/formats/json_outline.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/formats/json_values.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 // Walks a JSON scene in the order in which its names are needed, whatever order its keys are in.
 #include "scenes/formats/json.h"
 
-#include "scenes/array.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/array.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 #include "scenes/formats/json_items.h"
 #include "scenes/formats/json_outline.h"
 #include "scenes/formats/json_values.h"

@@ -1,6 +1,6 @@
 #include "scenes/formats/json_values.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,12 +2,12 @@
 // scene would take ten times the file's size.
 #include "scenes/formats/json.h"
 
-#include "scenes/arena.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
-#include "scenes/names.h"
-#include "scenes/numbers.h"
-#include "scenes/png.h"
+#include "scenes/base/arena.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
+#include "scenes/base/names.h"
+#include "scenes/base/numbers.h"
+#include "scenes/base/png.h"
 
 #include <inttypes.h>
 #include <jansson.h>

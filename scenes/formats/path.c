@@ -1,11 +1,11 @@
 #include "scenes/formats/path.h"
 
-#include "scenes/array.h"
-#include "scenes/builder.h"
-#include "scenes/failure.h"
-#include "scenes/files.h"
-#include "scenes/numbers.h"
-#include "scenes/table.h"
+#include "scenes/base/array.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
+#include "scenes/base/numbers.h"
+#include "scenes/base/table.h"
+#include "scenes/builder/builder.h"
 
 enum { COLUMN_COUNT = 7, MAX_FILE_BYTES = 256 << 20 };
 

@@ -1,4 +1,4 @@
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/generators/estate.h"
 #include "scenes/tours/tour.h"
 

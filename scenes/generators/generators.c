@@ -1,8 +1,8 @@
 #include "scenes/generators/generators.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/numbers.h"
 #include "scenes/generators/site.h"
-#include "scenes/numbers.h"
 
 #include <assert.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Seeded synthetic scenes, named like "maze" or "maze:rooms=400,seed=3".
 #pragma once
 
-#include "scenes/builder.h"
+#include "scenes/builder/builder.h"
 
 enum { GENERATOR_MAX_PARAMETERS = 12 };
 

@@ -1,8 +1,8 @@
 // The estate is built twice: once to paint a patch of light for each polygon, and once, when the
 // atlas is whole, to add the polygons.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
+#include "scenes/builder/light_atlas.h"
 #include "scenes/generators/estate.h"
-#include "scenes/light_atlas.h"
 
 enum { LUXELS_PER_METRE = 4, LAMPS_PER_HALL = 2, LAMP_RANGE = 8 };
 

@@ -1,7 +1,7 @@
 // Halls on a lattice, joined by passages into a tree. Hall h of a wing is its cell 2h, and the
 // passage that leads from it towards the root is cell 2h + 1. The root's passage ends at a shut
 // door into the next wing.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/generators/chamber.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // A cart runs to and fro through each passage, below the eye, and a fan flies through it above.
 // Both are longer than the passage, so they span up to three cells.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/generators/estate.h"
 #include "scenes/generators/props.h"
 #include "scenes/tours/tour.h"

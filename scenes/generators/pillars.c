@@ -1,6 +1,6 @@
 // Aisles along X, with a row of pillars between each two. Every gap in a row is a cell, so an
 // aisle is entered through each of them.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/generators/chamber.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "scenes/generators/site.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // What a generator builds with. Lengths are in metres.
 #pragma once
 
+#include "scenes/base/random.h"
 #include "scenes/generators/list.h"
 #include "scenes/generators/surfaces.h"
-#include "scenes/random.h"
 #include "scenes/vector.h"
 
 #define EYE_HEIGHT 1.6

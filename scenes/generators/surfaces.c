@@ -1,7 +1,7 @@
 #include "scenes/generators/surfaces.h"
 
-#include "scenes/random.h"
-#include "scenes/texels.h"
+#include "scenes/base/random.h"
+#include "scenes/base/texels.h"
 #include "scenes/vector.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Places worth going to, sampled from a territory and ranked by how open they are.
 #pragma once
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 #include "scenes/tours/territory.h"
 
 enum { MAX_PLACES = 256 };

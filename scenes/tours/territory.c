@@ -1,6 +1,6 @@
 #include "scenes/tours/territory.h"
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The cells that a tour may use, and the ways through them.
 #pragma once
 
-#include "scenes/array.h"
+#include "scenes/base/array.h"
 #include "scenes/tours/survey.h"
 
 // 64 frames cannot cover more, and the bound keeps the tours of huge worlds quick.

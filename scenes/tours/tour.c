@@ -1,6 +1,6 @@
 #include "scenes/tours/tour.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/tours/places.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // A camera path for a world that came without one.
 #pragma once
 
-#include "scenes/builder.h"
+#include "scenes/builder/builder.h"
 
 enum { TOUR_FRAMES = 64 };
 

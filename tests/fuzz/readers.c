@@ -1,13 +1,13 @@
 #include "tests/fuzz/readers.h"
 
 #include "bench/results/csv.h"
-#include "scenes/catalog.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/png.h"
+#include "scenes/catalog/catalog.h"
 #include "scenes/formats/doom/doom.h"
 #include "scenes/formats/json.h"
 #include "scenes/formats/path.h"
 #include "scenes/formats/quake/quake.h"
-#include "scenes/png.h"
 
 #include <ctype.h>
 #include <endian.h>

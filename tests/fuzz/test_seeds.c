@@ -2,10 +2,10 @@
 // Given a folder, it works there and leaves them.
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
-#include "scenes/catalog.h"
-#include "scenes/files.h"
+#include "scenes/base/files.h"
+#include "scenes/base/png.h"
+#include "scenes/catalog/catalog.h"
 #include "scenes/formats/json.h"
-#include "scenes/png.h"
 #include "tests/fuzz/readers.h"
 #include "tests/scenes/formats/doom/wad_writer.h"
 #include "tests/scenes/formats/quake/sample_bsp.h"

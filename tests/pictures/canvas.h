@@ -1,7 +1,7 @@
 // A target with padded rows, whose padding shows a write outside the picture.
 #pragma once
 
-#include "scenes/scene.h"
+#include "scenes/model/scene.h"
 
 pt_target canvas_create(pt_size size);  // Blank, as reference_blank leaves it.
 void canvas_destroy(pt_target *canvas); // Fails the test if the padding was written to.

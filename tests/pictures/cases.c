@@ -1,5 +1,5 @@
 // Inputs that are known to break portal renderers.
-#include "scenes/catalog.h"
+#include "scenes/catalog/catalog.h"
 #include "scenes/vector.h"
 #include "tests/pictures/rooms.h"
 #include "tests/pictures/studio.h"

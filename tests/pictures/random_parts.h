@@ -1,8 +1,8 @@
 // What the files behind random_world share.
 #pragma once
 
-#include "scenes/builder.h"
-#include "scenes/random.h"
+#include "scenes/base/random.h"
+#include "scenes/builder/builder.h"
 
 enum { MAX_CORNERS = 48 };
 

@@ -1,8 +1,8 @@
 // Seeded worlds and cameras that are valid but awkward.
 #pragma once
 
-#include "scenes/random.h"
-#include "scenes/scene.h"
+#include "scenes/base/random.h"
+#include "scenes/model/scene.h"
 
 // A box cut into cells by random planes, with T-junctions and slivers; level or tilted, at any
 // scale, near the origin or far from it. With `features` it also has every kind of opening,

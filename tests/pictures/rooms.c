@@ -1,6 +1,6 @@
 #include "tests/pictures/rooms.h"
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 #include "scenes/vector.h"
 #include "tests/testing.h"
 

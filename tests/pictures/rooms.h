@@ -1,7 +1,7 @@
 // Small scenes for tests, made of boxes. A failure fails the test.
 #pragma once
 
-#include "scenes/builder.h"
+#include "scenes/builder/builder.h"
 
 typedef enum room_side { WEST, EAST, SOUTH, NORTH, FLOOR, CEILING, SIDE_COUNT } room_side;
 

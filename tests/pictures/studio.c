@@ -1,6 +1,6 @@
 #include "tests/pictures/studio.h"
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 #include "tests/testing.h"
 
 #include <inttypes.h>

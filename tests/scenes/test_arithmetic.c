@@ -1,6 +1,6 @@
 // Vectors, angles, random numbers and numbers as text.
-#include "scenes/numbers.h"
-#include "scenes/random.h"
+#include "scenes/base/numbers.h"
+#include "scenes/base/random.h"
 #include "scenes/vector.h"
 #include "tests/testing.h"
 

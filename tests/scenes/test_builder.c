@@ -1,4 +1,4 @@
-#include "scenes/builder.h"
+#include "scenes/builder/builder.h"
 #include "scenes/vector.h"
 #include "tests/scratch.h"
 

@@ -1,4 +1,4 @@
-#include "scenes/catalog.h"
+#include "scenes/catalog/catalog.h"
 #include "scenes/generators/generators.h"
 #include "tests/scratch.h"
 

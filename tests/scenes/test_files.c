@@ -1,6 +1,6 @@
-#include "scenes/files.h"
-#include "scenes/png.h"
-#include "scenes/random.h"
+#include "scenes/base/files.h"
+#include "scenes/base/png.h"
+#include "scenes/base/random.h"
 #include "tests/scratch.h"
 
 #include <fcntl.h>

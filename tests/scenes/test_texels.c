@@ -1,5 +1,5 @@
-#include "scenes/light_atlas.h"
-#include "scenes/texels.h"
+#include "scenes/base/texels.h"
+#include "scenes/builder/light_atlas.h"
 #include "scenes/vector.h"
 #include "tests/testing.h"
 

@@ -1,7 +1,7 @@
 // The ray-casting peer: a primary ray for each pixel, through the whole world.
 #include "bench/peers/crew.h"
 #include "bench/peers/embree/meshes.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/vector.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "bench/peers/embree/meshes.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/vector.h"
 
 #include <float.h>

@@ -1,11 +1,11 @@
 // A scene's surfaces as Embree's own triangles.
 #pragma once
 
-#include "bench/verify/embree.h"
-#include "bench/verify/lens.h"
-#include "bench/verify/mips.h"
-#include "bench/verify/surface.h"
-#include "scenes/array.h"
+#include "bench/geometry/embree.h"
+#include "bench/geometry/lens.h"
+#include "bench/geometry/mips.h"
+#include "bench/geometry/surface.h"
+#include "scenes/base/array.h"
 
 // A scene's geometries. Only the second pays for a callback at every hit.
 typedef enum mesh_kind { MESH_PLAIN, MESH_FILTERED, MESH_KINDS } mesh_kind;

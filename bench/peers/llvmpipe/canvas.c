@@ -1,6 +1,6 @@
 #include "bench/peers/llvmpipe/canvas.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "bench/peers/llvmpipe/contest.h"
 
-#include "bench/measure/clock.h"
-#include "scenes/failure.h"
+#include "scenes/base/clock.h"
+#include "scenes/base/failure.h"
 
 #include <math.h>
 

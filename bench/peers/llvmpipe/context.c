@@ -1,6 +1,6 @@
 #include "bench/peers/llvmpipe/context.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <EGL/eglext.h>
 #include <dlfcn.h>

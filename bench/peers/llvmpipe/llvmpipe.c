@@ -1,7 +1,7 @@
 // The rasterizing peer. docs/peers.md says what it is spared, and why.
 #include "bench/peers/backend.h"
 #include "bench/peers/llvmpipe/contest.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "bench/peers/llvmpipe/sight.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 pt_status sight_init(sight *out, const peer_job *job, const mip_chain *mips, pt_error *err) {
     *out = (sight){.job = job, .mips = mips, .surfaces = surface_set_create(job->source)};

@@ -2,11 +2,11 @@
 // cut to the view, projected and split into triangles.
 #pragma once
 
+#include "bench/geometry/lens.h"
+#include "bench/geometry/mips.h"
+#include "bench/geometry/surface.h"
 #include "bench/peers/peer.h"
-#include "bench/verify/lens.h"
-#include "bench/verify/mips.h"
-#include "bench/verify/surface.h"
-#include "scenes/array.h"
+#include "scenes/base/array.h"
 
 enum paint_feature { // Each combination has a shader of its own.
     PAINT_TEXTURED = 1,

@@ -1,6 +1,6 @@
 #include "scenes/formats/doom/borders.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 // A place on a node's line, which runs with the node's front on its right.
 typedef struct station {

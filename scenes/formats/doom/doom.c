@@ -1,7 +1,7 @@
 #include "scenes/formats/doom/doom.h"
 
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 #include "scenes/formats/doom/cells.h"
 #include "scenes/formats/doom/things.h"
 

@@ -1,7 +1,7 @@
 // Imports the maps of Doom WADs, in the Doom, Hexen and UDMF formats.
 #pragma once
 
-#include "scenes/builder.h"
+#include "scenes/builder/builder.h"
 
 typedef struct doom_map_name {
     char text[9]; // In upper case.

@@ -2,7 +2,7 @@
 // and their shapes do not matter.
 #include "scenes/formats/doom/line_tree.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 enum {
     LINES_TRIED = 5,

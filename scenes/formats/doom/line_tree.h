@@ -1,8 +1,8 @@
 // A BSP tree of upright planes in which every line of a map lies on a node.
 #pragma once
 
-#include "scenes/formats/bsp/bsp.h"
 #include "scenes/formats/doom/map.h"
+#include "scenes/geometry/bsp.h"
 
 typedef struct line_tree {
     bsp_tree bsp; // Its box runs from z = 0 to 1.

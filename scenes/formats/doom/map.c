@@ -1,6 +1,6 @@
 #include "scenes/formats/doom/map.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 static pt_status check_index(const char *owner, size_t number, const char *kind, uint32_t index,
                              size_t count, pt_error *err) {

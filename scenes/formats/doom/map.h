@@ -1,7 +1,7 @@
 // A map as its author drew it, whichever format it was stored in.
 #pragma once
 
-#include "scenes/array.h"
+#include "scenes/base/array.h"
 #include "scenes/formats/doom/point.h"
 #include "scenes/formats/doom/wad.h"
 

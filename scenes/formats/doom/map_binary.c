@@ -1,5 +1,5 @@
 // The records of the Doom format, and the longer lines and things of the Hexen format.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/formats/doom/map.h"
 
 enum { LINE_UPPER_UNPEGGED = 8, LINE_LOWER_UNPEGGED = 16 };

@@ -1,8 +1,8 @@
 // The Universal Doom Map Format: blocks of `key = value;`. As it asks, unknown ones are skipped.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/numbers.h"
 #include "scenes/formats/doom/map.h"
 #include "scenes/formats/doom/udmf_tokens.h"
-#include "scenes/numbers.h"
 
 #include <stddef.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "scenes/formats/doom/materials.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/texels.h"
 #include "scenes/formats/doom/sky.h"
-#include "scenes/texels.h"
 
 #include <stdio.h>
 

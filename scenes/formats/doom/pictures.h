@@ -1,8 +1,8 @@
 // Decodes the image formats of WADs. The caller frees the pixels, which are NULL on failure.
 #pragma once
 
+#include "scenes/base/png.h"
 #include "scenes/formats/doom/wad.h"
-#include "scenes/png.h"
 
 typedef struct picture_decoder {
     uint32_t palette[256];

@@ -2,7 +2,7 @@
 // The tree's own cuts are long and run through rooms that have no need of them.
 #include "scenes/formats/doom/plan.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/formats/doom/sets.h"
 
 // Cutting a region takes the square of its size, so a huge one keeps some of the tree's cuts.

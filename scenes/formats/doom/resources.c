@@ -1,6 +1,6 @@
 #include "scenes/formats/doom/resources.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/formats/doom/point.h"
 
 // A texture's definition, and each patch that follows it.

@@ -1,7 +1,7 @@
 // The images of a stack of WADs, by name.
 #pragma once
 
-#include "scenes/array.h"
+#include "scenes/base/array.h"
 #include "scenes/formats/doom/pictures.h"
 
 typedef enum resource_kind {

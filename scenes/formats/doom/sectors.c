@@ -1,5 +1,5 @@
 // Changes a map's sectors from how the game starts to how they are drawn.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/formats/doom/map.h"
 #include "scenes/formats/doom/sets.h"
 

@@ -1,6 +1,6 @@
 #include "scenes/formats/doom/sky.h"
 
-#include "scenes/texels.h"
+#include "scenes/base/texels.h"
 #include "scenes/vector.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // The game's sky, which is a cylinder, as the cube of a PT_MATERIAL_SKY.
 #pragma once
 
+#include "scenes/base/png.h"
 #include "scenes/formats/doom/wad.h"
-#include "scenes/png.h"
 
 // The texture that the games give a map by its name.
 wad_name sky_name_for(wad_name map);

@@ -1,6 +1,6 @@
 #include "scenes/formats/doom/udmf_tokens.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #include <string.h>
 

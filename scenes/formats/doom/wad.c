@@ -1,7 +1,7 @@
 #include "scenes/formats/doom/wad.h"
 
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Every open leaf of the world's tree becomes a cell. Its boundary comes from the cell builder, so
 // it is closed whatever the file's faces are; those only say what each part of a wall looks like.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/formats/quake/import.h"
 #include "scenes/vector.h"
 

@@ -1,7 +1,7 @@
 #include "scenes/formats/quake/entities.h"
 
-#include "scenes/failure.h"
-#include "scenes/numbers.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/numbers.h"
 #include "scenes/vector.h"
 
 enum { NOT_AT_NORMAL_SKILL = 512 };

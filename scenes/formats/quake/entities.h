@@ -1,7 +1,7 @@
 // The text that lists a level's lights, doors, starts and the like as { "key" "value" ... }.
 #pragma once
 
-#include "scenes/array.h"
+#include "scenes/base/array.h"
 #include "scenes/formats/quake/lumps.h"
 
 // The keys that matter here. Texts are never NULL, and a number that is missing is 0.

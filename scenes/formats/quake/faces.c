@@ -1,5 +1,5 @@
 // Gives each face of the file its outline, material and light map.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/formats/quake/import.h"
 #include "scenes/vector.h"
 

@@ -1,9 +1,9 @@
 // What the steps of an import share.
 #pragma once
 
+#include "scenes/builder/light_atlas.h"
 #include "scenes/formats/quake/entities.h"
 #include "scenes/formats/quake/outline.h"
-#include "scenes/light_atlas.h"
 
 typedef enum texture_role {
     ROLE_SOLID,

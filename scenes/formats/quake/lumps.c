@@ -1,6 +1,6 @@
 #include "scenes/formats/quake/lumps.h"
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 #include "scenes/vector.h"
 
 typedef enum lump_id {

@@ -1,8 +1,8 @@
 // The records of a BSP file, decoded and checked against each other.
 #pragma once
 
-#include "scenes/arena.h"
-#include "scenes/formats/bsp/bsp.h"
+#include "scenes/base/arena.h"
+#include "scenes/geometry/bsp.h"
 
 #include <endian.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Turns the textures of a file into materials, as they are first used.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/texels.h"
 #include "scenes/formats/quake/import.h"
-#include "scenes/texels.h"
 #include "scenes/vector.h"
 
 #include <strings.h>

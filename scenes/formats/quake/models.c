@@ -1,7 +1,7 @@
 // Doors, lifts, buttons and the other brush models become objects.
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/numbers.h"
 #include "scenes/formats/quake/import.h"
-#include "scenes/numbers.h"
 #include "scenes/vector.h"
 
 enum { DEFAULT_LIP = 8, ANGLE_UP = -1, ANGLE_DOWN = -2, WORK_PER_POLYGON = 256 };

@@ -1,7 +1,7 @@
 #include "scenes/formats/quake/palette.h"
 
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 #include "scenes/formats/quake/lumps.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "scenes/formats/quake/quake.h"
 
-#include "scenes/failure.h"
-#include "scenes/files.h"
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 #include "scenes/formats/quake/import.h"
 #include "scenes/formats/quake/palette.h"
 

@@ -1,7 +1,7 @@
 // Quake levels: BSP version 29 and BSP2.
 #pragma once
 
-#include "scenes/builder.h"
+#include "scenes/builder/builder.h"
 
 enum { QUAKE_PALETTE_BYTES = 768 };
 

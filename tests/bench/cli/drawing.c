@@ -1,7 +1,7 @@
 // The commands that time nothing.
 #include "tests/bench/cli/shell.h"
 
-#include "scenes/png.h"
+#include "scenes/base/png.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "tests/testing.h"
 
 #include "bench/measure/statistics.h"
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "bench/peers/peer.h"
 #include "bench/verify/verify.h"
-#include "scenes/catalog.h"
+#include "scenes/catalog/catalog.h"
 #include "tests/scratch.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Writes made-up results of a large size into the working directory, to time the commands that
 // read them: the folder "run", and "history.csv" with a year of such runs, one a day.
 #include "bench/results/csv.h"
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 #include "tests/bench/results/fixtures.h"
 
 #include <time.h>

@@ -1,6 +1,6 @@
 #include "bench/report/report.h"
 #include "bench/report/thumbnail.h"
-#include "scenes/catalog.h"
+#include "scenes/catalog/catalog.h"
 #include "tests/bench/report/browser.h"
 #include "tests/bench/results/fixtures.h"
 

@@ -1,5 +1,5 @@
 // The reference's own pictures, against values worked out by hand.
-#include "bench/verify/mips.h"
+#include "bench/geometry/mips.h"
 #include "bench/verify/verify.h"
 #include "scenes/vector.h"
 #include "tests/pictures/canvas.h"

@@ -1,9 +1,9 @@
 // features.json is a hall from (0, 0) to (8, 6) and a yard beyond it up to x = 14. Between them are
 // a shut door at y = 1 to 2.5 and a grate at y = 3.5 to 5. The hall has a teleport and a mirror.
 #include "bench/viewer/visit.h"
-#include "scenes/catalog.h"
+#include "scenes/base/random.h"
+#include "scenes/catalog/catalog.h"
 #include "scenes/formats/path.h"
-#include "scenes/random.h"
 #include "scenes/vector.h"
 #include "tests/scratch.h"
 

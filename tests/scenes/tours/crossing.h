@@ -1,7 +1,7 @@
 // Whether a camera path goes through a wall, worked out without cells or portals.
 #pragma once
 
-#include "scenes/scene.h"
+#include "scenes/model/scene.h"
 
 // The first frame whose camera cannot be reached from the one before, or 0 if there is none.
 uint32_t first_frame_through_a_wall(const scene *toured);

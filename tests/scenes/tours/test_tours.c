@@ -1,4 +1,4 @@
-#include "scenes/catalog.h"
+#include "scenes/catalog/catalog.h"
 #include "scenes/generators/chamber.h"
 #include "scenes/tours/tour.h"
 #include "tests/scenes/tours/crossing.h"

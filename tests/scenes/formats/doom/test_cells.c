@@ -1,7 +1,7 @@
 // The cells' shapes. That a map loads means that the engine found every cell convex and closed,
 // and every opening matched.
-#include "scenes/files.h"
-#include "scenes/random.h"
+#include "scenes/base/files.h"
+#include "scenes/base/random.h"
 #include "scenes/vector.h"
 #include "tests/scenes/formats/doom/fixture.h"
 

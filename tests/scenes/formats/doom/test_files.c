@@ -1,7 +1,7 @@
 // The three map formats, stacks of WADs, and damaged files.
-#include "scenes/files.h"
+#include "scenes/base/files.h"
+#include "scenes/base/random.h"
 #include "scenes/formats/doom/wad.h"
-#include "scenes/random.h"
 #include "tests/scenes/formats/doom/fixture.h"
 
 #include <math.h>

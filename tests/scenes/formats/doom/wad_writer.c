@@ -1,6 +1,6 @@
 #include "tests/scenes/formats/doom/wad_writer.h"
 
-#include "scenes/png.h"
+#include "scenes/base/png.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "scenes/files.h"
+#include "scenes/base/files.h"
+#include "scenes/base/random.h"
 #include "scenes/formats/quake/quake.h"
-#include "scenes/random.h"
 #include "scenes/vector.h"
 #include "tests/scenes/formats/quake/sample_bsp.h"
 #include "tests/scenes/tours/crossing.h"

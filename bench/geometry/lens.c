@@ -1,0 +1,37 @@
+#include "bench/geometry/lens.h"
+
+#include "scenes/vector.h"
+
+bool lens_of_camera(const pt_world *world, const pt_camera *camera, pt_size size, lens *out) {
+    pt_location location;
+    if (!pt_world_locate(world, camera->position, &location)) return false;
+    const camera_axes axes = camera_axes_of(camera);
+    const double half_angle = (camera->fov == 0 ? 90 : camera->fov) / 2;
+    *out = (lens){
+        .eye = location.eye,
+        .right = axes.right,
+        .down = vec3_scale(axes.up, -1),
+        .forward = axes.forward,
+        .heading = {cos_degrees(camera->yaw), sin_degrees(camera->yaw), 0},
+        .focal_length = size.width / 2.0 * cos_degrees(half_angle) / sin_degrees(half_angle),
+        .size = size,
+    };
+    return true;
+}
+
+lens lens_moved(const lens *viewer, const pt_transform *motion) {
+    lens moved = *viewer;
+    moved.eye = transform_point(motion, viewer->eye);
+    moved.right = transform_direction(motion, viewer->right);
+    moved.down = transform_direction(motion, viewer->down);
+    moved.forward = transform_direction(motion, viewer->forward);
+    moved.heading = transform_direction(motion, viewer->heading);
+    return moved;
+}
+
+pt_vec3 lens_ray(const lens *viewer, double x, double y) {
+    const double across = (x - viewer->size.width / 2.0) / viewer->focal_length;
+    const double below = (y - viewer->size.height / 2.0) / viewer->focal_length;
+    return vec3_add_scaled(vec3_add_scaled(viewer->forward, viewer->right, across), viewer->down,
+                           below);
+}

@@ -1,0 +1,13 @@
+target_sources(scenes PRIVATE
+    arena.c
+    array.c
+    failure.c
+    files.c
+    names.c
+    numbers.c
+    png.c
+    random.c
+    search_path.c
+    table.c
+    texels.c
+)

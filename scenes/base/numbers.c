@@ -1,0 +1,70 @@
+#include "scenes/base/numbers.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// glibc hands out its built-in object for this locale: there is nothing to fail or to free.
+static locale_t c_locale(void) { return newlocale(LC_ALL_MASK, "C", (locale_t)0); }
+
+char *text_trim(char *text) {
+    text += strspn(text, " \t");
+    size_t length = strlen(text);
+    while (length > 0 && strchr(" \t", text[length - 1])) text[--length] = '\0';
+    return text;
+}
+
+bool number_parse(const char *text, double *out) {
+    if (text[strspn(text, "0123456789+-.eE")]) return false;
+    char *end;
+    *out = strtod_l(text, &end, c_locale());
+    return end != text && !*end && isfinite(*out);
+}
+
+bool number_parse_whole(const char *text, uint64_t *out) {
+    if (!*text || text[strspn(text, "0123456789")]) return false;
+    errno = 0;
+    *out = strtoull(text, NULL, 10);
+    return errno == 0;
+}
+
+// Most numbers in a scene are short decimals, and printf takes ten times as long over them. The
+// division rounds as reading the digits back does, because both its operands are exact.
+static bool format_short_decimal(double value, number_text *out) {
+    if (!(fabs(value) < 1e9)) return false;
+    uint64_t digits = (uint64_t)(fabs(value) * 1e6 + 0.5);
+    if ((double)digits / 1e6 != fabs(value)) return false;
+    int decimals = 6;
+    for (; decimals > 0 && digits % 10 == 0; decimals--) digits /= 10;
+    char backwards[sizeof out->text];
+    size_t length = 0;
+    for (; digits || decimals >= 0; digits /= 10) {
+        backwards[length++] = (char)('0' + digits % 10);
+        if (--decimals == 0) backwards[length++] = '.';
+    }
+    if (signbit(value)) backwards[length++] = '-';
+    for (size_t i = 0; i < length; i++) out->text[i] = backwards[length - 1 - i];
+    out->text[length] = '\0';
+    return true;
+}
+
+static number_text format_digits(double value, int digits) {
+    number_text out;
+    const locale_t before = uselocale(c_locale());
+    (void)snprintf(out.text, sizeof out.text, "%.*g", digits, value);
+    uselocale(before);
+    return out;
+}
+
+number_text number_format(double value) {
+    number_text out;
+    return format_short_decimal(value, &out) ? out : format_digits(value, 17);
+}
+
+number_text number_format_float(float value) {
+    const double rounded = round((double)value * 1e6) / 1e6;
+    return (float)rounded == value ? number_format(rounded) : format_digits(value, 9);
+}

@@ -1,0 +1,4 @@
+target_sources(scenes PRIVATE
+    builder.c
+    light_atlas.c
+)

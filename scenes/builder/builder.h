@@ -1,0 +1,56 @@
+// Collects a scene piece by piece, for every generator and file format.
+//
+// Each call copies what it is given, pointers followed. The first failure (memory, a limit) sticks:
+// later calls do nothing and return 0, and scene_builder_finish reports it.
+#pragma once
+
+#include "scenes/model/scene.h"
+
+enum {
+    SCENE_MAX_CELLS = PT_MAX_POLYGONS / 4,
+    SCENE_MAX_ITEMS = 1 << 20,  // Of each: materials, textures, doors and objects.
+    SCENE_MAX_TEXELS = 1 << 28, // In all textures together.
+    SCENE_MAX_FRAMES = 1000000,
+};
+
+typedef struct scene_builder scene_builder;
+
+scene_builder *scene_builder_create(void);          // NULL if out of memory.
+void scene_builder_destroy(scene_builder *builder); // Accepts NULL.
+bool scene_builder_failed(const scene_builder *builder);
+pt_status scene_builder_status(const scene_builder *builder, pt_error *err); // The first failure.
+
+// These return the new item's index.
+uint32_t scene_add_texture(scene_builder *builder, const pt_texture *texture);
+uint32_t scene_add_material(scene_builder *builder, const pt_material *material);
+uint32_t scene_add_door(scene_builder *builder, const pt_door *door);
+uint32_t scene_add_cell(scene_builder *builder, const char *name);
+uint32_t scene_add_object(scene_builder *builder, const char *name, const pt_transform *placement);
+
+// Owners may be filled in any order; each keeps its polygons in the order of these calls.
+void scene_add_face(scene_builder *builder, uint32_t cell, const pt_polygon *face);
+void scene_add_detail(scene_builder *builder, uint32_t cell, const pt_polygon *detail);
+void scene_add_object_polygon(scene_builder *builder, uint32_t object, const pt_polygon *polygon);
+void scene_add_sprite(scene_builder *builder, const pt_sprite *sprite);
+
+void scene_add_frame(scene_builder *builder, const scene_frame *frame);
+void scene_clear_frames(scene_builder *builder);
+__attribute__((format(printf, 2, 3))) void scene_warn(scene_builder *builder, const char *format,
+                                                      ...);
+
+// Permutes the faces and the details of every cell when the scene is finished.
+void scene_shuffle_polygons(scene_builder *builder, uint64_t seed);
+
+// Shapes the tour that a scene without frames gets.
+typedef struct scene_tour_hints {
+    uint64_t seed;
+    bool has_start; // Keep to what can be reached from `start`, unless that is a small part.
+    pt_vec3 start;
+    double eye_height; // Above the floor. 0: fly through the middle of the cells.
+} scene_tour_hints;
+void scene_hint_tour(scene_builder *builder, const scene_tour_hints *hints);
+
+// Compiles the world, adds a tour if there are no frames, and checks every camera. The builder is
+// left empty. Messages start with `name`.
+pt_status scene_builder_finish(scene_builder *builder, const char *name, scene **out,
+                               pt_error *err);

@@ -1,0 +1,5 @@
+target_sources(scenes PRIVATE
+    catalog.c
+    catalog_load.c
+    sweep.c
+)

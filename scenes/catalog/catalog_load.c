@@ -1,0 +1,85 @@
+#include "scenes/catalog/catalog.h"
+
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
+#include "scenes/formats/doom/doom.h"
+#include "scenes/formats/json.h"
+#include "scenes/formats/path.h"
+#include "scenes/formats/quake/quake.h"
+#include "scenes/generators/generators.h"
+
+#include <stdlib.h>
+
+static pt_status build_generator(const catalog_entry *entry, scene_builder *builder,
+                                 pt_error *err) {
+    generator_request request;
+    pt_status status = generator_parse(entry->argument, &request, err);
+    if (!status) status = generator_build(&request, builder, err);
+    return status ? fail_at(err, status, "%s", entry->name) : PT_OK;
+}
+
+static pt_status build_doom(const catalog_entry *entry, const catalog_options *options,
+                            scene_builder *builder, pt_error *err) {
+    const size_t count = options->file_count;
+    char **found = calloc(count + 1, sizeof *found); // The resources, then the IWAD.
+    if (!found) return fail_no_memory(err);
+    pt_status status = options->iwad ? file_find(options->iwad, &found[count], err) : PT_OK;
+    for (size_t i = 0; i < count && !status; i++)
+        status = file_find(options->files[i], &found[i], err);
+    const doom_source source = {.path = entry->path,
+                                .map = entry->map,
+                                .iwad = found[count],
+                                .files = (const char *const *)found,
+                                .file_count = count};
+    if (!status) status = doom_load_map(&source, builder, err);
+    for (size_t i = 0; i <= count; i++) free(found[i]);
+    free(found);
+    return status;
+}
+
+static pt_status build(const catalog_entry *entry, const catalog_options *options,
+                       scene_builder *builder, pt_error *err) {
+    switch (entry->kind) {
+    case CATALOG_GENERATOR: return build_generator(entry, builder, err);
+    case CATALOG_JSON: return scene_read_json(entry->path, builder, err);
+    case CATALOG_DOOM: return build_doom(entry, options, builder, err);
+    case CATALOG_QUAKE: break;
+    }
+    return quake_load(entry->path, options->palette, builder, err);
+}
+
+pt_status catalog_load(const catalog_entry *entry, const catalog_options *options, scene **out,
+                       pt_error *err) {
+    static const catalog_options no_options;
+    if (!options) options = &no_options;
+    *out = NULL;
+    scene_builder *builder = scene_builder_create();
+    if (!builder) return fail_no_memory(err);
+    camera_path path = {0};
+    pt_status status = options->path ? camera_path_read(options->path, &path, err) : PT_OK;
+    if (!status) status = build(entry, options, builder, err);
+    if (!status) {
+        if (path.count) scene_clear_frames(builder);
+        for (uint32_t i = 0; i < path.count; i++)
+            scene_add_frame(builder, &(scene_frame){.camera = path.cameras[i]});
+        status = scene_builder_finish(builder, entry->name, out, err);
+    }
+    free(path.cameras);
+    scene_builder_destroy(builder);
+    return status;
+}
+
+pt_status catalog_load_one(const char *argument, const catalog_options *options, scene **out,
+                           pt_error *err) {
+    *out = NULL;
+    catalog scenes;
+    pt_status status = catalog_expand(&argument, 1, &scenes, err);
+    if (status) return status;
+    if (scenes.count == 1)
+        status = catalog_load(&scenes.entries[0], options, out, err);
+    else
+        status = fail_with(err, PT_BAD_ARGUMENT, "%s names %u scenes; choose one, such as %s",
+                           argument, scenes.count, scenes.entries[0].argument);
+    catalog_free(&scenes);
+    return status;
+}

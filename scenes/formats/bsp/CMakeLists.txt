@@ -1,1 +1,0 @@
-target_sources(scenes PRIVATE bsp.c)

@@ -1,0 +1,4 @@
+target_sources(scenes PRIVATE
+    hash.c
+    scene.c
+)

@@ -1,0 +1,29 @@
+// What a scene owns. Private to the builder, which fills it, and to the scene.
+#pragma once
+
+#include "scenes/base/arena.h"
+#include "scenes/base/array.h"
+#include "scenes/model/scene.h"
+
+struct scene_storage {
+    ARRAY(pt_cell) cells;
+    ARRAY(pt_polygon) polygons;
+    ARRAY(pt_material) materials;
+    ARRAY(pt_texture) textures;
+    ARRAY(uint64_t) texture_hashes; // Of each texture's size and texels.
+    ARRAY(pt_door) doors;
+    ARRAY(pt_object) objects;
+    ARRAY(pt_sprite) sprites;
+    ARRAY(scene_frame) frames;
+    ARRAY(const char *) warnings;
+    arena parts; // Whatever the items above point to.
+
+    uint32_t *door_faces;     // For each door, its last face plus one; 0 if it has none.
+    pt_transform *placements; // For each object, where the world has it now.
+    pt_transform *wanted_placements;
+};
+
+void scene_storage_free(scene_storage *storage); // Leaves it empty.
+
+// Compiles the world of a storage whose polygons are in their runs. Empties `storage`.
+pt_status scene_create(scene_storage *storage, const char *name, scene **out, pt_error *err);
