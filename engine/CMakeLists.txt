@@ -12,7 +12,7 @@ portaltile_objects(portaltile_core
     threads/placement.c threads/pool.c threads/schedule.c
     traversal/registry.c traversal/repair.c traversal/state.c traversal/view.c
     world/bake.c world/bvh.c world/cell_shape.c world/cells.c world/check.c world/details.c
-    world/links.c world/locate.c world/looks.c world/mipmap.c world/objects.c world/openings.c world/outline.c
+    world/links.c world/locate.c world/looks.c world/mipmap.c world/objects.c world/openings.c world/polygon_shape.c
     world/world.c)
 target_link_libraries(portaltile_core PRIVATE PkgConfig::HWLOC)
 set_property(GLOBAL PROPERTY PORTALTILE_PARTS portaltile_core)

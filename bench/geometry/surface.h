@@ -38,8 +38,8 @@ bool surface_set_pose(surface_set *set, const scene_frame *frame);
 // Ids are those of pt_target: the polygons, then the sprites.
 uint32_t surface_count(const surface_set *set);
 
-// `heading` is the lens's, and turns sprites. `points` has room for PT_MAX_POINTS_PER_POLYGON, and
-// gets them counter-clockwise as seen from the front. Safe to call from several threads.
+// `heading` is the pinhole's, and turns sprites. `points` has room for PT_MAX_POINTS_PER_POLYGON,
+// and gets them counter-clockwise as seen from the front. Safe to call from several threads.
 surface surface_at(const surface_set *set, uint32_t id, pt_vec3 heading, pt_vec3 *points);
 
 // What a teleport or a mirror does to whatever passes through it.

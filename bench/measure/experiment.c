@@ -11,8 +11,8 @@
 typedef struct scene_run {
     experiment *setup;
     workload work;
-    reference *judge; // NULL under TASK_RUN.
-    trial *trials;    // One for each group.
+    reference *ref; // NULL under TASK_RUN.
+    trial *trials;  // One for each group.
     uint32_t trials_done;
     arena storage;
 } scene_run;
@@ -58,13 +58,13 @@ static pt_status begin_trial(scene_run *self, trial *held, pt_error *err) {
     const result_config *first = &held->entrants[0].config;
     pt_status status = rig_use_threads(self->setup->machine, held->members->threads, err);
     held->renderer = self->setup->machine->renderer;
-    const bool needs_ids = self->judge || first->shading == PT_SHADING_NONE;
+    const bool needs_ids = self->ref || first->shading == PT_SHADING_NONE;
     if (!status) status = target_allocate(first->size, needs_ids, &held->target, err);
     for (uint32_t i = held->members->variant_count; !status && i < held->members->count; i++)
         status = prepare_peer(self, held, &held->entrants[i], err);
     if (status || held->rounds) return status; // A repetition finds nothing new.
-    status = trial_check(held, self->judge, err);
-    return status ? status : report_findings(self->setup, held, self->judge, err);
+    status = trial_check(held, self->ref, err);
+    return status ? status : report_findings(self->setup, held, self->ref, err);
 }
 
 static void end_trial(scene_run *self, trial *held) {
@@ -206,7 +206,7 @@ pt_status experiment_measure(experiment *setup, const catalog_entry *entry, scen
     pt_renderer_rest(setup->machine->renderer);
     status = workload_create(source, setup->frame_count, &self.work, err);
     if (!status && setup->job != TASK_RUN)
-        status = reference_create(source, setup->machine->usable_cpus, &self.judge, err);
+        status = reference_create(source, setup->machine->usable_cpus, &self.ref, err);
     if (!status) status = create_trials(&self, entry, err);
     if (!status) status = run_trials(&self, benchmark_json, err);
     for (uint32_t i = 0; self.trials && i < setup->planned->group_count; i++) {
@@ -216,7 +216,7 @@ pt_status experiment_measure(experiment *setup, const catalog_entry *entry, scen
         for (uint32_t k = 0; held->entrants && k < held->members->count; k++)
             array_free(&held->entrants[k].ms);
     }
-    reference_destroy(self.judge);
+    reference_destroy(self.ref);
     workload_free(&self.work);
     arena_free(&self.storage);
     return status ? fail_at(err, status, "%s", entry->name) : PT_OK;

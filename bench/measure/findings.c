@@ -38,13 +38,13 @@ static char *differences_path(const char *folder, const result_config *config) {
 }
 
 static pt_status report_wrong_variant(const experiment *setup, const trial *held,
-                                      const entrant *variant, reference *judge, pt_error *err) {
+                                      const entrant *variant, reference *ref, pt_error *err) {
     const char *folder;
     pt_status status = setup->find_differences_folder(setup->progress.context, &folder, err);
     if (status) return status;
     char *path = differences_path(folder, &variant->config);
     if (!path) return fail_no_memory(err);
-    status = trial_save_differences(held, variant, judge, path, err);
+    status = trial_save_differences(held, variant, ref, path, err);
     if (!status)
         status =
             warn(setup, err, "%s: %" PRIu64 " wrong pixels, most in frame %u; see %s",
@@ -65,7 +65,7 @@ static pt_status report_peer(const experiment *setup, const entrant *other, pt_e
                 100.0 * (double)other->likeness.unlike / (double)other->likeness.pixels);
 }
 
-pt_status report_findings(const experiment *setup, const trial *held, reference *judge,
+pt_status report_findings(const experiment *setup, const trial *held, reference *ref,
                           pt_error *err) {
     pt_status status = PT_OK;
     if (setup->job != TASK_VERIFY && pt_renderer_topology(held->renderer).binding_refused)
@@ -75,7 +75,7 @@ pt_status report_findings(const experiment *setup, const trial *held, reference 
         if (next->planned->peer)
             status = report_peer(setup, next, err);
         else if (entrant_is_wrong(next))
-            status = report_wrong_variant(setup, held, next, judge, err);
+            status = report_wrong_variant(setup, held, next, ref, err);
         if (!status && next->counters.cutoffs)
             status = warn(setup, err, CUTOFF_WARNING, next->config.scene, setup->limits.depth,
                           setup->limits.bounces);

@@ -69,11 +69,11 @@ static inline bool entrant_is_wrong(const entrant *checked) {
     return checked->likeness.pixels && !peer_did_the_work(&checked->likeness);
 }
 
-// Hashes and counts every frame and, unless `judge` is NULL, checks it.
-pt_status trial_check(trial *held, reference *judge, pt_error *err);
+// Hashes and counts every frame and, unless `ref` is NULL, checks it.
+pt_status trial_check(trial *held, reference *ref, pt_error *err);
 
 // Writes the differences in a wrong variant's worst frame as a PNG file.
-pt_status trial_save_differences(const trial *held, const entrant *variant, reference *judge,
+pt_status trial_save_differences(const trial *held, const entrant *variant, reference *ref,
                                  const char *path, pt_error *err);
 
 // Both give the sum of the frame times. A warm-up round is not recorded.

@@ -1,5 +1,5 @@
 // Holds the engine's pictures against the traced frame.
-#include "bench/verify/appeal.h"
+#include "bench/verify/recheck.h"
 #include "bench/verify/reference.h"
 #include "scenes/base/failure.h"
 
@@ -48,7 +48,7 @@ static bool run_is_plainly_right(const tracer *with, const comparison *job, uint
     for (int i = 0; i < RUN_LENGTH; i++) doubts |= (ids[i] ^ traced_ids[i]) | ids[i] >> 30;
     if (doubts || with->shading == PT_SHADING_NONE) return !doubts;
     const uint32_t *colors = &job->picture->pixels[at];
-    const loose_color *expected = &job->traced->colors.items[traced_at];
+    const expected_color *expected = &job->traced->colors.items[traced_at];
     for (int i = 0; i < RUN_LENGTH; i++) doubts |= !color_matches(colors[i], expected[i]);
     return !doubts;
 }
@@ -67,18 +67,19 @@ static void check_pixel(const tracer *with, const comparison *job, uint32_t x, u
     const uint32_t traced_id = job->traced->ids.items[traced_at], plain_id = id & ~PT_ID_REPAIRED;
     const bool agrees = id == traced_id && id != ID_NOTHING &&
                         (!is_shaded || color_matches(color, job->traced->colors.items[traced_at]));
-    const ruling outcome = agrees ? RULING_RIGHT : appeal_pixel(with, job->draw, x, y, id, color);
+    const pixel_verdict outcome =
+        agrees ? PIXEL_RIGHT : recheck_pixel(with, job->draw, x, y, id, color);
     const bool is_tolerated =
-        outcome == RULING_RIGHT && plain_id != traced_id && plain_id != PT_ID_CUTOFF;
-    tally->wrong_visibility += outcome == RULING_WRONG_POLYGON;
-    tally->wrong_color += outcome == RULING_WRONG_COLOR;
+        outcome == PIXEL_RIGHT && plain_id != traced_id && plain_id != PT_ID_CUTOFF;
+    tally->wrong_visibility += outcome == PIXEL_WRONG_POLYGON;
+    tally->wrong_color += outcome == PIXEL_WRONG_COLOR;
     tally->tolerated += is_tolerated;
     tally->repaired += id != plain_id;
     tally->cut_off += plain_id == PT_ID_CUTOFF;
     if (!job->differences) return;
     uint32_t *mark = &job->differences[traced_at];
     *mark = is_tolerated ? BLUE : dim_grey(is_shaded ? color : plain_id * 0x9e3779b9);
-    if (outcome != RULING_RIGHT) *mark = outcome == RULING_WRONG_COLOR ? YELLOW : RED;
+    if (outcome != PIXEL_RIGHT) *mark = outcome == PIXEL_WRONG_COLOR ? YELLOW : RED;
 }
 
 static void check_region(const tracer *with, region part, void *context) {
@@ -98,13 +99,13 @@ static void check_region(const tracer *with, region part, void *context) {
     pthread_mutex_unlock(&job->lock);
 }
 
-static pt_status begin_comparison(reference *judge, const pt_target *picture,
+static pt_status begin_comparison(reference *ref, const pt_target *picture,
                                   const pt_settings *settings, comparison *out, pt_error *err) {
     *out =
         (comparison){.picture = picture, .draw = settings->draw, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!picture->ids || (!picture->pixels && settings->shading != PT_SHADING_NONE))
         return fail_with(err, PT_BAD_ARGUMENT, "a picture to check needs its ids and its pixels");
-    return reference_trace(judge, picture, settings->shading, 0, &out->traced, err);
+    return reference_trace(ref, picture, settings->shading, 0, &out->traced, err);
 }
 
 static uint64_t hash_picture(const pt_target *picture, const pt_settings *settings) {
@@ -119,28 +120,28 @@ static uint64_t hash_picture(const pt_target *picture, const pt_settings *settin
     return hash;
 }
 
-pt_status reference_check(reference *judge, const pt_target *picture, const pt_settings *settings,
+pt_status reference_check(reference *ref, const pt_target *picture, const pt_settings *settings,
                           pixel_tally *tally, pt_error *err) {
     comparison job;
-    const pt_status status = begin_comparison(judge, picture, settings, &job, err);
+    const pt_status status = begin_comparison(ref, picture, settings, &job, err);
     if (status != PT_OK) return status;
     const uint64_t hash = hash_picture(picture, settings);
     size_t known = 0;
-    while (known < judge->judged.count && judge->judged.items[known].hash != hash) known++;
-    if (known == judge->judged.count) {
-        reference_run(judge, settings->shading, 0, check_region, &job);
-        if (!array_push(&judge->judged, (judged_picture){hash, job.tally}))
+    while (known < ref->checked.count && ref->checked.items[known].hash != hash) known++;
+    if (known == ref->checked.count) {
+        reference_run(ref, settings->shading, 0, check_region, &job);
+        if (!array_push(&ref->checked, (checked_picture){hash, job.tally}))
             return fail_no_memory(err);
     }
-    pixel_tally_add(tally, &judge->judged.items[known].tally);
+    pixel_tally_add(tally, &ref->checked.items[known].tally);
     return PT_OK;
 }
 
-pt_status reference_draw_differences(reference *judge, const pt_target *picture,
+pt_status reference_draw_differences(reference *ref, const pt_target *picture,
                                      const pt_settings *settings, uint32_t *image, pt_error *err) {
     comparison job;
-    const pt_status status = begin_comparison(judge, picture, settings, &job, err);
+    const pt_status status = begin_comparison(ref, picture, settings, &job, err);
     job.differences = image;
-    if (status == PT_OK) reference_run(judge, settings->shading, 0, check_region, &job);
+    if (status == PT_OK) reference_run(ref, settings->shading, 0, check_region, &job);
     return status;
 }

@@ -20,7 +20,7 @@ static bool resembles(const tracer *with, const peer_comparison *job, uint32_t v
     const size_t at = (size_t)y * size.width + x;
     if (with->shading == PT_SHADING_NONE) return value == job->levels[0]->ids.items[at];
     for (int i = 0; i < job->level_count; i++) {
-        const loose_color expected = job->levels[i]->colors.items[at];
+        const expected_color expected = job->levels[i]->colors.items[at];
         if (color_distance(value, expected) <= (expected >> 24) + EXTRA_SLACK) return true;
     }
     return false;
@@ -46,17 +46,17 @@ static void check_region(const tracer *with, region part, void *context) {
     job->foreign += foreign;
 }
 
-pt_status reference_check_peer(reference *judge, const pt_target *picture, pt_shading shading,
+pt_status reference_check_peer(reference *ref, const pt_target *picture, pt_shading shading,
                                peer_tally *tally, pt_error *err) {
     static const int SHIFTS[LEVEL_SHIFTS] = {0, 1, -1};
     const int level_count = shading == PT_SHADING_NONE ? 1 : LEVEL_SHIFTS;
     peer_comparison job = {.picture = picture, .level_count = level_count};
     for (int i = 0; i < level_count; i++) {
         const pt_status status =
-            reference_trace(judge, picture, shading, SHIFTS[i], &job.levels[i], err);
+            reference_trace(ref, picture, shading, SHIFTS[i], &job.levels[i], err);
         if (status != PT_OK) return status;
     }
-    reference_run(judge, shading, 0, check_region, &job);
+    reference_run(ref, shading, 0, check_region, &job);
     tally->pixels += (uint64_t)picture->size.width * picture->size.height;
     tally->unlike += job.unlike;
     tally->foreign += job.foreign;

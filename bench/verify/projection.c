@@ -42,21 +42,21 @@ double projection_inset(const projection *seen, screen_point at) {
 }
 
 // The dot product of a vector with each pixel's ray.
-static linear along_rays(const lens *viewer, pt_vec3 vector) {
+static linear along_rays(const pinhole *viewer, pt_vec3 vector) {
     const double per_x = vec3_dot(vector, viewer->right) / viewer->focal_length;
     const double per_y = vec3_dot(vector, viewer->down) / viewer->focal_length;
     const double to_middle = (per_x * viewer->size.width + per_y * viewer->size.height) / 2;
     return (linear){per_x, per_y, vec3_dot(vector, viewer->forward) - to_middle};
 }
 
-static projected_axis project_axis(const lens *viewer, const double row[4]) {
+static projected_axis project_axis(const pinhole *viewer, const double row[4]) {
     const pt_vec3 gradient = {row[0], row[1], row[2]};
     const double at_eye = row_apply(row, viewer->eye);
     return (projected_axis){along_rays(viewer, gradient), at_eye - floor(at_eye),
                             vec3_length(gradient)};
 }
 
-static projected_mapping project_mapping(const lens *viewer, const pt_mapping *mapping) {
+static projected_mapping project_mapping(const pinhole *viewer, const pt_mapping *mapping) {
     return (projected_mapping){project_axis(viewer, mapping->u), project_axis(viewer, mapping->v)};
 }
 
@@ -85,7 +85,8 @@ static pt_vec3 outermost_point(const pt_vec3 *points, uint32_t count, pt_vec3 st
 }
 
 // `winding` is 1 if the points run counter-clockwise as the eye sees them, otherwise -1.
-static void project_edges(projector *cache, const lens *viewer, double winding, projection *out) {
+static void project_edges(projector *cache, const pinhole *viewer, double winding,
+                          projection *out) {
     const uint32_t count = out->shape.point_count;
     linear *edges = &cache->edges[cache->edges_used];
     out->edges = edges;
@@ -106,7 +107,7 @@ static void project_edges(projector *cache, const lens *viewer, double winding, 
 }
 
 static void project_afresh(projector *cache, const view *from, uint32_t id, projection *out) {
-    const lens *viewer = &from->lens;
+    const pinhole *viewer = &from->pinhole;
     const surface *shape = &out->shape;
     out->id = id;
     out->shape = surface_at(cache->surfaces, id, viewer->heading, cache->points);
@@ -118,7 +119,7 @@ static void project_afresh(projector *cache, const view *from, uint32_t id, proj
     out->size = polygon_size(cache->points, shape->point_count);
     out->lies_in_entry = lies_in_entry(from, out, cache->points);
     out->noise = (error + polygon_bend(cache->points, shape->point_count)) / fabs(height);
-    out->nearness = along_rays(viewer, vec3_scale(shape->normal, -1 / height));
+    out->inverse_depth = along_rays(viewer, vec3_scale(shape->normal, -1 / height));
     out->bias = shape->role == SURFACE_FACE && shape->kind != PT_GRATE ? 1 : 1 + DEPTH_BIAS;
     out->texture = project_mapping(viewer, &shape->mapping);
     if (shape->has_light_map) out->light_map = project_mapping(viewer, &shape->light_map.mapping);
@@ -139,8 +140,9 @@ const projection *project(projector *cache, const view *from, uint32_t id) {
     return &place->content;
 }
 
-view view_of_camera(const lens *camera, uint64_t serial) {
-    return (view){.lens = *camera, .key = random_mix(serial), .entry_nearness = {0, 0, INFINITY}};
+view view_of_camera(const pinhole *camera, uint64_t serial) {
+    return (view){
+        .pinhole = *camera, .key = random_mix(serial), .entry_inverse_depth = {0, 0, INFINITY}};
 }
 
 view view_through(projector *cache, const view *from, uint32_t opening_id) {
@@ -148,10 +150,10 @@ view view_through(projector *cache, const view *from, uint32_t opening_id) {
     const surface *shape = &opening->shape;
     const pt_transform motion = surface_motion(shape);
     return (view){
-        .lens = lens_moved(&from->lens, &motion),
+        .pinhole = pinhole_transformed(&from->pinhole, &motion),
         .key = random_mix(from->key + opening_id),
         .bounces = from->bounces + 1,
-        .entry_nearness = opening->nearness,
+        .entry_inverse_depth = opening->inverse_depth,
         .entry_noise = opening->noise,
         .entry_point = transform_point(&motion, opening->corner),
         .entry_normal = transform_direction(&motion, shape->normal),

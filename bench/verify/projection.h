@@ -1,7 +1,7 @@
 // Surfaces as functions of the position on the screen, in doubles.
 #pragma once
 
-#include "bench/geometry/lens.h"
+#include "bench/geometry/pinhole.h"
 #include "bench/geometry/surface.h"
 
 #include <math.h>
@@ -9,7 +9,8 @@
 // The screen-aligned squares that share a mip level and a packet of rays.
 enum { BLOCK_SIDE = 4, BLOCK_PIXELS = BLOCK_SIDE * BLOCK_SIDE };
 
-// Added to the nearness of details and grates, as a share of it, so that they win ties with walls.
+// Added to the inverse depth of details and grates, as a share of it, so that they win ties with
+// walls.
 #define DEPTH_BIAS 1.5e-5
 
 typedef struct screen_point {
@@ -46,19 +47,19 @@ static inline void linear_over_block(const linear *function, screen_point block,
 
 // What the camera sees directly, or through one chain of mirrors and teleports.
 typedef struct view {
-    lens lens;
+    pinhole pinhole;
     uint64_t key; // A hash of the frame and the chain.
     uint32_t bounces;
     // The last opening of the chain. Only what is less near than it can be seen.
-    linear entry_nearness;
+    linear entry_inverse_depth;
     double entry_noise;
     pt_vec3 entry_point, entry_normal;
     double entry_size;
 } view;
 
-// Texture repeats at a pixel are at_eye + times_nearness / nearness.
+// Texture repeats at a pixel are at_eye + over_depth / inverse depth.
 typedef struct projected_axis {
-    linear times_nearness;
+    linear over_depth;
     double at_eye;
     double per_unit; // Repeats per unit of length in the world.
 } projected_axis;
@@ -73,10 +74,10 @@ typedef struct projection {
     bool visible; // It faces the eye. If not, what follows is not set.
     pt_vec3 corner;
     double size;
-    linear nearness;    // 1 / depth of its plane.
-    double bias;        // Scales nearness in comparisons.
-    double noise;       // The share of the nearness that the description leaves open.
-    bool lies_in_entry; // Then it is not seen, although rounding may put it in front.
+    linear inverse_depth; // 1 / depth of its plane.
+    double bias;          // Scales inverse_depth in comparisons.
+    double noise;         // The share of the inverse_depth that the description leaves open.
+    bool lies_in_entry;   // Then it is not seen, although rounding may put it in front.
     projected_mapping texture, light_map;
     const linear *edges; // Distances in pixels, positive inside.
     uint32_t edge_count;
@@ -99,5 +100,5 @@ void projector_destroy(projector *cache);
 const projection *project(projector *cache, const view *from, uint32_t id);
 
 // No two frames or sizes that pass through one projector may have the same `serial`.
-view view_of_camera(const lens *camera, uint64_t serial);
+view view_of_camera(const pinhole *camera, uint64_t serial);
 view view_through(projector *cache, const view *from, uint32_t opening_id);

@@ -10,14 +10,14 @@ enum { LEVEL_SHIFTS = 3 }; // -1, 0 and 1.
 // The frame in one shading. Rows are as long as the frame is wide.
 typedef struct traced_picture {
     ARRAY(uint32_t) ids;
-    ARRAY(loose_color) colors;
+    ARRAY(expected_color) colors;
     uint64_t serial; // Of the frame that it holds.
 } traced_picture;
 
-typedef struct judged_picture {
+typedef struct checked_picture {
     uint64_t hash;
     pixel_tally tally;
-} judged_picture;
+} checked_picture;
 
 typedef struct worker worker;
 
@@ -25,17 +25,17 @@ struct reference {
     const scene *source;
     surface_set *surfaces;
     mip_chain *textures;
-    hierarchy *boxes;
+    surface_tree *boxes;
     double rounding;
     worker *workers;
     uint32_t worker_count;
 
-    uint64_t serial; // Counts the calls of reference_aim.
-    bool aimed;
-    lens camera;
+    uint64_t serial; // Counts the calls of reference_set_frame.
+    bool has_frame;
+    pinhole camera;
     pt_limits limits;
     traced_picture traced[PT_SHADING_NONE + 1][LEVEL_SHIFTS];
-    ARRAY(judged_picture) judged;
+    ARRAY(checked_picture) checked;
 };
 
 typedef struct region {
@@ -44,11 +44,11 @@ typedef struct region {
 
 // Called for parts of the frame, on several threads at once. They start on a block's corner.
 typedef void region_job(const tracer *with, region part, void *context);
-void reference_run(reference *judge, pt_shading shading, int level_shift, region_job *job,
+void reference_run(reference *ref, pt_shading shading, int level_shift, region_job *job,
                    void *context);
 
 // Traces the frame, unless that has been done. Fails if `target` does not have its size.
-pt_status reference_trace(reference *judge, const pt_target *target, pt_shading shading,
+pt_status reference_trace(reference *ref, const pt_target *target, pt_shading shading,
                           int level_shift, const traced_picture **out, pt_error *err);
 
 static inline size_t target_offset(const pt_target *target, uint32_t x, uint32_t y) {

@@ -10,9 +10,9 @@ enum { OPAQUE_ALPHA = 128, BILINEAR_SLACK = 3, NEUTRAL_LUXEL = 128 };
 
 static texture_point mapped(const projection *seen, const projected_mapping *mapping,
                             screen_point at) {
-    const double depth = 1 / linear_at(&seen->nearness, at);
-    return (texture_point){mapping->u.at_eye + linear_at(&mapping->u.times_nearness, at) * depth,
-                           mapping->v.at_eye + linear_at(&mapping->v.times_nearness, at) * depth};
+    const double depth = 1 / linear_at(&seen->inverse_depth, at);
+    return (texture_point){mapping->u.at_eye + linear_at(&mapping->u.over_depth, at) * depth,
+                           mapping->v.at_eye + linear_at(&mapping->v.over_depth, at) * depth};
 }
 
 static pt_material_kind kind_of(const sampler *from) { return from->seen->shape.material->kind; }
@@ -23,7 +23,7 @@ static const mip_chain *chain_of(const sampler *from) {
 
 static texture_point point_of_pixel(const sampler *from, screen_point pixel) {
     if (kind_of(from) != PT_MATERIAL_SKY) return mapped(from->seen, &from->seen->texture, pixel);
-    const pt_vec3 ray = lens_ray(from->viewer, pixel.x, pixel.y);
+    const pt_vec3 ray = pinhole_ray(from->viewer, pixel.x, pixel.y);
     return sky_point(chain_of(from)->levels, sky_square(ray), ray);
 }
 
@@ -37,12 +37,12 @@ static void points_of_block(const sampler *from, double u[BLOCK_PIXELS], double 
         return;
     }
     const projected_mapping *mapping = &from->seen->texture;
-    double nearness[BLOCK_PIXELS];
-    linear_over_block(&from->seen->nearness, from->block, nearness);
-    linear_over_block(&mapping->u.times_nearness, from->block, u);
-    linear_over_block(&mapping->v.times_nearness, from->block, v);
+    double inverse_depth[BLOCK_PIXELS];
+    linear_over_block(&from->seen->inverse_depth, from->block, inverse_depth);
+    linear_over_block(&mapping->u.over_depth, from->block, u);
+    linear_over_block(&mapping->v.over_depth, from->block, v);
     for (int i = 0; i < BLOCK_PIXELS; i++) {
-        const double depth = 1 / nearness[i];
+        const double depth = 1 / inverse_depth[i];
         u[i] = mapping->u.at_eye + u[i] * depth;
         v[i] = mapping->v.at_eye + v[i] * depth;
     }
@@ -59,7 +59,7 @@ static double block_extent(const sampler *from) {
     texture_point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (int i = 0; i < 4; i++) {
         const screen_point corner = block_corner(from, i);
-        if (linear_at(&from->seen->nearness, corner) <= 0) return INFINITY;
+        if (linear_at(&from->seen->inverse_depth, corner) <= 0) return INFINITY;
         const texture_point at = mapped(from->seen, &from->seen->texture, corner);
         low = (texture_point){smaller(low.u, at.u), smaller(low.v, at.v)};
         high = (texture_point){larger(high.u, at.u), larger(high.v, at.v)};
@@ -118,21 +118,22 @@ static lighting lighting_of(const sampler *from) {
                              : (lighting){light, 0, light != 1};
 }
 
-static loose_color lit(lighting under, shade texel) {
-    loose_color color = under.slack << 24;
+static expected_color lit(lighting under, shade texel) {
+    expected_color color = under.slack << 24;
     for (int i = 0; i < 3; i++)
         color |= (uint32_t)(int32_t)(texel.channels[i] * under.light + under.rounding) << 8 * i;
     return color;
 }
 
-static loose_color uniform_color(const sampler *from) {
+static expected_color uniform_color(const sampler *from) {
     uint32_t color = from->seen->shape.material->color;
     if (kind_of(from) != PT_MATERIAL_COLOR)
         color = chain_of(from)->levels[chain_of(from)->level_count - 1].texels[0];
     return lit(lighting_of(from), shade_of(color));
 }
 
-static loose_color texture_color(const sampler *from, const pt_texture *level, texture_point at) {
+static expected_color texture_color(const sampler *from, const pt_texture *level,
+                                    texture_point at) {
     return lit(lighting_of(from),
                is_filtered(from) ? bilinear_texel(level, at) : shade_of(nearest_texel(level, at)));
 }
@@ -146,9 +147,9 @@ static shade luxel_at(const sampler *from, texture_point at) {
 }
 
 // Each factor's error is scaled by the other factor.
-static loose_color light_mapped(loose_color base, shade luxel) {
+static expected_color light_mapped(expected_color base, shade luxel) {
     const shade surface_shade = shade_of(base);
-    loose_color color = 0;
+    expected_color color = 0;
     double error = 0;
     for (int i = 0; i < 3; i++) {
         const double value = surface_shade.channels[i], factor = luxel.channels[i];
@@ -159,7 +160,7 @@ static loose_color light_mapped(loose_color base, shade luxel) {
 }
 
 // Each step is a loop of its own over the whole block, which compilers turn into vector code.
-static void texture_block(const sampler *from, loose_color colors[restrict BLOCK_PIXELS]) {
+static void texture_block(const sampler *from, expected_color colors[restrict BLOCK_PIXELS]) {
     const pt_texture *level = block_level(from);
     const lighting under = lighting_of(from);
     double u[BLOCK_PIXELS], v[BLOCK_PIXELS];
@@ -177,10 +178,10 @@ static void texture_block(const sampler *from, loose_color colors[restrict BLOCK
 }
 
 __attribute__((flatten)) void sample_colors(const sampler *from, uint32_t pixels,
-                                            loose_color out[restrict BLOCK_PIXELS]) {
-    loose_color colors[BLOCK_PIXELS];
+                                            expected_color out[restrict BLOCK_PIXELS]) {
+    expected_color colors[BLOCK_PIXELS];
     if (is_uniform(from)) {
-        const loose_color color = uniform_color(from);
+        const expected_color color = uniform_color(from);
         for (int i = 0; i < BLOCK_PIXELS; i++) colors[i] = color;
     } else {
         texture_block(from, colors);
@@ -200,20 +201,20 @@ __attribute__((flatten)) void sample_colors(const sampler *from, uint32_t pixels
 
 enum { READING_COUNT = 9 }; // The exact point and eight around it.
 
-double float_drift(const lens *viewer) {
+double float_drift(const pinhole *viewer) {
     return FLOAT_ERROR * (viewer->size.width + viewer->size.height);
 }
 
 // In repeats. A coordinate is the quotient of two functions of the screen, which drift on their
 // own, and counts from up to one repeat before the eye.
 static double axis_doubt(const sampler *from, const projected_axis *axis, screen_point at) {
-    const linear *nearness = &from->seen->nearness, *scaled = &axis->times_nearness;
-    const double depth = 1 / fabs(linear_at(nearness, at));
-    const double distance = depth * vec3_length(lens_ray(from->viewer, at.x, at.y));
+    const linear *inverse_depth = &from->seen->inverse_depth, *scaled = &axis->over_depth;
+    const double depth = 1 / fabs(linear_at(inverse_depth, at));
+    const double distance = depth * vec3_length(pinhole_ray(from->viewer, at.x, at.y));
     const double repeats = 1 + fabs(linear_at(scaled, at)) * depth;
     return FLOAT_ERROR * (2 + axis->per_unit * distance) + from->seen->noise * (repeats - 1) +
            float_drift(from->viewer) * depth *
-               (linear_slope(scaled) + repeats * linear_slope(nearness));
+               (linear_slope(scaled) + repeats * linear_slope(inverse_depth));
 }
 
 static texture_point mapping_doubt(const sampler *from, const projected_mapping *mapping,
@@ -244,15 +245,15 @@ typedef struct readings {
 // Moving the pixel finds the other square at the cube's edges.
 static readings sky_readings(const sampler *from, screen_point pixel) {
     readings found = {.first_level = chain_of(from)->levels, .last_level = chain_of(from)->levels};
-    const lens *viewer = from->viewer;
-    const pt_vec3 ray = lens_ray(viewer, pixel.x, pixel.y);
+    const pinhole *viewer = from->viewer;
+    const pt_vec3 ray = pinhole_ray(viewer, pixel.x, pixel.y);
     const double drift = float_drift(viewer),
                  doubt = 2 * (FLOAT_ERROR + drift / viewer->focal_length);
     uint32_t squares = 0;
     for (int i = 0; i < READING_COUNT; i++) {
         const screen_point offset = reading_offset(i);
         const int square =
-            sky_square(lens_ray(viewer, pixel.x + offset.x * drift, pixel.y + offset.y * drift));
+            sky_square(pinhole_ray(viewer, pixel.x + offset.x * drift, pixel.y + offset.y * drift));
         if (squares >> square & 1) continue;
         squares |= 1U << square;
         for (int j = 0; j < READING_COUNT; j++)
@@ -265,7 +266,7 @@ static readings sky_readings(const sampler *from, screen_point pixel) {
 // A corner on the horizon may be taken for one just in front of it.
 static double extent_off_horizon(const sampler *from) {
     projection seen = *from->seen;
-    seen.nearness.at_origin += float_drift(from->viewer) * linear_slope(&seen.nearness);
+    seen.inverse_depth.at_origin += float_drift(from->viewer) * linear_slope(&seen.inverse_depth);
     sampler shifted = *from;
     shifted.seen = &seen;
     return block_extent(&shifted);
@@ -308,7 +309,7 @@ typedef struct color_range {
 
 static const color_range NO_COLORS = {{256, 256, 256}, {-1, -1, -1}};
 
-static void include_color(color_range *range, loose_color color) {
+static void include_color(color_range *range, expected_color color) {
     for (int i = 0; i < 3; i++) {
         const int channel = (uint8_t)(color >> 8 * i), slack = (int)(color >> 24);
         if (channel - slack < range->low[i]) range->low[i] = channel - slack;
@@ -325,8 +326,8 @@ static bool range_holds(const color_range *range, uint32_t color) {
 }
 
 // Widens the range by a reading of the texture, and returns whether it then holds `color`.
-static bool reaches(const sampler *from, screen_point pixel, loose_color base, color_range *range,
-                    uint32_t color) {
+static bool reaches(const sampler *from, screen_point pixel, expected_color base,
+                    color_range *range, uint32_t color) {
     if (!uses_light_map(from)) {
         include_color(range, base);
         return range_holds(range, color);

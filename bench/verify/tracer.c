@@ -40,15 +40,15 @@ static bool try_surface(void *visitor, uint32_t id) {
     uint32_t pixels = hits->pixels & covered_pixels(seen, search->first);
     if (!pixels) return false;
 
-    double nearness[BLOCK_PIXELS];
-    linear_over_block(&seen->nearness, search->first, nearness);
+    double inverse_depth[BLOCK_PIXELS];
+    linear_over_block(&seen->inverse_depth, search->first, inverse_depth);
     for (int i = 0; search->from->bounces > 0 && i < BLOCK_PIXELS; i++)
-        if (nearness[i] >=
-            linear_at(&search->from->entry_nearness, pixel_of_block(search->first, i)))
+        if (inverse_depth[i] >=
+            linear_at(&search->from->entry_inverse_depth, pixel_of_block(search->first, i)))
             pixels &= ~(1U << i);
     for (int i = 0; i < BLOCK_PIXELS; i++) {
-        nearness[i] *= seen->bias;
-        pixels &= ~((uint32_t)(nearness[i] <= search->nearness[i]) << i);
+        inverse_depth[i] *= seen->bias;
+        pixels &= ~((uint32_t)(inverse_depth[i] <= search->inverse_depth[i]) << i);
     }
     if (pixels && seen->shape.has_holes && !projection_bounces(seen)) {
         const sampler mask = tracer_sampler(hits->with, search->from, seen, search->first);
@@ -56,7 +56,7 @@ static bool try_surface(void *visitor, uint32_t id) {
     }
     for (uint32_t rest = pixels; rest; rest &= rest - 1) {
         const int i = __builtin_ctz(rest);
-        search->nearness[i] = nearness[i];
+        search->inverse_depth[i] = inverse_depth[i];
         hits->ids[i] = id;
     }
     return pixels != 0;
@@ -65,7 +65,7 @@ static bool try_surface(void *visitor, uint32_t id) {
 typedef struct block_picture {
     screen_point block;
     uint32_t *ids;
-    loose_color *colors;
+    expected_color *colors;
 } block_picture;
 
 static void fill(uint32_t *values, uint32_t pixels, uint32_t value) {
@@ -97,7 +97,7 @@ static void trace_view(const tracer *with, const view *from, uint32_t pixels,
     hits.search =
         (ray_search){.from = from, .first = out->block, .visit = try_surface, .visitor = &hits};
     for (int i = 0; i < BLOCK_PIXELS; i++) hits.ids[i] = ID_NOTHING;
-    hierarchy_search_block(with->boxes, &hits.search, pixels);
+    surface_tree_search_block(with->boxes, &hits.search, pixels);
 
     while (pixels) {
         const uint32_t id = hits.ids[__builtin_ctz(pixels)];
@@ -120,6 +120,6 @@ static void trace_view(const tracer *with, const view *from, uint32_t pixels,
 }
 
 void trace_block(const tracer *with, screen_point block, uint32_t ids[BLOCK_PIXELS],
-                 loose_color colors[BLOCK_PIXELS]) {
+                 expected_color colors[BLOCK_PIXELS]) {
     trace_view(with, &with->camera, ALL_PIXELS, &(block_picture){block, ids, colors});
 }

@@ -1,9 +1,9 @@
 // The reference renderer, and the checks of pictures against it. docs/checking.md has the rules.
 //
-//     reference_create(scene, 0, &judge, err);
-//     reference_aim(judge, frame, size, limits, err);       // Once per frame and size.
+//     reference_create(scene, 0, &ref, err);
+//     reference_set_frame(ref, frame, size, limits, err);       // Once per frame and size.
 //     reference_blank(&target);                             // Then pt_render, with ids.
-//     reference_check(judge, &target, &settings, &tally, err); // For each picture of it.
+//     reference_check(ref, &target, &settings, &tally, err); // For each picture of it.
 #pragma once
 
 #include "scenes/model/scene.h"
@@ -14,12 +14,12 @@ typedef struct reference reference;
 // `source` must outlive *out. A thread_count of 0 means one per CPU that the process may use.
 pt_status reference_create(const scene *source, uint32_t thread_count, reference **out,
                            pt_error *err);
-void reference_destroy(reference *judge); // Accepts NULL.
+void reference_destroy(reference *ref); // Accepts NULL.
 
 // Selects the frame that the calls below are about; the first of them traces it. The frame need
 // not be one of the scene's own. `limits` may be NULL, as in pt_settings.
-pt_status reference_aim(reference *judge, const scene_frame *frame, pt_size size,
-                        const pt_limits *limits, pt_error *err);
+pt_status reference_set_frame(reference *ref, const scene_frame *frame, pt_size size,
+                              const pt_limits *limits, pt_error *err);
 
 // Marks every pixel and id as unwritten. Without this, an earlier picture would fill the holes.
 void reference_blank(const pt_target *target);
@@ -40,16 +40,16 @@ static inline uint64_t wrong_pixels(const pixel_tally *tally) {
 
 // Adds to `tally`. Of the settings, the shading and the draw mode count. The picture needs ids, and
 // pixels unless there is no shading. One that equals an earlier one of this frame costs a hash.
-pt_status reference_check(reference *judge, const pt_target *picture, const pt_settings *settings,
+pt_status reference_check(reference *ref, const pt_target *picture, const pt_settings *settings,
                           pixel_tally *tally, pt_error *err);
 
 // Fills `image`, which has the frame's size and no padding, with the picture in dim grey, wrong
 // visibility in red, wrong colour in yellow and tolerated pixels in blue.
-pt_status reference_draw_differences(reference *judge, const pt_target *picture,
+pt_status reference_draw_differences(reference *ref, const pt_target *picture,
                                      const pt_settings *settings, uint32_t *image, pt_error *err);
 
 // The reference's own picture. Either of the target's buffers may be NULL.
-pt_status reference_draw(reference *judge, const pt_target *target, pt_shading shading,
+pt_status reference_draw(reference *ref, const pt_target *target, pt_shading shading,
                          pt_error *err);
 
 typedef struct peer_tally {
@@ -60,7 +60,7 @@ typedef struct peer_tally {
 
 // The looser check for other renderers, which have their own rounding and choice of mip level.
 // Adds to `tally`. Compares colours (alpha aside), or ids if `shading` is PT_SHADING_NONE.
-pt_status reference_check_peer(reference *judge, const pt_target *picture, pt_shading shading,
+pt_status reference_check_peer(reference *ref, const pt_target *picture, pt_shading shading,
                                peer_tally *tally, pt_error *err);
 
 // Whether the peer drew the same polygons with the same textures, filter and light.

@@ -8,14 +8,14 @@ const pt_sky_side pt_sky_sides[PT_SKY_SIDES] = {
     {{0, 0, 1}, {0, -1, 0}, {1, 0, 0}},  {{0, 0, -1}, {0, -1, 0}, {-1, 0, 0}},
 };
 
-static uint32_t corners_needed(const pt_outline *outlines, uint32_t first, uint32_t count) {
+static uint32_t corners_needed(const pt_polygon_shape *outlines, uint32_t first, uint32_t count) {
     uint32_t corners = PT_MIN_CORNERS;
     for (uint32_t i = first; i < count && i < first + PT_PACK_SIZE; i++)
         if (outlines[i].count > corners) corners = outlines[i].count;
     return corners;
 }
 
-pt_pack *pt_allocate_packs(pt_arena *memory, const pt_outline *outlines, uint32_t count) {
+pt_pack *pt_allocate_packs(pt_arena *memory, const pt_polygon_shape *outlines, uint32_t count) {
     size_t bytes = 0;
     for (uint32_t i = 0; i < count; i += PT_PACK_SIZE)
         bytes += pt_pack_bytes(corners_needed(outlines, i, count));
@@ -34,7 +34,7 @@ static void set_lane(pt_pack_vec3 *vectors, uint32_t lane, pt_vec3 value) {
     vectors->z[lane] = value.z;
 }
 
-void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_outline *outline) {
+void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *outline) {
     set_lane(&pack->normal, lane, outline->normal);
     // The lanes not yet used get the same points, so that they lie in front of the eye when it
     // does.
@@ -85,7 +85,7 @@ static pt_texturing texturing_on(const pt_surface *surface, const pt_mapping *ma
     return (pt_texturing){coordinate_on(surface, mapping->u), coordinate_on(surface, mapping->v)};
 }
 
-void pt_bake_placement(pt_world *world, const pt_polygon *polygon, const pt_outline *outline,
+void pt_bake_placement(pt_world *world, const pt_polygon *polygon, const pt_polygon_shape *outline,
                        pt_surface *surface) {
     surface->normal = outline->normal;
     surface->anchor = outline->points[0];
@@ -102,7 +102,7 @@ static void bake_rectangle(pt_pack *pack, uint32_t lane, pt_vec3 corner, pt_vec3
                            pt_vec3 down, pt_vec3 normal) {
     pt_vec3 points[] = {corner, add(corner, down), add(add(corner, down), across),
                         add(corner, across)};
-    pt_bake_lane(pack, lane, &(pt_outline){.points = points, .count = 4, .normal = normal});
+    pt_bake_lane(pack, lane, &(pt_polygon_shape){.points = points, .count = 4, .normal = normal});
 }
 
 void pt_bake_sprite(const pt_sprite *sprite, pt_vec3 right, pt_pack *pack, uint32_t lane,
@@ -119,7 +119,8 @@ void pt_bake_sprite(const pt_sprite *sprite, pt_vec3 right, pt_pack *pack, uint3
 }
 
 pt_pack *pt_bake_sky_cube(pt_arena *memory) {
-    pt_pack *walls = pt_allocate_packs(memory, (pt_outline[PT_SKY_PIECES]){{0}}, PT_SKY_PIECES);
+    pt_pack *walls =
+        pt_allocate_packs(memory, (pt_polygon_shape[PT_SKY_PIECES]){{0}}, PT_SKY_PIECES);
     for (uint32_t i = 0; walls && i < 4; i++) {
         const pt_sky_side *side = &pt_sky_sides[i];
         const pt_vec3 left = sub(side->forward, side->right),
@@ -129,9 +130,10 @@ pt_pack *pt_bake_sky_cube(pt_arena *memory) {
                        scaled(side->forward, -1));
         pt_vec3 above[] = {add(left, up), add(right, up), up},
                 below[] = {add(right, down), add(left, down), down};
-        pt_bake_lane(walls, 4 + i, &(pt_outline){.points = above, .count = 3, .normal = down});
+        pt_bake_lane(walls, 4 + i,
+                     &(pt_polygon_shape){.points = above, .count = 3, .normal = down});
         pt_bake_lane(pt_next_pack(walls), i,
-                     &(pt_outline){.points = below, .count = 3, .normal = up});
+                     &(pt_polygon_shape){.points = below, .count = 3, .normal = up});
     }
     return walls;
 }

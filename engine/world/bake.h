@@ -1,13 +1,13 @@
 // Turns polygons into packs and surfaces.
 #pragma once
 
-#include "engine/world/outline.h"
+#include "engine/world/polygon_shape.h"
 #include "engine/world/world.h"
 
 // Empty packs with room for these outlines; NULL if out of memory.
-pt_pack *pt_allocate_packs(pt_arena *memory, const pt_outline *outlines, uint32_t count);
+pt_pack *pt_allocate_packs(pt_arena *memory, const pt_polygon_shape *outlines, uint32_t count);
 
-void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_outline *outline);
+void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *outline);
 
 // Sets a surface's material and light, and reserves its light map.
 void pt_bake_material(pt_world *world, const pt_world_desc *desc, const pt_polygon *polygon,
@@ -17,7 +17,7 @@ void pt_bake_material(pt_world *world, const pt_world_desc *desc, const pt_polyg
 pt_mapping pt_default_mapping(pt_vec3 normal);
 
 // Sets a surface's plane and texture coordinates. The mappings are in the outline's space.
-void pt_bake_placement(pt_world *world, const pt_polygon *polygon, const pt_outline *outline,
+void pt_bake_placement(pt_world *world, const pt_polygon *polygon, const pt_polygon_shape *outline,
                        pt_surface *surface);
 
 // A sprite's corners and surface for a view whose level right-hand direction is `right`.

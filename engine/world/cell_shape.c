@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-pt_outline pt_copy_outline(const pt_polygon *polygon, pt_arena *memory) {
+pt_polygon_shape pt_copy_polygon(const pt_polygon *polygon, pt_arena *memory) {
     const size_t bytes = polygon->point_count * sizeof *polygon->points;
     pt_vec3 *points = pt_arena_take(memory, bytes);
     if (points) memcpy(points, polygon->points, bytes);
-    return (pt_outline){.points = points, .count = polygon->point_count};
+    return (pt_polygon_shape){.points = points, .count = polygon->point_count};
 }
 
 static void measure_volume(const pt_polygon *faces, pt_cell_shape *shape) {
@@ -24,7 +24,7 @@ static void measure_volume(const pt_polygon *faces, pt_cell_shape *shape) {
         (pt_cell_volume){moved(origin, sum, 1 / count), pt_tolerance_for(shape->bounds)};
 }
 
-static bool has_cell_behind_it(const pt_outline *face, const pt_cell_shape *shape) {
+static bool has_cell_behind_it(const pt_polygon_shape *face, const pt_cell_shape *shape) {
     const double tolerance = shape->volume.tolerance;
     for (uint32_t i = 0; i < shape->face_count; i++)
         for (uint32_t j = 0; j < shape->faces[i].count; j++) {
@@ -45,7 +45,7 @@ static double closure_error(const pt_cell_shape *shape) {
     pt_vec3 sum = {0}, moments[3] = {{0}};
     double perimeter = 0;
     for (uint32_t i = 0; i < shape->face_count; i++) {
-        const pt_outline *face = &shape->faces[i];
+        const pt_polygon_shape *face = &shape->faces[i];
         const pt_vec3 area = scaled(face->normal, face->area);
         const pt_vec3 offset = sub(face->centroid, shape->volume.middle);
         sum = add(sum, area);
@@ -63,9 +63,9 @@ static double closure_error(const pt_cell_shape *shape) {
     return error / perimeter;
 }
 
-static bool touches_an_edge(const pt_outline *face, pt_vec3 point, double tolerance) {
+static bool touches_an_edge(const pt_polygon_shape *face, pt_vec3 point, double tolerance) {
     for (uint32_t i = 0; i < face->count; i++) {
-        const pt_vec3 edge = sub(pt_outline_point(face, i + 1), face->points[i]);
+        const pt_vec3 edge = sub(pt_polygon_corner(face, i + 1), face->points[i]);
         const pt_vec3 offset = sub(point, face->points[i]);
         const double span = dot(edge, edge);
         const pt_vec3 miss =
@@ -77,9 +77,9 @@ static bool touches_an_edge(const pt_outline *face, pt_vec3 point, double tolera
 
 // Finds an edge of a face that no other face meets.
 static bool find_loose_edge(const pt_cell_shape *shape, uint32_t index, pt_vec3 *where) {
-    const pt_outline *face = &shape->faces[index];
+    const pt_polygon_shape *face = &shape->faces[index];
     for (uint32_t i = 0; i < face->count; i++) {
-        *where = scaled(add(face->points[i], pt_outline_point(face, i + 1)), 0.5);
+        *where = scaled(add(face->points[i], pt_polygon_corner(face, i + 1)), 0.5);
         bool met = false;
         for (uint32_t j = 0; j < shape->face_count && !met; j++)
             met = j != index &&
@@ -107,10 +107,10 @@ static pt_status check_closed(const pt_cell_shape *shape, const pt_owner *owner,
 static pt_status turn_faces_inward(pt_cell_shape *shape, const pt_owner *owner, pt_error *err) {
     double volume = 0;
     for (uint32_t i = 0; i < shape->face_count; i++) {
-        pt_outline *face = &shape->faces[i];
+        pt_polygon_shape *face = &shape->faces[i];
         if (face->area == 0) continue;
         const double height = dot(face->normal, sub(shape->volume.middle, face->centroid));
-        if (height < 0) pt_outline_flip(face);
+        if (height < 0) pt_flip_polygon(face);
         volume += fabs(height) * face->area;
         if (has_cell_behind_it(face, shape))
             return PT_REFUSE(err, "%s has parts of the cell on both sides: the cell is not convex",
@@ -129,12 +129,12 @@ pt_status pt_shape_cell(const pt_world_desc *desc, uint32_t cell, pt_arena *scra
     if (!out->faces) return PT_OUT_OF_MEMORY(err);
     measure_volume(faces, out);
     for (uint32_t i = 0; i < out->face_count; i++) {
-        out->faces[i] = pt_copy_outline(&faces[i], scratch);
+        out->faces[i] = pt_copy_polygon(&faces[i], scratch);
         if (!out->faces[i].points) return PT_OUT_OF_MEMORY(err);
-        const pt_outline_fault fault = pt_outline_prepare(&out->faces[i], out->volume.tolerance);
+        const pt_polygon_fault fault = pt_shape_polygon(&out->faces[i], out->volume.tolerance);
         if (fault)
             return PT_REFUSE(err, "%s %s", pt_member_name(&owner, i).text,
-                             pt_outline_fault_text(fault));
+                             pt_polygon_fault_text(fault));
     }
     const pt_status status = turn_faces_inward(out, &owner, err);
     return status ? status : check_closed(out, &owner, err);

@@ -26,7 +26,7 @@ static pt_cluster *start_cluster(pt_world *world, uint32_t count) {
 // Loose polygons on their way into clusters.
 typedef struct batch {
     pt_owner owner;
-    pt_outline *outlines; // One per member of the owner; only those in `items` are set.
+    pt_polygon_shape *outlines; // One per member of the owner; only those in `items` are set.
     pt_bvh_item *items;
     uint32_t count;
 } batch;
@@ -44,16 +44,16 @@ static pt_status collect(pt_build *build, pt_owner owner, pt_polygon_kind kind, 
         bounds = including(bounds, polygons[i].points, polygons[i].point_count);
     for (uint32_t i = 0; i < count; i++) {
         if (polygons[i].kind != kind) continue;
-        pt_outline *outline = &out->outlines[i];
-        *outline = pt_copy_outline(&polygons[i], &build->scratch);
+        pt_polygon_shape *outline = &out->outlines[i];
+        *outline = pt_copy_polygon(&polygons[i], &build->scratch);
         if (!outline->points) return PT_OUT_OF_MEMORY(build->err);
-        const pt_outline_fault fault = pt_outline_prepare(outline, pt_tolerance_for(bounds));
+        const pt_polygon_fault fault = pt_shape_polygon(outline, pt_tolerance_for(bounds));
         if (fault)
             return PT_REFUSE(build->err, "%s %s", pt_member_name(&owner, i).text,
-                             pt_outline_fault_text(fault));
+                             pt_polygon_fault_text(fault));
         const pt_vec3 inside =
             kind == PT_GRATE ? build->world->volumes[owner.index].middle : outline->centroid;
-        if (dot(outline->normal, sub(inside, outline->centroid)) < 0) pt_outline_flip(outline);
+        if (dot(outline->normal, sub(inside, outline->centroid)) < 0) pt_flip_polygon(outline);
         out->items[out->count++] = (pt_bvh_item){outline->centroid, i};
     }
     gather_neighbours(out->items, out->count, PT_CLUSTER_SIZE);
@@ -64,7 +64,7 @@ static pt_status collect(pt_build *build, pt_owner owner, pt_polygon_kind kind, 
 static bool bake_cluster(pt_build *build, const batch *loose, uint32_t first) {
     pt_world *world = build->world;
     const uint32_t count = run_length(loose->count - first, PT_CLUSTER_SIZE);
-    pt_outline outlines[PT_CLUSTER_SIZE];
+    pt_polygon_shape outlines[PT_CLUSTER_SIZE];
     for (uint32_t i = 0; i < count; i++)
         outlines[i] = loose->outlines[loose->items[first + i].index];
     pt_cluster *cluster = start_cluster(world, count);
@@ -100,11 +100,11 @@ static pt_status build_fixed(pt_build *build, pt_owner owner, pt_polygon_kind ki
 }
 
 // An object is baked again at each move, so it keeps its polygons. False if out of memory.
-static bool keep_polygon(pt_world *world, const pt_polygon *source, const pt_outline *outline,
+static bool keep_polygon(pt_world *world, const pt_polygon *source, const pt_polygon_shape *outline,
                          pt_object_polygon *kept) {
     const pt_polygon cleaned = {.points = outline->points, .point_count = outline->count};
     *kept = (pt_object_polygon){
-        .points = pt_copy_outline(&cleaned, &world->memory).points,
+        .points = pt_copy_polygon(&cleaned, &world->memory).points,
         .point_count = outline->count,
         .normal = outline->normal,
         .mapping = source->mapping ? *source->mapping : pt_default_mapping(outline->normal),
@@ -125,7 +125,7 @@ static pt_status build_object(pt_build *build, uint32_t index) {
     if (!object->polygons) return PT_OUT_OF_MEMORY(build->err);
     for (uint32_t i = 0; i < loose.count; i++) {
         const uint32_t member = loose.items[i].index;
-        const pt_outline *outline = &loose.outlines[member];
+        const pt_polygon_shape *outline = &loose.outlines[member];
         if ((i % PT_CLUSTER_SIZE == 0 && !bake_cluster(build, &loose, i)) ||
             !keep_polygon(world, &build->desc->polygons[loose.owner.polygons.first + member],
                           outline, &object->polygons[i]))

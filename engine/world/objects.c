@@ -38,10 +38,10 @@ static void place_cluster(pt_world *world, pt_cluster *cluster, const pt_object_
     cluster->bounds = no_bounds();
     for (uint32_t i = 0; i < cluster->faces.count; i++) {
         const pt_object_polygon *own = &polygons[i];
-        pt_outline outline = {.points = points, .count = own->point_count};
+        pt_polygon_shape outline = {.points = points, .count = own->point_count};
         for (uint32_t j = 0; j < outline.count; j++)
             points[j] = transformed(placement, own->points[j]);
-        if (reflects) pt_outline_flip(&outline);
+        if (reflects) pt_flip_polygon(&outline);
         const pt_vec3 normal = turned(&dual.linear, own->normal);
         const double size = length(normal);
         if (size > 0) outline.normal = scaled(normal, 1 / size);

@@ -1,40 +1,40 @@
 // Inputs that are known to break portal renderers.
 #include "scenes/catalog/catalog.h"
 #include "scenes/vector.h"
+#include "tests/pictures/fixture.h"
 #include "tests/pictures/rooms.h"
-#include "tests/pictures/studio.h"
 #include "tests/testing.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static const pt_size SMALL = {33, 25}, MEDIUM = {161, 121}; // Odd: the axes cross pixel centres.
 
-static void expect_right(studio *in, pt_camera camera, pt_size size) {
+static void expect_right(fixture *in, pt_camera camera, pt_size size) {
     const shot taken = shot_from(camera, size);
-    assert_true(studio_examine(in, &taken));
+    assert_true(fixture_check_all(in, &taken));
 }
 
-static pt_camera own_camera(const studio *in) { return in->source->frames[0].camera; }
+static pt_camera own_camera(const fixture *in) { return in->source->frames[0].camera; }
 
-static studio open_generated(const char *name) {
+static fixture open_generated(const char *name) {
     scene *made;
     pt_error err;
     expect_ok(catalog_load_one(name, NULL, &made, &err), &err);
-    return studio_open(made);
+    return fixture_open(made);
 }
 
 // Examines the shot, and counts the pixels of one of the plain colours.
-static uint64_t pixels_of(studio *in, const shot *taken, uint32_t material) {
-    assert_true(studio_examine(in, taken));
-    pt_target canvas = studio_draw(in, taken, (pt_settings){0}, NULL);
+static uint64_t pixels_of(fixture *in, const shot *taken, uint32_t material) {
+    assert_true(fixture_check_all(in, taken));
+    pt_target canvas = fixture_draw(in, taken, (pt_settings){0}, NULL);
     const uint64_t count = canvas_count(&canvas, PLAIN_COLORS[material]);
     canvas_destroy(&canvas);
     return count;
 }
 
-static pt_counters counters_of(studio *in, const shot *taken, pt_settings settings) {
+static pt_counters counters_of(fixture *in, const shot *taken, pt_settings settings) {
     pt_counters counters = {0};
-    pt_target canvas = studio_draw(in, taken, settings, &counters);
+    pt_target canvas = fixture_draw(in, taken, settings, &counters);
     canvas_destroy(&canvas);
     return counters;
 }
@@ -43,7 +43,7 @@ static void an_eye_on_a_portal_or_just_beside_it(void **state) {
     (void)state;
     static const pt_vec3 SPOTS[] = {{6, 2, 2}, {6, 1, 2}, {6, 1, 1}}; // Plane, edge, corner.
     static const double OFFSETS[] = {0, 1e-6, -1e-6, 1e-3, -1e-3};
-    studio in = studio_open(two_windows(NULL));
+    fixture in = fixture_open(two_windows(NULL));
     for (size_t spot = 0; spot < COUNT(SPOTS); spot++) {
         for (size_t offset = 0; offset < COUNT(OFFSETS); offset++) {
             const pt_vec3 eye = vec3_add(SPOTS[spot], (pt_vec3){OFFSETS[offset], 0, 0});
@@ -51,7 +51,7 @@ static void an_eye_on_a_portal_or_just_beside_it(void **state) {
                 expect_right(&in, (pt_camera){.position = eye, .yaw = yaw}, SMALL);
         }
     }
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static void extreme_cameras(void **state) {
@@ -69,29 +69,29 @@ static void extreme_cameras(void **state) {
         {{5, 4, 2}, .fov = 170},
         {{5, 4, 2}, .yaw = 20, .pitch = 89.999, .roll = 45, .fov = 170},
     };
-    studio in = studio_open(two_windows(NULL));
+    fixture in = fixture_open(two_windows(NULL));
     for (size_t i = 0; i < COUNT(CAMERAS); i++) expect_right(&in, CAMERAS[i], MEDIUM);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static void a_long_lens_magnifies_texels_a_million_from_the_eye(void **state) {
     (void)state;
     const room hall = {{0, 0, 0}, {40000, 40000, 40000}, .material = NOISE};
     const pt_camera camera = {{1, 2, 3}, .yaw = 41, .pitch = 33, .roll = 10, .fov = 0.002};
-    studio in = studio_open(scene_of_rooms(&hall, 1, camera));
+    fixture in = fixture_open(scene_of_rooms(&hall, 1, camera));
     shot taken = shot_from(camera, MEDIUM);
-    assert_true(studio_examine(&in, &taken));
+    assert_true(fixture_check_all(&in, &taken));
     taken.shading = PT_SHADING_BILINEAR;
-    assert_true(studio_examine(&in, &taken));
-    studio_close(&in);
+    assert_true(fixture_check_all(&in, &taken));
+    fixture_close(&in);
 }
 
 static void a_cell_seen_through_two_portals_shows_what_only_the_second_reveals(void **state) {
     (void)state;
-    studio in = studio_open(two_windows(NULL));
+    fixture in = fixture_open(two_windows(NULL));
     const shot taken = shot_from(own_camera(&in), MEDIUM);
     assert_true(pixels_of(&in, &taken, BLUE) > 100);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static void a_ring_of_cells(void **state) {
@@ -100,10 +100,10 @@ static void a_ring_of_cells(void **state) {
                                 {{3, 0, 0}, {4, 3, 1}, GREEN, 0},
                                 {{1, 3, 0}, {4, 4, 1}, BLUE, 0},
                                 {{0, 1, 0}, {1, 4, 1}, NOISE, 0}};
-    studio in = studio_open(scene_of_rooms(RING, 4, (pt_camera){.position = {0.5, 0.5, 0.5}}));
+    fixture in = fixture_open(scene_of_rooms(RING, 4, (pt_camera){.position = {0.5, 0.5, 0.5}}));
     for (int yaw = 0; yaw < 360; yaw += 45)
         expect_right(&in, (pt_camera){{0.5, 0.5, 0.5}, .yaw = yaw, .fov = 150}, SMALL);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 // A line of sight enters at most 63 cells, and every visit owns a pixel.
@@ -115,14 +115,14 @@ static void an_open_grid_along_its_diagonal_takes_work_bounded_by_pixels(void **
         for (int x = 0; x < SIDE; x++)
             cells[y * SIDE + x] = (room){{x, y, 0}, {x + 1, y + 1, 1}, NOISE, 0};
     const shot taken = shot_from((pt_camera){{0.5, 0.5, 0.5}, .yaw = 45}, MEDIUM);
-    studio in = studio_open(scene_of_rooms(cells, SIDE * SIDE, taken.frame.camera));
-    assert_true(studio_examine(&in, &taken));
+    fixture in = fixture_open(scene_of_rooms(cells, SIDE * SIDE, taken.frame.camera));
+    assert_true(fixture_check_all(&in, &taken));
     for (uint32_t i = 0; i < pt_variant_count(); i++) {
         const pt_settings settings = {.variant = pt_variant_at(i), .draw = PT_DRAW_WHOLE};
         if (settings.variant->draws_whole)
             assert_true(counters_of(&in, &taken, settings).cell_visits < 2 * SIDE * 161 * 121);
     }
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static void the_end_of_a_corridor_4000_cells_long(void **state) {
@@ -132,10 +132,10 @@ static void the_end_of_a_corridor_4000_cells_long(void **state) {
     for (int x = 0; x < LENGTH; x++)
         cells[x] = (room){{x, 0, 0}, {x + 1, 2, 2}, x + 1 < LENGTH ? NOISE : BLUE, 0};
     const shot taken = shot_from((pt_camera){{0.5, 1, 1}, .fov = 1}, SMALL);
-    studio in = studio_open(scene_of_rooms(cells, LENGTH, taken.frame.camera));
+    fixture in = fixture_open(scene_of_rooms(cells, LENGTH, taken.frame.camera));
     assert_int_equal(pixels_of(&in, &taken, BLUE), 1);
     assert_int_equal(in.tally.cut_off, 0);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 // At 66 x 66 the wall at x = 33 has a unit to a pixel, with the centres at halves.
@@ -148,21 +148,21 @@ static void t_junctions_and_slivers_on_pixel_centres(void **state) {
         {{33, 0.500001, -7.5}, {33.001, 20.5, 3.5}, BLUE, 0},
         {{33.001, 0.500001, -7.5}, {99, 25.5, 13.5}, NOISE, 0},
     };
-    studio in = studio_open(scene_of_rooms(ROOMS, COUNT(ROOMS), (pt_camera){.fov = 90}));
+    fixture in = fixture_open(scene_of_rooms(ROOMS, COUNT(ROOMS), (pt_camera){.fov = 90}));
     for (int roll = 0; roll < 360; roll += 45)
         expect_right(&in, (pt_camera){.roll = roll}, (pt_size){66, 66});
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static pt_target draw_placed(double scale, double distance) {
     const pt_transform placement = {
         {{scale, 0, 0, distance}, {0, scale, 0, -distance}, {0, 0, scale, distance / 3}}};
-    studio in = studio_open(two_windows(&placement));
+    fixture in = fixture_open(two_windows(&placement));
     shot taken = shot_from(own_camera(&in), MEDIUM);
     taken.frame.camera.yaw = taken.frame.camera.roll = 11;
-    assert_true(studio_examine(&in, &taken));
-    const pt_target canvas = studio_draw(&in, &taken, (pt_settings){0}, NULL);
-    studio_close(&in);
+    assert_true(fixture_check_all(&in, &taken));
+    const pt_target canvas = fixture_draw(&in, &taken, (pt_settings){0}, NULL);
+    fixture_close(&in);
     return canvas;
 }
 
@@ -198,9 +198,9 @@ static void faces_that_rounding_has_bent(void **state) {
         scene_add_face(builder, cell, &face);
     }
     scene_destroy(exact);
-    studio in = studio_open(rooms_finish(builder, (pt_camera){{300, 300, 0}, .fov = 120}));
+    fixture in = fixture_open(rooms_finish(builder, (pt_camera){{300, 300, 0}, .fov = 120}));
     expect_right(&in, own_camera(&in), MEDIUM);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 // The canvas notices a write outside the picture.
@@ -208,15 +208,15 @@ static void frames_of_every_size(void **state) {
     (void)state;
     static const pt_size SIZES[] = {{1, 1},   {321, 241}, {63, 63},   {65, 65},
                                     {15, 17}, {17, 15},   {16384, 1}, {1, 16384}};
-    studio in = studio_open(two_windows(NULL));
+    fixture in = fixture_open(two_windows(NULL));
     for (size_t i = 0; i < COUNT(SIZES); i++) expect_right(&in, own_camera(&in), SIZES[i]);
     const shot laptop = shot_from(own_camera(&in), (pt_size){1366, 768});
     const shot huge = shot_from(own_camera(&in), (pt_size){7680, 4320});
-    studio_judge(&in, &laptop, (pt_settings){.draw = PT_DRAW_WHOLE});
-    studio_judge(&in, &laptop, (pt_settings){0});
-    studio_judge(&in, &huge, (pt_settings){0});
+    fixture_check(&in, &laptop, (pt_settings){.draw = PT_DRAW_WHOLE});
+    fixture_check(&in, &laptop, (pt_settings){0});
+    fixture_check(&in, &huge, (pt_settings){0});
     assert_int_equal(wrong_pixels(&in.tally), 0);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 // The eye looks away from the cell that owns them, so no tile sees that cell.
@@ -232,78 +232,78 @@ static void details_objects_and_sprites_overhang_into_the_next_cell(void **state
     scene_add_object_polygon(builder, scene_add_object(builder, NULL, &placement), &beam);
     scene_add_sprite(builder, &(pt_sprite){{3.5, 3, 2.75}, 7, 0.5, BLUE, 1});
     const shot taken = shot_from((pt_camera){{6.5, 1, 2}, .yaw = 90, .fov = 70}, (pt_size){64, 64});
-    studio in = studio_open(rooms_finish(builder, taken.frame.camera));
+    fixture in = fixture_open(rooms_finish(builder, taken.frame.camera));
     for (uint32_t material = RED; material <= BLUE; material++)
         assert_true(pixels_of(&in, &taken, material) > 400);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 // A red panel is behind the eye on its left, and a blue room and box are behind the east wall.
 static void the_overdraw_overlay_is_the_same_for_any_tile(void **state) {
     (void)state;
-    studio in = open_generated("clutter");
+    fixture in = open_generated("clutter");
     const shot taken = shot_from(own_camera(&in), (pt_size){640, 360});
     pt_settings settings = {.overlay = PT_OVERLAY_OVERDRAW, .tile = {32, 32}};
-    pt_target in_small_tiles = studio_draw(&in, &taken, settings, NULL);
+    pt_target in_small_tiles = fixture_draw(&in, &taken, settings, NULL);
     settings.tile = (pt_size){640, 256};
-    pt_target in_large_tiles = studio_draw(&in, &taken, settings, NULL);
+    pt_target in_large_tiles = fixture_draw(&in, &taken, settings, NULL);
     assert_int_equal(
         canvas_differences(&in_small_tiles, in_small_tiles.pixels, in_large_tiles.pixels), 0);
     canvas_destroy(&in_small_tiles);
     canvas_destroy(&in_large_tiles);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
-static studio open_mirrored(uint32_t mirrors) {
+static fixture open_mirrored(uint32_t mirrors) {
     const room rooms[] = {{{0, -4, -4}, {8, 4, 4}, GREY, mirrors}};
     scene_builder *builder = rooms_begin();
     rooms_add(builder, rooms, 1, NULL);
     rooms_add(builder, &(room){{8, -4, -4}, {12, 4, 4}, BLUE, 0}, 1, NULL);
     rooms_add_panel(builder, 0, &(room){{1, 1, -1}, {1, 3, 1}, RED, 0});
     rooms_add_panel(builder, 0, &(room){{8.5, -3, -3}, {8.5, 3, 3}, BLUE, 0});
-    return studio_open(rooms_finish(builder, (pt_camera){.position = {4, 0, 0}}));
+    return fixture_open(rooms_finish(builder, (pt_camera){.position = {4, 0, 0}}));
 }
 
 static void a_mirror_keeps_left_on_the_left_and_shows_nothing_from_behind(void **state) {
     (void)state;
-    studio in = open_mirrored(1 << EAST);
+    fixture in = open_mirrored(1 << EAST);
     const shot taken = shot_from(own_camera(&in), (pt_size){66, 66});
     assert_int_equal(pixels_of(&in, &taken, BLUE), 0);
     // The panel's image is 11 away, where a unit is 3 pixels.
     assert_int_equal(pixels_of(&in, &taken, RED), 6 * 6);
-    pt_target canvas = studio_draw(&in, &taken, (pt_settings){0}, NULL);
+    pt_target canvas = fixture_draw(&in, &taken, (pt_settings){0}, NULL);
     assert_int_equal(canvas.pixels[canvas_at(&canvas, 33 - 9, 30)], PLAIN_COLORS[RED]);
     canvas_destroy(&canvas);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static void two_mirrors_in_a_corner(void **state) {
     (void)state;
-    studio in = open_mirrored(1 << EAST | 1 << NORTH);
+    fixture in = open_mirrored(1 << EAST | 1 << NORTH);
     const shot taken = shot_from((pt_camera){{4, 0, 0}, .yaw = 45}, MEDIUM);
     assert_int_equal(pixels_of(&in, &taken, BLUE), 0);
     assert_true(pixels_of(&in, &taken, RED) > 0);
     assert_int_equal(in.tally.cut_off, 0);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static void facing_mirrors_are_cut_off_in_black_and_counted(void **state) {
     (void)state;
-    studio in = open_mirrored(1 << EAST | 1 << WEST);
+    fixture in = open_mirrored(1 << EAST | 1 << WEST);
     shot taken = shot_from(own_camera(&in), (pt_size){60, 60});
     assert_int_equal(pixels_of(&in, &taken, BLUE), 0);
     // After one bounce the west mirror is 12 away: 20 x 20 pixels, less the panel's 5 x 6.
     taken.limits = &(pt_limits){PT_DEFAULT_DEPTH, 1};
-    assert_true(studio_examine(&in, &taken));
+    assert_true(fixture_check_all(&in, &taken));
     pt_counters counters = {0};
-    pt_target canvas = studio_draw(&in, &taken, (pt_settings){.tile = {64, 64}}, &counters);
+    pt_target canvas = fixture_draw(&in, &taken, (pt_settings){.tile = {64, 64}}, &counters);
     assert_int_equal(canvas_count(&canvas, 0xff000000), 20 * 20 - 5 * 6);
     assert_int_equal(counters.cutoffs, 1);
     canvas_destroy(&canvas);
     taken.limits = &(pt_limits){PT_DEFAULT_DEPTH, PT_MAX_BOUNCES};
     taken.size = SMALL;
-    assert_true(studio_examine(&in, &taken));
-    studio_close(&in);
+    assert_true(fixture_check_all(&in, &taken));
+    fixture_close(&in);
 }
 
 static void every_synthetic_scene(void **state) {
@@ -312,12 +312,12 @@ static void every_synthetic_scene(void **state) {
     pt_error err;
     expect_ok(catalog_expand((const char *[]){"synthetic"}, 1, &scenes, &err), &err);
     for (uint32_t i = 0; i < scenes.count; i++) {
-        studio in = open_generated(scenes.entries[i].argument);
+        fixture in = open_generated(scenes.entries[i].argument);
         for (pt_shading shading = 0; shading <= PT_SHADING_NONE; shading++) {
             const scene_frame *frame = &in.source->frames[shading * in.source->frame_count / 4];
-            assert_true(studio_examine(&in, &(shot){*frame, {96, 54}, shading, NULL}));
+            assert_true(fixture_check_all(&in, &(shot){*frame, {96, 54}, shading, NULL}));
         }
-        studio_close(&in);
+        fixture_close(&in);
     }
     catalog_free(&scenes);
 }

@@ -6,8 +6,8 @@
 //
 // The middle cell has 4 walls and 2 portals. The view is so narrow that only the portal ahead is
 // inside, and in the east cell, which has 5 walls and the portal back, only the far wall.
+#include "tests/pictures/fixture.h"
 #include "tests/pictures/rooms.h"
-#include "tests/pictures/studio.h"
 #include "tests/testing.h"
 
 enum { PIXELS = 32 * 16 };
@@ -17,12 +17,12 @@ static void expect_counters(const char *variant, pt_draw draw, pt_counters expec
                                  {{2, 0, 0}, {4, 2, 2}, GREEN, 0},
                                  {{4, 0, 0}, {6, 2, 2}, BLUE, 0}};
     const shot taken = shot_from((pt_camera){{3, 1, 1}, .fov = 20}, (pt_size){32, 16});
-    studio in = studio_open(scene_of_rooms(ROOMS, 3, taken.frame.camera));
+    fixture in = fixture_open(scene_of_rooms(ROOMS, 3, taken.frame.camera));
     for (pt_isa isa = PT_ISA_BASE; isa <= PT_ISA_NEON; isa++) {
         if (!pt_isa_supported(isa)) continue;
         const pt_settings settings = {pt_variant_find(variant), draw, .isa = isa, .tile = {32, 16}};
         pt_counters counted = {0};
-        pt_target canvas = studio_draw(&in, &taken, settings, &counted);
+        pt_target canvas = fixture_draw(&in, &taken, settings, &counted);
         assert_int_equal(canvas_count(&canvas, PLAIN_COLORS[BLUE]), PIXELS);
         canvas_destroy(&canvas);
         assert_int_equal(counted.cell_visits, 2);
@@ -34,7 +34,7 @@ static void expect_counters(const char *variant, pt_draw draw, pt_counters expec
         assert_int_equal(counted.pixels_written, PIXELS);
         assert_int_equal(counted.pixels_repaired + counted.cutoffs + counted.widenings, 0);
     }
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 // It tests the 3 portals, and hands `draw` the 2 that fail and all 9 walls. Each is clipped once.

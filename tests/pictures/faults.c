@@ -1,7 +1,7 @@
 // The checker must catch each variant of faulty.c, although repair fills the holes that they leave.
+#include "tests/pictures/fixture.h"
 #include "tests/pictures/random_world.h"
 #include "tests/pictures/rooms.h"
-#include "tests/pictures/studio.h"
 #include "tests/testing.h"
 
 static const pt_size SIZE = {160, 120};
@@ -13,14 +13,14 @@ static pt_settings settings_for(const char *variant, pt_draw draw) {
 }
 
 static void expect_wrong_despite_repair(const char *variant, pt_draw draw) {
-    studio in = studio_open(two_windows(NULL));
+    fixture in = fixture_open(two_windows(NULL));
     const shot taken = shot_from(in.source->frames[0].camera, SIZE);
-    const pixel_tally sound = studio_judge(&in, &taken, settings_for("nested", draw));
-    const pixel_tally faulty = studio_judge(&in, &taken, settings_for(variant, draw));
+    const pixel_tally sound = fixture_check(&in, &taken, settings_for("nested", draw));
+    const pixel_tally faulty = fixture_check(&in, &taken, settings_for(variant, draw));
     assert_int_equal(wrong_pixels(&sound), 0);
     assert_true(faulty.repaired > 20);
     assert_true(faulty.wrong_visibility > faulty.repaired * 3 / 4);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static void a_drawn_flag_shared_between_visits(void **state) {
@@ -46,33 +46,33 @@ static void a_window_one_pixel_too_small(void **state) {
 // Random worlds have walls without thickness.
 static void no_back_face_culling(void **state) {
     (void)state;
-    studio in = studio_open(random_world(1, false));
-    random_source luck = random_seeded(1);
+    fixture in = fixture_open(random_world(1, false));
+    random_source rng = random_seeded(1);
     uint64_t wrong = 0;
     for (int i = 0; i < 16; i++) {
-        const shot taken = shot_from(random_camera(in.source, &luck), SIZE);
-        const pixel_tally sound = studio_judge(&in, &taken, settings_for("nested", PT_DRAW_WHOLE));
+        const shot taken = shot_from(random_camera(in.source, &rng), SIZE);
+        const pixel_tally sound = fixture_check(&in, &taken, settings_for("nested", PT_DRAW_WHOLE));
         assert_int_equal(wrong_pixels(&sound), 0);
-        wrong += studio_judge(&in, &taken, settings_for("wrong-no-culling", PT_DRAW_WHOLE))
+        wrong += fixture_check(&in, &taken, settings_for("wrong-no-culling", PT_DRAW_WHOLE))
                      .wrong_visibility;
     }
     assert_true(wrong > 100);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static void the_right_variants_of_this_engine_pass(void **state) {
     (void)state;
-    studio in = studio_open(random_world(2, true));
-    random_source luck = random_seeded(2);
+    fixture in = fixture_open(random_world(2, true));
+    random_source rng = random_seeded(2);
     for (int i = 0; i < 16; i++) {
-        const shot taken = shot_from(random_camera(in.source, &luck), SIZE);
+        const shot taken = shot_from(random_camera(in.source, &rng), SIZE);
         for (pt_draw draw = PT_DRAW_CLIPPED; draw <= PT_DRAW_WHOLE; draw++) {
-            studio_judge(&in, &taken, settings_for("portals-last", draw));
-            studio_judge(&in, &taken, settings_for("nested-slow", draw));
+            fixture_check(&in, &taken, settings_for("portals-last", draw));
+            fixture_check(&in, &taken, settings_for("nested-slow", draw));
         }
     }
     assert_int_equal(wrong_pixels(&in.tally), 0);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 int main(void) {

@@ -1,7 +1,7 @@
 // Random worlds and cameras. `test_picture_properties COUNT [FIRST_SEED]` tries more of them.
 #include "scenes/vector.h"
+#include "tests/pictures/fixture.h"
 #include "tests/pictures/random_world.h"
-#include "tests/pictures/studio.h"
 #include "tests/testing.h"
 
 #include <inttypes.h>
@@ -18,30 +18,30 @@ typedef struct pose {
     pt_limits limits;
 } pose;
 
-static void change_world(const pt_world_desc *desc, random_source *luck, pose *room, shot *taken) {
-    room->door.door = random_below(luck, desc->door_count);
-    room->door.open = random_below(luck, 2);
+static void change_world(const pt_world_desc *desc, random_source *rng, pose *room, shot *taken) {
+    room->door.door = random_below(rng, desc->door_count);
+    room->door.open = random_below(rng, 2);
     taken->frame.doors = &room->door;
     taken->frame.door_count = 1;
     if (desc->object_count == 0) return;
-    const uint32_t object = random_below(luck, desc->object_count);
-    const pt_transform shift = transform_translation((pt_vec3){random_between(luck, -4, 4), 0, 1});
+    const uint32_t object = random_below(rng, desc->object_count);
+    const pt_transform shift = transform_translation((pt_vec3){random_between(rng, -4, 4), 0, 1});
     room->object =
         (scene_object_state){object, transform_compose(&desc->objects[object].placement, &shift)};
     taken->frame.objects = &room->object;
     taken->frame.object_count = 1;
 }
 
-static shot random_shot(const scene *world, random_source *luck, pose *room) {
-    shot taken = {.frame.camera = random_camera(world, luck)};
-    const uint32_t largest = random_below(luck, 16) ? 64 : 200;
-    taken.size.width = 1 + random_below(luck, largest);
-    taken.size.height = 1 + random_below(luck, largest);
-    taken.shading = random_below(luck, PT_SHADING_NONE + 1);
-    if (random_below(luck, 2)) change_world(&world->desc, luck, room, &taken);
-    if (random_below(luck, 8) == 0) {
-        room->limits.depth = random_below(luck, 2) ? PT_DEFAULT_DEPTH : random_below(luck, 6);
-        room->limits.bounces = random_below(luck, 4);
+static shot random_shot(const scene *world, random_source *rng, pose *room) {
+    shot taken = {.frame.camera = random_camera(world, rng)};
+    const uint32_t largest = random_below(rng, 16) ? 64 : 200;
+    taken.size.width = 1 + random_below(rng, largest);
+    taken.size.height = 1 + random_below(rng, largest);
+    taken.shading = random_below(rng, PT_SHADING_NONE + 1);
+    if (random_below(rng, 2)) change_world(&world->desc, rng, room, &taken);
+    if (random_below(rng, 8) == 0) {
+        room->limits.depth = random_below(rng, 2) ? PT_DEFAULT_DEPTH : random_below(rng, 6);
+        room->limits.bounces = random_below(rng, 4);
         taken.limits = &room->limits;
     }
     return taken;
@@ -53,16 +53,16 @@ typedef struct totals {
 } totals;
 
 static void examine_world(uint64_t seed, bool features, totals *sum) {
-    studio in = studio_open(random_world(seed, features));
-    random_source luck = random_seeded(~seed);
+    fixture in = fixture_open(random_world(seed, features));
+    random_source rng = random_seeded(~seed);
     for (int i = 0; i < CAMERAS_PER_WORLD; i++) {
         pose room;
-        const shot taken = random_shot(in.source, &luck, &room);
-        sum->failures += !studio_examine(&in, &taken);
+        const shot taken = random_shot(in.source, &rng, &room);
+        sum->failures += !fixture_check_all(&in, &taken);
     }
     sum->pictures += in.pictures;
     pixel_tally_add(&sum->pixels, &in.tally);
-    studio_close(&in);
+    fixture_close(&in);
 }
 
 static void examine_worlds(bool features) {

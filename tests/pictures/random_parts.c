@@ -7,12 +7,12 @@ enum { MAX_SIDE = 64, SKY_SIDE = 8 };
 // Materials, in the order in which they are added. Texture i belongs to material i.
 enum { TEXTURED = 4, MASKED = TEXTURED + 2, SKY = MASKED, COLORED = SKY + 3 };
 
-bool chance(draft *world, uint32_t percent) { return random_below(&world->luck, 100) < percent; }
+bool chance(draft *world, uint32_t percent) { return random_below(&world->rng, 100) < percent; }
 
 pt_vec3 random_point(draft *world, double radius) {
     double parts[3];
     for (int i = 0; i < 3; i++) {
-        parts[i] = random_between(&world->luck, -radius, radius);
+        parts[i] = random_between(&world->rng, -radius, radius);
         if (world->snapped) parts[i] = round(parts[i] * 2) / 2;
     }
     return (pt_vec3){parts[0], parts[1], parts[2]};
@@ -20,12 +20,12 @@ pt_vec3 random_point(draft *world, double radius) {
 
 pt_vec3 random_direction(draft *world) {
     static const pt_vec3 AXES[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    return world->snapped ? AXES[random_below(&world->luck, 3)]
+    return world->snapped ? AXES[random_below(&world->rng, 3)]
                           : vec3_normalize(random_point(world, 1));
 }
 
 pt_transform random_rotation(draft *world) {
-    const double degrees = random_between(&world->luck, 0, 360);
+    const double degrees = random_between(&world->rng, 0, 360);
     return transform_rotation(random_direction(world),
                               world->snapped ? 90 * round(degrees / 90) : degrees);
 }
@@ -33,18 +33,18 @@ pt_transform random_rotation(draft *world) {
 // Noise has the most contrast, so a wrong texel or level cannot pass.
 static uint32_t add_noise(draft *world, uint32_t width, uint32_t height) {
     uint32_t texels[MAX_SIDE * MAX_SIDE];
-    for (uint32_t i = 0; i < width * height; i++) texels[i] = (uint32_t)random_next(&world->luck);
+    for (uint32_t i = 0; i < width * height; i++) texels[i] = (uint32_t)random_next(&world->rng);
     return scene_add_texture(world->builder, &(pt_texture){texels, width, height});
 }
 
 static uint32_t random_side(draft *world) {
-    return chance(world, 50) ? 1U << random_below(&world->luck, 7)
-                             : 1 + random_below(&world->luck, MAX_SIDE);
+    return chance(world, 50) ? 1U << random_below(&world->rng, 7)
+                             : 1 + random_below(&world->rng, MAX_SIDE);
 }
 
 void add_random_materials(draft *world) {
     for (uint32_t i = 0; i < COLORED; i++) {
-        pt_material material = {.color = (uint32_t)random_next(&world->luck) | 0xff000000};
+        pt_material material = {.color = (uint32_t)random_next(&world->rng) | 0xff000000};
         if (i < MASKED) {
             const uint32_t width = random_side(world);
             material.kind = i < TEXTURED ? PT_MATERIAL_TEXTURE : PT_MATERIAL_MASKED;
@@ -58,7 +58,7 @@ void add_random_materials(draft *world) {
 }
 
 static pt_mapping random_mapping(draft *world, const pt_transform *placement) {
-    const double density = 1.0 / (1U << random_below(&world->luck, 8));
+    const double density = 1.0 / (1U << random_below(&world->rng, 8));
     pt_transform rows = {0};
     for (int i = 0; i < 2; i++) {
         const pt_vec3 gradient = vec3_scale(random_point(world, 2), density);
@@ -78,12 +78,12 @@ static pt_mapping random_mapping(draft *world, const pt_transform *placement) {
 }
 
 static float random_light(draft *world) {
-    return chance(world, 50) ? 1 : (float)random_unit(&world->luck);
+    return chance(world, 50) ? 1 : (float)random_unit(&world->rng);
 }
 
 static uint32_t random_material(draft *world, bool may_be_sky) {
     for (;;) {
-        const uint32_t material = random_below(&world->luck, COLORED);
+        const uint32_t material = random_below(&world->rng, COLORED);
         if (material != SKY || may_be_sky) return material;
     }
 }
@@ -96,7 +96,7 @@ static void dress(draft *world, const shape *outline, const pt_transform *placem
             transform_point(placement, outline->points[i]);
     out->mapping = random_mapping(world, placement);
     out->light_map.mapping = random_mapping(world, placement);
-    out->light_map.texture = random_below(&world->luck, MASKED);
+    out->light_map.texture = random_below(&world->rng, MASKED);
     out->polygon = (pt_polygon){
         .points = out->placed.points, .point_count = outline->count, .material = material};
     out->polygon.light = random_light(world);
@@ -106,7 +106,7 @@ static void dress(draft *world, const shape *outline, const pt_transform *placem
 
 void dress_face(draft *world, const shape *outline, pt_polygon_kind kind, dressed_polygon *out) {
     const uint32_t material = kind == PT_GRATE
-                                  ? TEXTURED + random_below(&world->luck, MASKED - TEXTURED)
+                                  ? TEXTURED + random_below(&world->rng, MASKED - TEXTURED)
                                   : random_material(world, world->features);
     dress(world, outline, &world->placement, material, out);
     out->polygon.kind = kind;
@@ -114,9 +114,9 @@ void dress_face(draft *world, const shape *outline, pt_polygon_kind kind, dresse
 
 // A triangle or a parallelogram, of any size up to that of a cell.
 static shape random_patch(draft *world, pt_vec3 middle) {
-    const double radius = random_between(&world->luck, 0.3, 2);
+    const double radius = random_between(&world->rng, 0.3, 2);
     const pt_vec3 first = random_point(world, radius), second = random_point(world, radius);
-    return (shape){3 + random_below(&world->luck, 2),
+    return (shape){3 + random_below(&world->rng, 2),
                    {vec3_add(middle, first), vec3_add(middle, second), vec3_sub(middle, first),
                     vec3_sub(middle, second)}};
 }
@@ -135,7 +135,7 @@ static void add_object(draft *world, pt_vec3 inside) {
     local = transform_compose(&shift, &local);
     const pt_transform placement = transform_compose(&world->placement, &local);
     const uint32_t object = scene_add_object(world->builder, NULL, &placement);
-    for (uint32_t left = 1 + random_below(&world->luck, 5); left > 0; left--) {
+    for (uint32_t left = 1 + random_below(&world->rng, 5); left > 0; left--) {
         const shape patch = random_patch(world, random_point(world, 1));
         dressed_polygon part;
         dress_loose(world, &patch, &unplaced, &part);
@@ -145,8 +145,8 @@ static void add_object(draft *world, pt_vec3 inside) {
 
 static void add_sprite(draft *world, pt_vec3 inside) {
     pt_sprite sprite = {.position = transform_point(&world->placement, inside)};
-    sprite.width = world->scale * random_between(&world->luck, 0.1, 3);
-    sprite.height = world->scale * random_between(&world->luck, 0.1, 3);
+    sprite.width = world->scale * random_between(&world->rng, 0.1, 3);
+    sprite.height = world->scale * random_between(&world->rng, 0.1, 3);
     sprite.material = random_material(world, false);
     sprite.light = random_light(world);
     scene_add_sprite(world->builder, &sprite);

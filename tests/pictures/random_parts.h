@@ -14,7 +14,7 @@ typedef struct shape {
 // A world is drafted within a few units of the origin, and then placed.
 typedef struct draft {
     scene_builder *builder;
-    random_source luck;
+    random_source rng;
     bool features;
     bool snapped; // To whole numbers and right angles, so that edges run through pixel centres.
     pt_transform placement;

@@ -81,7 +81,7 @@ static cell box_cell(pt_vec3 middle, double half) {
 }
 
 static void split(draft *world, cell *cells, uint32_t added) {
-    cell *parent = &cells[1 + random_below(&world->luck, added - 1)];
+    cell *parent = &cells[1 + random_below(&world->rng, added - 1)];
     shape face = {0};
     plane cut = {.point = middle_of(parent, &face), .cut = added};
     cut.normal = random_direction(world);
@@ -129,9 +129,9 @@ static void add_face(draft *world, uint32_t owner, const shape *outline, pt_poly
 
 static pt_polygon random_opening(draft *world, uint32_t target) {
     static const pt_polygon_kind KINDS[] = {PT_PORTAL, PT_PORTAL, PT_PORTAL, PT_GRATE, PT_DOOR};
-    pt_polygon link = {.kind = KINDS[random_below(&world->luck, world->features ? 5 : 1)]};
+    pt_polygon link = {.kind = KINDS[random_below(&world->rng, world->features ? 5 : 1)]};
     link.target = target;
-    link.door = random_below(&world->luck, DOOR_COUNT);
+    link.door = random_below(&world->rng, DOOR_COUNT);
     return link;
 }
 
@@ -188,8 +188,8 @@ static void add_side(draft *world, const cell *cells, uint32_t count, uint32_t o
 
 static void choose_placement(draft *world) {
     static const double SCALES[] = {1, 1, 64, 1e-3, 1e3}, DISTANCES[] = {0, 0, 1e2, 1e4};
-    world->scale = SCALES[random_below(&world->luck, 5)];
-    const double distance = world->scale * DISTANCES[random_below(&world->luck, 4)];
+    world->scale = SCALES[random_below(&world->rng, 5)];
+    const double distance = world->scale * DISTANCES[random_below(&world->rng, 4)];
     pt_transform shaped = chance(world, 50) ? random_rotation(world) : transform_identity();
     for (int i = 0; i < 9; i++) shaped.rows[i / 3][i % 3] *= world->scale;
     const pt_transform shift = transform_translation(vec3_scale(random_point(world, 4), distance));
@@ -198,14 +198,14 @@ static void choose_placement(draft *world) {
 
 scene *random_world(uint64_t seed, bool features) {
     draft world = {
-        .builder = scene_builder_create(), .luck = random_seeded(seed), .features = features};
+        .builder = scene_builder_create(), .rng = random_seeded(seed), .features = features};
     world.snapped = chance(&world, 35);
     choose_placement(&world);
     add_random_materials(&world);
     for (int i = 0; i < DOOR_COUNT; i++) scene_add_door(world.builder, &(pt_door){.open = i % 2});
 
     cell cells[MAX_CELLS] = {box_cell(ANNEX_MIDDLE, HALF_ANNEX), box_cell((pt_vec3){0}, HALF_BOX)};
-    const uint32_t count = 2 + random_below(&world.luck, MAX_CELLS - 1);
+    const uint32_t count = 2 + random_below(&world.rng, MAX_CELLS - 1);
     for (uint32_t i = 2; i < count; i++) split(&world, cells, i);
     for (uint32_t i = 0; i < count; i++) scene_add_cell(world.builder, NULL);
     for (uint32_t i = 0; i < count; i++) {

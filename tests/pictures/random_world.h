@@ -10,4 +10,4 @@
 scene *random_world(uint64_t seed, bool features);
 
 // Usually on a plane, an edge or a corner, or just beside one.
-pt_camera random_camera(const scene *world, random_source *luck);
+pt_camera random_camera(const scene *world, random_source *rng);

@@ -9,7 +9,7 @@
 enum { PACKET_SIDE = 4, PACKET_RAYS = PACKET_SIDE * PACKET_SIDE };
 
 typedef struct embree_frame {
-    lens viewer;
+    pinhole viewer;
     mesh_scene movers;
 } embree_frame;
 
@@ -22,12 +22,13 @@ typedef struct embree_run {
 } embree_run;
 
 // The rays of the top left packet. Another packet's differ by one vector.
-static void aim_first_packet(const embree_run *self, const lens *viewer, struct RTCRayHit16 *out) {
+static void aim_first_packet(const embree_run *self, const pinhole *viewer,
+                             struct RTCRayHit16 *out) {
     const pt_vec3 eye = vec3_sub(viewer->eye, self->world.origin);
     *out = (struct RTCRayHit16){0};
     for (int i = 0; i < PACKET_RAYS; i++) {
         const int column = i % PACKET_SIDE, row = i / PACKET_SIDE;
-        const pt_vec3 ray = lens_ray(viewer, column + 0.5, row + 0.5);
+        const pt_vec3 ray = pinhole_ray(viewer, column + 0.5, row + 0.5);
         out->ray.org_x[i] = (float)eye.x;
         out->ray.org_y[i] = (float)eye.y;
         out->ray.org_z[i] = (float)eye.z;
@@ -49,7 +50,7 @@ static void move_packet(const struct RTCRay16 *restrict first, pt_vec3 by,
 }
 
 // Stores the ids of hits that are nearer than those before.
-static void trace(const mesh_scene *target, const lens *viewer, struct RTCRayHit16 *rays,
+static void trace(const mesh_scene *target, const pinhole *viewer, struct RTCRayHit16 *rays,
                   uint32_t *ids, size_t stride) {
     _Alignas(64) static const int all[PACKET_RAYS] = {-1, -1, -1, -1, -1, -1, -1, -1,
                                                       -1, -1, -1, -1, -1, -1, -1, -1};
@@ -67,7 +68,7 @@ static void trace_rows(crew *team, uint32_t member) {
     (void)member;
     embree_run *self = (embree_run *)team;
     const embree_frame *frame = &self->frames[team->frame];
-    const lens *viewer = &frame->viewer;
+    const pinhole *viewer = &frame->viewer;
     const pt_vec3 per_column = vec3_scale(viewer->right, 1 / viewer->focal_length);
     const pt_vec3 per_row = vec3_scale(viewer->down, 1 / viewer->focal_length);
     struct RTCRayHit16 first, rays;
@@ -95,7 +96,8 @@ static pt_status build_frames(embree_run *self, pt_error *err) {
     pt_status status = mesh_scene_build(&self->world, NULL, &self->fixed, err);
     for (uint32_t i = 0; status == PT_OK && i < job->frame_count; i++) {
         embree_frame *frame = &self->frames[i];
-        if (!lens_of_camera(job->source->world, &job->frames[i].camera, job->size, &frame->viewer))
+        if (!pinhole_of_camera(job->source->world, &job->frames[i].camera, job->size,
+                               &frame->viewer))
             return fail_with(err, PT_BAD_ARGUMENT, "the camera of frame %u is in no cell", i);
         surface_set_pose(self->world.surfaces, &job->frames[i]);
         status = mesh_scene_build(&self->world, &frame->viewer, &frame->movers, err);

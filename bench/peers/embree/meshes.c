@@ -31,8 +31,8 @@ void mesh_source_measure(mesh_source *from) {
 }
 
 // The texture coordinate's change over one pixel to the right plus that over one pixel down.
-static double footprint(const double row[4], const hit_rule *rule, const lens *viewer, pt_vec3 ray,
-                        double depth) {
+static double footprint(const double row[4], const hit_rule *rule, const pinhole *viewer,
+                        pt_vec3 ray, double depth) {
     const pt_vec3 axis = {row[0], row[1], row[2]};
     const pt_vec3 on_plane =
         vec3_add_scaled(axis, rule->normal, -vec3_dot(axis, ray) / vec3_dot(rule->normal, ray));
@@ -44,7 +44,7 @@ static uint32_t texel_index(double repeats, uint32_t size) {
     return (uint32_t)((repeats - floor(repeats)) * size) % size;
 }
 
-static bool is_hole(const hit_rule *rule, const lens *viewer, pt_vec3 ray, double depth) {
+static bool is_hole(const hit_rule *rule, const pinhole *viewer, pt_vec3 ray, double depth) {
     const pt_mapping *mapping = &rule->mapping;
     const pt_texture *level = rule->mask->levels, *last = &level[rule->mask->level_count - 1];
     const double across = footprint(mapping->u, rule, viewer, ray, depth);
@@ -140,7 +140,8 @@ static void commit(RTCDevice device, const triangle_list triangles[MESH_KINDS], 
     rtcCommitScene(out->handle);
 }
 
-pt_status mesh_scene_build(mesh_source *from, const lens *viewer, mesh_scene *out, pt_error *err) {
+pt_status mesh_scene_build(mesh_source *from, const pinhole *viewer, mesh_scene *out,
+                           pt_error *err) {
     *out = (mesh_scene){0};
     triangle_list triangles[MESH_KINDS] = {0};
     const size_t count = viewer ? from->movers.count : surface_count(from->surfaces);

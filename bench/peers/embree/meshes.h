@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bench/geometry/embree.h"
-#include "bench/geometry/lens.h"
 #include "bench/geometry/mips.h"
+#include "bench/geometry/pinhole.h"
 #include "bench/geometry/surface.h"
 #include "scenes/base/array.h"
 
@@ -38,12 +38,13 @@ void mesh_source_measure(mesh_source *from); // Sets `origin` and `lift`.
 
 // Without `viewer`, builds what is the same in every frame and lists the movers. With it, builds
 // the movers as they stand now. Free *out even if this fails.
-pt_status mesh_scene_build(mesh_source *from, const lens *viewer, mesh_scene *out, pt_error *err);
+pt_status mesh_scene_build(mesh_source *from, const pinhole *viewer, mesh_scene *out,
+                           pt_error *err);
 void mesh_scene_free(mesh_scene *doomed);
 
 // What rays are traced with.
 typedef struct mesh_context {
     embree_context embree;
     const mesh_scene *target;
-    const lens *viewer;
+    const pinhole *viewer;
 } mesh_context;

@@ -27,9 +27,9 @@ static column_range inner_span(const sight *seen, pt_range outline, uint32_t row
     const pt_vec3 *corners = &seen->outlines.items[outline.first];
     const column_range above = cross_section(corners, outline.count, row + 0.5 - edge_margin);
     const column_range below = cross_section(corners, outline.count, row + 0.5 + edge_margin);
-    return (column_range){
-        fmax(ceil(fmax(above.left, below.left) + edge_margin - 0.5), 0),
-        fmin(floor(fmin(above.right, below.right) - edge_margin - 0.5), seen->lens.size.width - 1)};
+    return (column_range){fmax(ceil(fmax(above.left, below.left) + edge_margin - 0.5), 0),
+                          fmin(floor(fmin(above.right, below.right) - edge_margin - 0.5),
+                               seen->pinhole.size.width - 1)};
 }
 
 static const pixel_run *run_at(const sight *seen, uint32_t row, double column) {
@@ -48,14 +48,14 @@ static const pixel_run *run_at(const sight *seen, uint32_t row, double column) {
 static bool hides(const sight *seen, uint32_t winner, uint32_t loser, double column, uint32_t row) {
     const sighted_polygon *polygons = seen->polygons.items;
     if (!(polygons[loser].paint.features & PAINT_HOLES)) return true;
-    const pt_vec3 ray = lens_ray(&seen->lens, column + 0.5, row + 0.5);
+    const pt_vec3 ray = pinhole_ray(&seen->pinhole, column + 0.5, row + 0.5);
     return vec3_dot(polygons[winner].plane, ray) > vec3_dot(polygons[loser].plane, ray);
 }
 
 // `noted` holds, for each polygon, 1 plus the last polygon that it was found to hide.
 static bool find_hiders(const sight *seen, uint32_t polygon, uint32_t *noted, overlaps *out) {
     const pt_range outline = seen->polygons.items[polygon].outline;
-    double top = seen->lens.size.height, bottom = 0;
+    double top = seen->pinhole.size.height, bottom = 0;
     for (uint32_t i = 0; i < outline.count; i++) {
         top = fmin(top, seen->outlines.items[outline.first + i].y);
         bottom = fmax(bottom, seen->outlines.items[outline.first + i].y);

@@ -72,7 +72,7 @@ pt_status sight_take(sight *seen, uint32_t frame, pt_error *err) {
     if (status == PT_OK) status = pt_render(job->renderer, &request, err);
     if (status != PT_OK) return status;
 
-    lens_of_camera(job->source->world, &shown->camera, job->size, &seen->lens);
+    pinhole_of_camera(job->source->world, &shown->camera, job->size, &seen->pinhole);
     surface_set_pose(seen->surfaces, shown);
     forget_last_frame(seen);
     if (!add_runs(seen)) return fail_no_memory(err);

@@ -2,8 +2,8 @@
 // cut to the view, projected and split into triangles.
 #pragma once
 
-#include "bench/geometry/lens.h"
 #include "bench/geometry/mips.h"
+#include "bench/geometry/pinhole.h"
 #include "bench/geometry/surface.h"
 #include "bench/peers/peer.h"
 #include "scenes/base/array.h"
@@ -30,7 +30,7 @@ typedef struct vertex {
 typedef struct sighted_polygon {
     paint paint;
     pt_range outline, indices;
-    pt_vec3 plane;   // Its product with a lens_ray is the nearness there: 1 / depth.
+    pt_vec3 plane;   // Its product with a pinhole_ray is the nearness there: 1 / depth.
     double nearness; // The mean over its corners.
 } sighted_polygon;
 
@@ -41,7 +41,7 @@ typedef struct pixel_run {
 } pixel_run;
 
 typedef struct sight {
-    lens lens;
+    pinhole pinhole;
     bool cut_off; // The engine's limits hid something. If so, the rest is not filled in.
     ARRAY(sighted_polygon) polygons;
     ARRAY(pt_vec3) outlines; // Column, row and nearness.

@@ -40,7 +40,7 @@ static void cut_to_pyramid(outline *shape, pt_vec3 forward, pt_vec3 right, pt_ve
 }
 
 // Column, row and nearness.
-static pt_vec3 project(const lens *viewer, pt_vec3 point) {
+static pt_vec3 project(const pinhole *viewer, pt_vec3 point) {
     const double nearness = 1 / vec3_dot(point, viewer->forward);
     const double scale = viewer->focal_length * nearness;
     return (pt_vec3){viewer->size.width / 2.0 + vec3_dot(point, viewer->right) * scale,
@@ -53,7 +53,7 @@ static float clip_coordinate(double pixels, uint32_t side, float w) {
 
 // Attributes are interpolated as if the point were at depth `w`. Until sight_spread_depth, z holds
 // the nearness.
-static vertex vertex_at(const lens *viewer, pt_vec3 point, double w, uint32_t color) {
+static vertex vertex_at(const pinhole *viewer, pt_vec3 point, double w, uint32_t color) {
     const pt_vec3 spot = project(viewer, point);
     return (vertex){.position = {clip_coordinate(spot.x, viewer->size.width, (float)w),
                                  clip_coordinate(spot.y, viewer->size.height, (float)w),
@@ -84,8 +84,8 @@ static bool add_sky(sight *seen, const outline *shape, const pt_texture *strip) 
         for (uint32_t i = 0; i < part.count; i++) {
             const pt_vec3 on_cube =
                 vec3_scale(part.corners[i], 1 / vec3_dot(part.corners[i], axes.forward));
-            vertex corner = vertex_at(&seen->lens, part.corners[i],
-                                      vec3_dot(on_cube, seen->lens.forward), UINT32_MAX);
+            vertex corner = vertex_at(&seen->pinhole, part.corners[i],
+                                      vec3_dot(on_cube, seen->pinhole.forward), UINT32_MAX);
             // The cube's edges run through the centres of a square's outer texels.
             const double across =
                 vec3_dot(on_cube, axes.right) * (0.5 / SKY_FACES - 0.5 / strip->width);
@@ -122,7 +122,7 @@ static uint32_t vertex_color(const sight *seen, const surface *face, paint with)
 }
 
 static bool add_plain(sight *seen, const surface *face, const outline *shape, paint with) {
-    const lens *viewer = &seen->lens;
+    const pinhole *viewer = &seen->pinhole;
     const uint32_t color = vertex_color(seen, face, with);
     const pt_vec3 anchor = vec3_add(viewer->eye, polygon_mean_point(shape->corners, shape->count));
     for (uint32_t i = 0; i < shape->count; i++) {
@@ -155,7 +155,7 @@ static paint paint_of(const surface *face, pt_shading shading) {
 }
 
 bool sight_add_polygon(sight *seen, uint32_t id) {
-    const lens *viewer = &seen->lens;
+    const pinhole *viewer = &seen->pinhole;
     outline shape;
     const surface face = surface_at(seen->surfaces, id, viewer->heading, shape.corners);
     shape.count = face.material ? face.point_count : 0;

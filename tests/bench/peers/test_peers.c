@@ -44,21 +44,20 @@ static peer_tally judge_frames(trial *self, uint32_t shift) {
     static uint32_t picture[WIDTH * HEIGHT];
     const pt_target target = {.pixels = picture, .ids = picture, .size = self->job.size};
     pt_error err;
-    reference *judge;
+    reference *ref;
     peer_tally tally = {0};
-    assert_succeeded(reference_create(self->job.source, 1, &judge, &err), &err);
+    assert_succeeded(reference_create(self->job.source, 1, &ref, &err), &err);
     for (uint32_t i = 0; i < FRAMES; i++) {
         assert_succeeded(peer_wake(self->run, &err), &err);
         peer_draw(self->run, i);
         peer_read(self->run, picture);
         peer_rest(self->run);
         assert_succeeded(
-            reference_aim(judge, &self->frames[(i + shift) % FRAMES], target.size, NULL, &err),
+            reference_set_frame(ref, &self->frames[(i + shift) % FRAMES], target.size, NULL, &err),
             &err);
-        assert_succeeded(reference_check_peer(judge, &target, self->job.shading, &tally, &err),
-                         &err);
+        assert_succeeded(reference_check_peer(ref, &target, self->job.shading, &tally, &err), &err);
     }
-    reference_destroy(judge);
+    reference_destroy(ref);
     return tally;
 }
 

@@ -12,18 +12,18 @@ enum { FAR_WALL = 6 + 2 + EAST, PANEL = 6, HIDDEN_PANEL = 7 };
 
 typedef struct fixture {
     scene *world;
-    reference *judge;
+    reference *ref;
     pt_target canvas;
     pt_settings settings;
     pt_error err;
 } fixture;
 
 static void draw(fixture *test, pt_shading shading) {
-    expect_ok(reference_draw(test->judge, &test->canvas, shading, &test->err), &test->err);
+    expect_ok(reference_draw(test->ref, &test->canvas, shading, &test->err), &test->err);
 }
 
 static void aim(fixture *test, const scene_frame *frame, const pt_limits *limits) {
-    expect_ok(reference_aim(test->judge, frame, SIZE, limits, &test->err), &test->err);
+    expect_ok(reference_set_frame(test->ref, frame, SIZE, limits, &test->err), &test->err);
 }
 
 static int set_up(void **state) {
@@ -36,7 +36,7 @@ static int set_up(void **state) {
     rooms_add_panel(builder, 0, &(room){{3, -1, -1}, {3, 1, 1}, GREEN, 0});
     test = (fixture){.world = rooms_finish(builder, (pt_camera){.fov = 90}),
                      .canvas = canvas_create(SIZE)};
-    expect_ok(reference_create(test.world, 2, &test.judge, &test.err), &test.err);
+    expect_ok(reference_create(test.world, 2, &test.ref, &test.err), &test.err);
     aim(&test, test.world->frames, NULL);
     *state = &test;
     return 0;
@@ -45,7 +45,7 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
     fixture *test = *state;
     canvas_destroy(&test->canvas);
-    reference_destroy(test->judge);
+    reference_destroy(test->ref);
     scene_destroy(test->world);
     return 0;
 }
@@ -53,7 +53,7 @@ static int tear_down(void **state) {
 static pixel_tally check(fixture *test, pt_shading shading) {
     pixel_tally tally = {0};
     test->settings.shading = shading;
-    expect_ok(reference_check(test->judge, &test->canvas, &test->settings, &tally, &test->err),
+    expect_ok(reference_check(test->ref, &test->canvas, &test->settings, &tally, &test->err),
               &test->err);
     return tally;
 }
@@ -136,7 +136,7 @@ static void the_difference_image_marks_each_kind_of_fault(void **state) {
     test->canvas.ids[canvas_at(&test->canvas, 1, 0)] = PANEL;
     test->canvas.pixels[canvas_at(&test->canvas, 2, 0)] = 0xff000000;
     uint32_t image[64 * 64];
-    expect_ok(reference_draw_differences(test->judge, &test->canvas,
+    expect_ok(reference_draw_differences(test->ref, &test->canvas,
                                          &(pt_settings){.shading = PT_SHADING_FLAT}, image,
                                          &test->err),
               &test->err);
@@ -147,7 +147,7 @@ static void the_difference_image_marks_each_kind_of_fault(void **state) {
 
 static bool passes_as_peer(fixture *test, pt_shading shading) {
     peer_tally tally = {0};
-    expect_ok(reference_check_peer(test->judge, &test->canvas, shading, &tally, &test->err),
+    expect_ok(reference_check_peer(test->ref, &test->canvas, shading, &tally, &test->err),
               &test->err);
     return peer_did_the_work(&tally);
 }
@@ -172,14 +172,14 @@ static void misuse_is_refused(void **state) {
     pixel_tally tally = {0};
     pt_target other = test->canvas;
     other.size.width--;
-    assert_int_equal(reference_check(test->judge, &other, &test->settings, &tally, NULL),
+    assert_int_equal(reference_check(test->ref, &other, &test->settings, &tally, NULL),
                      PT_BAD_ARGUMENT);
     other = (pt_target){.pixels = other.pixels, .size = SIZE};
-    assert_int_equal(reference_check(test->judge, &other, &test->settings, &tally, NULL),
+    assert_int_equal(reference_check(test->ref, &other, &test->settings, &tally, NULL),
                      PT_BAD_ARGUMENT);
     const scene_frame outside = {.camera.position = {9, 9, 9}};
-    assert_int_equal(reference_aim(test->judge, &outside, SIZE, NULL, NULL), PT_BAD_ARGUMENT);
-    assert_int_equal(reference_draw(test->judge, &test->canvas, 0, NULL), PT_BAD_ARGUMENT);
+    assert_int_equal(reference_set_frame(test->ref, &outside, SIZE, NULL, NULL), PT_BAD_ARGUMENT);
+    assert_int_equal(reference_draw(test->ref, &test->canvas, 0, NULL), PT_BAD_ARGUMENT);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

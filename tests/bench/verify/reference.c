@@ -22,12 +22,12 @@ static scene_builder *begin_cube(uint32_t mirrors) {
 static pt_target trace(scene_builder *builder, pt_camera camera, pt_shading shading) {
     scene *world = rooms_finish(builder, camera);
     pt_target canvas = canvas_create(SIZE);
-    reference *judge;
+    reference *ref;
     pt_error err;
-    expect_ok(reference_create(world, 1, &judge, &err), &err);
-    expect_ok(reference_aim(judge, world->frames, SIZE, NULL, &err), &err);
-    expect_ok(reference_draw(judge, &canvas, shading, &err), &err);
-    reference_destroy(judge);
+    expect_ok(reference_create(world, 1, &ref, &err), &err);
+    expect_ok(reference_set_frame(ref, world->frames, SIZE, NULL, &err), &err);
+    expect_ok(reference_draw(ref, &canvas, shading, &err), &err);
+    reference_destroy(ref);
     scene_destroy(world);
     return canvas;
 }

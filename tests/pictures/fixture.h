@@ -4,16 +4,16 @@
 #include "bench/verify/verify.h"
 #include "tests/pictures/canvas.h"
 
-typedef struct studio {
+typedef struct fixture {
     scene *source;
-    reference *judge;
-    pt_renderer *alone, *crowd; // One thread and three.
-    uint64_t pictures;          // Drawn so far. Picks the next tile size.
+    reference *ref;
+    pt_renderer *single, *threaded; // One thread and three.
+    uint64_t pictures;              // Drawn so far. Picks the next tile size.
     pixel_tally tally;
-} studio;
+} fixture;
 
-studio studio_open(scene *source); // Takes the scene.
-void studio_close(studio *doomed);
+fixture fixture_open(scene *source); // Takes the scene.
+void fixture_close(fixture *self);
 
 typedef struct shot {
     scene_frame frame;
@@ -27,11 +27,11 @@ static inline shot shot_from(pt_camera camera, pt_size size) {
 }
 
 // Draws on a new canvas. Of the settings, the shading and the limits are the shot's.
-pt_target studio_draw(studio *in, const shot *taken, pt_settings settings, pt_counters *counters);
+pt_target fixture_draw(fixture *in, const shot *taken, pt_settings settings, pt_counters *counters);
 
 // Draws one picture and checks it against the reference.
-pixel_tally studio_judge(studio *in, const shot *taken, pt_settings settings);
+pixel_tally fixture_check(fixture *in, const shot *taken, pt_settings settings);
 
 // Tries every variant, draw mode and instruction set, with several tile sizes and thread counts.
 // Returns whether all promises held, and prints each one that did not.
-bool studio_examine(studio *in, const shot *taken);
+bool fixture_check_all(fixture *in, const shot *taken);

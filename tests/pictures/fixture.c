@@ -1,4 +1,4 @@
-#include "tests/pictures/studio.h"
+#include "tests/pictures/fixture.h"
 
 #include "scenes/base/random.h"
 #include "tests/testing.h"
@@ -7,23 +7,23 @@
 
 static const pt_size TILES[] = {{0, 0}, {16, 16}, {32, 16}, {16, 48}, {64, 64}, {2048, 128}};
 
-studio studio_open(scene *source) {
-    studio opened = {.source = source};
+fixture fixture_open(scene *source) {
+    fixture opened = {.source = source};
     pt_error err;
-    expect_ok(reference_create(source, 0, &opened.judge, &err), &err);
-    expect_ok(pt_renderer_create(&(pt_options){1, PT_BIND_NONE}, &opened.alone, &err), &err);
-    expect_ok(pt_renderer_create(&(pt_options){3, PT_BIND_NONE}, &opened.crowd, &err), &err);
+    expect_ok(reference_create(source, 0, &opened.ref, &err), &err);
+    expect_ok(pt_renderer_create(&(pt_options){1, PT_BIND_NONE}, &opened.single, &err), &err);
+    expect_ok(pt_renderer_create(&(pt_options){3, PT_BIND_NONE}, &opened.threaded, &err), &err);
     return opened;
 }
 
-void studio_close(studio *doomed) {
-    pt_renderer_destroy(doomed->alone);
-    pt_renderer_destroy(doomed->crowd);
-    reference_destroy(doomed->judge);
-    scene_destroy(doomed->source);
+void fixture_close(fixture *self) {
+    pt_renderer_destroy(self->single);
+    pt_renderer_destroy(self->threaded);
+    reference_destroy(self->ref);
+    scene_destroy(self->source);
 }
 
-static void render(studio *in, pt_renderer *renderer, const shot *taken, pt_frame frame) {
+static void render(fixture *in, pt_renderer *renderer, const shot *taken, pt_frame frame) {
     frame.world = in->source->world;
     frame.camera = taken->frame.camera;
     frame.settings.shading = taken->shading;
@@ -34,38 +34,39 @@ static void render(studio *in, pt_renderer *renderer, const shot *taken, pt_fram
     in->pictures++;
 }
 
-static void prepare(studio *in, const shot *taken) {
+static void prepare(fixture *in, const shot *taken) {
     pt_error err;
     expect_ok(scene_pose(in->source, &taken->frame, &err), &err);
-    expect_ok(reference_aim(in->judge, &taken->frame, taken->size, taken->limits, &err), &err);
+    expect_ok(reference_set_frame(in->ref, &taken->frame, taken->size, taken->limits, &err), &err);
 }
 
-pt_target studio_draw(studio *in, const shot *taken, pt_settings settings, pt_counters *counters) {
+pt_target fixture_draw(fixture *in, const shot *taken, pt_settings settings,
+                       pt_counters *counters) {
     prepare(in, taken);
     const pt_target canvas = canvas_create(taken->size);
-    render(in, in->alone, taken,
+    render(in, in->single, taken,
            (pt_frame){.target = canvas, .settings = settings, .counters = counters});
     return canvas;
 }
 
-static pixel_tally check(studio *in, const shot *taken, pt_draw draw, const pt_target *canvas) {
+static pixel_tally check(fixture *in, const shot *taken, pt_draw draw, const pt_target *canvas) {
     const pt_settings settings = {.draw = draw, .shading = taken->shading};
     pixel_tally tally = {0};
     pt_error err;
-    expect_ok(reference_check(in->judge, canvas, &settings, &tally, &err), &err);
+    expect_ok(reference_check(in->ref, canvas, &settings, &tally, &err), &err);
     pixel_tally_add(&in->tally, &tally);
     return tally;
 }
 
-pixel_tally studio_judge(studio *in, const shot *taken, pt_settings settings) {
-    pt_target canvas = studio_draw(in, taken, settings, NULL);
+pixel_tally fixture_check(fixture *in, const shot *taken, pt_settings settings) {
+    pt_target canvas = fixture_draw(in, taken, settings, NULL);
     const pixel_tally tally = check(in, taken, settings.draw, &canvas);
     canvas_destroy(&canvas);
     return tally;
 }
 
 typedef struct examination {
-    studio *in;
+    fixture *in;
     const shot *taken;
     pt_settings settings;
     pt_target first_clipped;
@@ -91,11 +92,11 @@ static void expect_none(examination *exam, uint64_t pixels, const char *fault) {
 static void examine_instruction_sets(examination *exam, const pt_target *first) {
     for (pt_isa isa = PT_ISA_BASE; isa <= PT_ISA_NEON; isa++) {
         if (!pt_isa_supported(isa)) continue;
-        const uint64_t luck = random_mix(exam->in->pictures);
+        const uint64_t rng = random_mix(exam->in->pictures);
         pt_target canvas = canvas_create(first->size), target = canvas;
-        if (luck % 2 && exam->taken->shading != PT_SHADING_NONE) target.ids = NULL;
+        if (rng % 2 && exam->taken->shading != PT_SHADING_NONE) target.ids = NULL;
         exam->settings.isa = isa;
-        render(exam->in, luck / 2 % 8 ? exam->in->alone : exam->in->crowd, exam->taken,
+        render(exam->in, rng / 2 % 8 ? exam->in->single : exam->in->threaded, exam->taken,
                (pt_frame){.target = target, .settings = exam->settings});
         expect_none(exam,
                     canvas_differences(first, first->pixels, target.pixels) +
@@ -138,11 +139,11 @@ static void examine_mode(examination *exam, const pt_variant *variant, pt_draw d
     exam->settings = (pt_settings){
         .variant = variant,
         .draw = draw,
-        .tile = tile.width ? tile : pt_default_tile(exam->in->alone, size, 1),
+        .tile = tile.width ? tile : pt_default_tile(exam->in->single, size, 1),
     };
     pt_target canvas = canvas_create(size);
     pt_counters counted = {0};
-    render(exam->in, exam->in->alone, exam->taken,
+    render(exam->in, exam->in->single, exam->taken,
            (pt_frame){.target = canvas, .settings = exam->settings, .counters = &counted});
     const pixel_tally tally = check(exam->in, exam->taken, draw, &canvas);
     expect_none(exam, tally.wrong_visibility, "show the wrong polygon");
@@ -157,7 +158,7 @@ static void examine_mode(examination *exam, const pt_variant *variant, pt_draw d
         canvas_destroy(&canvas);
 }
 
-bool studio_examine(studio *in, const shot *taken) {
+bool fixture_check_all(fixture *in, const shot *taken) {
     prepare(in, taken);
     examination exam = {.in = in, .taken = taken, .passed = true};
     for (uint32_t i = 0; i < pt_variant_count(); i++) {

@@ -1,4 +1,4 @@
-#include "bench/verify/hierarchy.h"
+#include "bench/verify/surface_tree.h"
 
 #include "bench/geometry/embree.h"
 #include "scenes/base/array.h"
@@ -11,12 +11,12 @@ static const float OVERSHOOT = 1.0001F; // Lets a ray reach whatever ties with i
 typedef enum layer_kind { FIXED_SOLIDS, MOVING_SOLIDS, OPENINGS, LAYER_COUNT } layer_kind;
 
 typedef struct layer {
-    const hierarchy *owner;
+    const surface_tree *owner;
     ARRAY(uint32_t) ids;
     RTCScene boxes; // NULL if there are no ids.
 } layer;
 
-struct hierarchy {
+struct surface_tree {
     const pt_world_desc *desc;
     const surface_set *surfaces;
     pt_vec3 middle;
@@ -42,7 +42,7 @@ static box box_around(const pt_vec3 *points, uint32_t count) {
     return around;
 }
 
-static box box_of_surface(const hierarchy *owner, uint32_t id) {
+static box box_of_surface(const surface_tree *owner, uint32_t id) {
     if (id >= owner->desc->polygon_count) { // A sprite's box holds it however it turns.
         const pt_sprite *sprite = &owner->desc->sprites[id - owner->desc->polygon_count];
         const double half = sprite->width / 2;
@@ -54,14 +54,14 @@ static box box_of_surface(const hierarchy *owner, uint32_t id) {
 }
 
 // No ray leaves the world, so what sticks out of it is cut off before it can overflow a float.
-static float box_side(const hierarchy *owner, double from_middle, double outward) {
+static float box_side(const surface_tree *owner, double from_middle, double outward) {
     const double limit = 2 * owner->radius;
     return (float)(fmax(-limit, fmin(limit, from_middle)) + outward * PADDING * owner->radius);
 }
 
 static void report_box(const struct RTCBoundsFunctionArguments *arguments) {
     const layer *source = arguments->geometryUserPtr;
-    const hierarchy *owner = source->owner;
+    const surface_tree *owner = source->owner;
     const box around = box_of_surface(owner, source->ids.items[arguments->primID]);
     const pt_vec3 low = vec3_sub(around.low, owner->middle);
     const pt_vec3 high = vec3_sub(around.high, owner->middle);
@@ -76,7 +76,7 @@ static void report_box(const struct RTCBoundsFunctionArguments *arguments) {
 }
 
 static float ray_length(const query *asked, uint32_t ray) {
-    return OVERSHOOT / (float)asked->search->nearness[ray] - asked->starts[ray];
+    return OVERSHOOT / (float)asked->search->inverse_depth[ray] - asked->starts[ray];
 }
 
 static void report_candidate(const struct RTCIntersectFunctionNArguments *arguments) {
@@ -92,7 +92,7 @@ static void report_candidate(const struct RTCIntersectFunctionNArguments *argume
         if (arguments->valid[i]) lengths[i] = ray_length(asked, numbers[i]);
 }
 
-static pt_status build_layer(hierarchy *owner, layer_kind kind, pt_error *err) {
+static pt_status build_layer(surface_tree *owner, layer_kind kind, pt_error *err) {
     layer *built = &owner->layers[kind];
     if (built->ids.count == 0) return PT_OK;
     if (built->boxes) rtcReleaseScene(built->boxes);
@@ -110,7 +110,7 @@ static pt_status build_layer(hierarchy *owner, layer_kind kind, pt_error *err) {
     return embree_status(owner->device, err);
 }
 
-static bool list_run(hierarchy *owner, layer_kind solids, pt_range run) {
+static bool list_run(surface_tree *owner, layer_kind solids, pt_range run) {
     const pt_world_desc *desc = owner->desc;
     for (uint32_t id = run.first; id < run.first + run.count; id++) {
         const pt_polygon *polygon = id < desc->polygon_count ? &desc->polygons[id] : NULL;
@@ -122,7 +122,7 @@ static bool list_run(hierarchy *owner, layer_kind solids, pt_range run) {
     return true;
 }
 
-static bool list_surfaces(hierarchy *owner) {
+static bool list_surfaces(surface_tree *owner) {
     const pt_world_desc *desc = owner->desc;
     bool listed =
         list_run(owner, FIXED_SOLIDS, (pt_range){desc->polygon_count, desc->sprite_count});
@@ -134,7 +134,7 @@ static bool list_surfaces(hierarchy *owner) {
     return listed;
 }
 
-static void measure_world(hierarchy *owner) {
+static void measure_world(surface_tree *owner) {
     box world = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (uint32_t cell = 0; cell < owner->desc->cell_count; cell++) {
         const pt_range faces = owner->desc->cells[cell].faces;
@@ -148,11 +148,11 @@ static void measure_world(hierarchy *owner) {
     owner->radius = vec3_distance(world.low, world.high) / 2;
 }
 
-pt_status hierarchy_create(const pt_world_desc *desc, const surface_set *surfaces, hierarchy **out,
-                           pt_error *err) {
-    hierarchy *boxes = *out = malloc(sizeof *boxes);
+pt_status surface_tree_create(const pt_world_desc *desc, const surface_set *surfaces,
+                              surface_tree **out, pt_error *err) {
+    surface_tree *boxes = *out = malloc(sizeof *boxes);
     if (!boxes) return fail_no_memory(err);
-    *boxes = (hierarchy){.desc = desc, .surfaces = surfaces};
+    *boxes = (surface_tree){.desc = desc, .surfaces = surfaces};
     measure_world(boxes);
     // With one thread, Embree starts no pool that could disturb a timed run.
     pt_status status =
@@ -160,12 +160,12 @@ pt_status hierarchy_create(const pt_world_desc *desc, const surface_set *surface
     for (layer_kind kind = 0; status == PT_OK && kind < LAYER_COUNT; kind++)
         status = build_layer(boxes, kind, err);
     if (status == PT_OK) return PT_OK;
-    hierarchy_destroy(boxes);
+    surface_tree_destroy(boxes);
     *out = NULL;
     return status;
 }
 
-void hierarchy_destroy(hierarchy *boxes) {
+void surface_tree_destroy(surface_tree *boxes) {
     if (!boxes) return;
     for (layer_kind kind = 0; kind < LAYER_COUNT; kind++) {
         if (boxes->layers[kind].boxes) rtcReleaseScene(boxes->layers[kind].boxes);
@@ -175,21 +175,21 @@ void hierarchy_destroy(hierarchy *boxes) {
     free(boxes);
 }
 
-pt_status hierarchy_follow_objects(hierarchy *boxes, pt_error *err) {
+pt_status surface_tree_follow_objects(surface_tree *boxes, pt_error *err) {
     return build_layer(boxes, MOVING_SOLIDS, err);
 }
 
 // A packet of Embree's misses boxes if a direction has a part that is negative but next to zero.
 static float direction_part(double part) { return fabs(part) < 1e-12 ? 0 : (float)part; }
 
-void hierarchy_search_block(const hierarchy *boxes, ray_search *search, uint32_t pixels) {
-    const lens *viewer = &search->from->lens;
+void surface_tree_search_block(const surface_tree *boxes, ray_search *search, uint32_t pixels) {
+    const pinhole *viewer = &search->from->pinhole;
     const pt_vec3 eye = vec3_sub(viewer->eye, boxes->middle);
-    const pt_vec3 first = lens_ray(viewer, search->first.x, search->first.y);
+    const pt_vec3 first = pinhole_ray(viewer, search->first.x, search->first.y);
     const pt_vec3 right = vec3_scale(viewer->right, 1 / viewer->focal_length);
     const pt_vec3 down = vec3_scale(viewer->down, 1 / viewer->focal_length);
     double entry[BLOCK_PIXELS];
-    linear_over_block(&search->from->entry_nearness, search->first, entry);
+    linear_over_block(&search->from->entry_inverse_depth, search->first, entry);
 
     query asked;
     asked.search = search;
@@ -224,11 +224,11 @@ void hierarchy_search_block(const hierarchy *boxes, ray_search *search, uint32_t
     }
 }
 
-static void search_layer(const hierarchy *boxes, layer_kind kind, ray_search *search) {
+static void search_layer(const surface_tree *boxes, layer_kind kind, ray_search *search) {
     if (!boxes->layers[kind].boxes) return;
-    const lens *viewer = &search->from->lens;
-    const double start = 1 / linear_at(&search->from->entry_nearness, search->first);
-    const pt_vec3 ray = lens_ray(viewer, search->first.x, search->first.y);
+    const pinhole *viewer = &search->from->pinhole;
+    const double start = 1 / linear_at(&search->from->entry_inverse_depth, search->first);
+    const pt_vec3 ray = pinhole_ray(viewer, search->first.x, search->first.y);
     const pt_vec3 origin = vec3_add_scaled(vec3_sub(viewer->eye, boxes->middle), ray, start);
     query asked = {.search = search, .starts = {(float)start}};
     struct RTCRayHit single = {
@@ -245,11 +245,11 @@ static void search_layer(const hierarchy *boxes, layer_kind kind, ray_search *se
     embree_trace_ray(boxes->layers[kind].boxes, &single, &asked.context);
 }
 
-void hierarchy_search_ray(const hierarchy *boxes, ray_search *search) {
+void surface_tree_search_ray(const surface_tree *boxes, ray_search *search) {
     search_layer(boxes, FIXED_SOLIDS, search);
     search_layer(boxes, MOVING_SOLIDS, search);
 }
 
-void hierarchy_search_openings(const hierarchy *boxes, ray_search *search) {
+void surface_tree_search_openings(const surface_tree *boxes, ray_search *search) {
     search_layer(boxes, OPENINGS, search);
 }

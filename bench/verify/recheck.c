@@ -1,4 +1,4 @@
-#include "bench/verify/appeal.h"
+#include "bench/verify/recheck.h"
 
 #include "scenes/vector.h"
 
@@ -33,7 +33,7 @@ typedef struct history {
 
 // A plane as depth tests see it.
 typedef struct depth_plane {
-    linear nearness;
+    linear inverse_depth;
     double bias, noise;
 } depth_plane;
 
@@ -48,24 +48,25 @@ typedef struct stretch {
 } stretch;
 
 static depth_plane plane_of(const projection *seen, double bias) {
-    return (depth_plane){seen->nearness, bias, seen->noise};
+    return (depth_plane){seen->inverse_depth, bias, seen->noise};
 }
 
 // Whether a plane is at least as near as another, give or take rounding.
 static bool ties_or_beats(const stretch *along, depth_plane first, depth_plane second,
                           screen_point at) {
-    const double drift = float_drift(&along->search.from->lens) *
-                         (linear_slope(&first.nearness) + linear_slope(&second.nearness));
+    const double drift = float_drift(&along->search.from->pinhole) *
+                         (linear_slope(&first.inverse_depth) + linear_slope(&second.inverse_depth));
     const double share = 1 + DEPTH_TIE + first.noise + second.noise;
-    return linear_at(&first.nearness, at) * first.bias * share + drift >=
-           linear_at(&second.nearness, at) * second.bias;
+    return linear_at(&first.inverse_depth, at) * first.bias * share + drift >=
+           linear_at(&second.inverse_depth, at) * second.bias;
 }
 
 static bool may_be_past_entry(const stretch *along, const projection *seen, screen_point at) {
     if (!seen->lies_in_entry) return ties_or_beats(along, along->entry, plane_of(seen, 1), at);
     // The entry wins an exact tie, unless floats are off by more than the bias.
-    const double nearness = linear_at(&seen->nearness, at) * (1 + seen->noise + along->entry.noise);
-    return nearness < linear_at(&along->entry.nearness, at) ||
+    const double inverse_depth =
+        linear_at(&seen->inverse_depth, at) * (1 + seen->noise + along->entry.noise);
+    return inverse_depth < linear_at(&along->entry.inverse_depth, at) ||
            ties_or_beats(along, along->entry, plane_of(seen, seen->bias + DEPTH_BIAS), at);
 }
 
@@ -84,7 +85,8 @@ static const projection *met_surface(const stretch *along, uint32_t id) {
     const screen_point ray = along->asked->ray;
     const projection *seen = project(along->asked->with->projections, along->search.from, id);
     const bool met = seen->visible && projection_inset(seen, ray) >= -VERY_EDGE &&
-                     linear_at(&seen->nearness, ray) > 0 && may_be_past_entry(along, seen, ray);
+                     linear_at(&seen->inverse_depth, ray) > 0 &&
+                     may_be_past_entry(along, seen, ray);
     return met ? seen : NULL;
 }
 
@@ -103,20 +105,20 @@ static bool note_solid(void *visitor, uint32_t id) {
                is_solid = opacity_of(along, seen) == OPACITY_SOLID;
     if (bounces && along->turn_count < MAX_TURNS) along->turns[along->turn_count++] = id;
     const depth_plane plane = plane_of(seen, is_solid ? seen->bias : 1);
-    const double nearness = linear_at(&plane.nearness, ray) * plane.bias;
-    if (!(is_solid || bounces) || nearness <= along->search.nearness[0] ||
+    const double inverse_depth = linear_at(&plane.inverse_depth, ray) * plane.bias;
+    if (!(is_solid || bounces) || inverse_depth <= along->search.inverse_depth[0] ||
         projection_inset(seen, ray) < VERY_EDGE || !is_surely_past_entry(along, seen, ray))
         return false;
     along->blocker = plane;
-    along->search.nearness[0] = nearness;
+    along->search.inverse_depth[0] = inverse_depth;
     return true;
 }
 
 // Points that were rounded leave T-junctions open, by about as much as they bend a polygon.
 static bool is_on_edge(const stretch *along, const projection *seen, screen_point at) {
-    const double pixels_per_unit = vec3_length(lens_ray(&along->search.from->lens, at.x, at.y)) *
-                                   along->search.from->lens.focal_length *
-                                   linear_at(&seen->nearness, at);
+    const double pixels_per_unit =
+        vec3_length(pinhole_ray(&along->search.from->pinhole, at.x, at.y)) *
+        along->search.from->pinhole.focal_length * linear_at(&seen->inverse_depth, at);
     const double gap = VERY_EDGE + 2 * along->asked->with->rounding * pixels_per_unit;
     return fabs(projection_inset(seen, at)) <= gap || !is_surely_past_entry(along, seen, at);
 }
@@ -171,47 +173,48 @@ static bool shows_nearby(const stretch *along, const projection *seen) {
     return unblocked && entered;
 }
 
-static ruling rule_on_cutoff(const stretch *along, bool can_turn) {
+static pixel_verdict rule_on_cutoff(const stretch *along, bool can_turn) {
     const claim *asked = along->asked;
     const pt_limits *limits = &asked->with->limits;
     // A portal that is drawn whole is black also for rays that reach it by a shorter way.
     const bool any_opening = asked->draw == PT_DRAW_WHOLE && limits->depth < PT_DEFAULT_DEPTH;
     const bool has_cause = along->passed.openings > (any_opening ? 0 : limits->depth) ||
                            (can_turn && along->search.from->bounces >= limits->bounces);
-    if (!has_cause || (asked->repaired && !along->passed.met_edge)) return RULING_WRONG_POLYGON;
+    if (!has_cause || (asked->repaired && !along->passed.met_edge)) return PIXEL_WRONG_POLYGON;
     const bool is_black = asked->with->shading == PT_SHADING_NONE || asked->color == 0xff000000;
-    return is_black ? RULING_RIGHT : RULING_WRONG_COLOR;
+    return is_black ? PIXEL_RIGHT : PIXEL_WRONG_COLOR;
 }
 
-static ruling rule_on_surface(const stretch *along) {
+static pixel_verdict rule_on_surface(const stretch *along) {
     const claim *asked = along->asked;
     const projection *seen = project(asked->with->projections, along->search.from, asked->id);
     if (!seen->visible || !shows_nearby(along, seen) || opacity_of(along, seen) == OPACITY_HOLE)
-        return RULING_WRONG_POLYGON;
+        return PIXEL_WRONG_POLYGON;
     if (asked->repaired && !along->passed.met_edge && !is_on_edge(along, seen, asked->pixel))
-        return RULING_WRONG_POLYGON;
-    if (asked->with->shading == PT_SHADING_NONE) return RULING_RIGHT;
+        return PIXEL_WRONG_POLYGON;
+    if (asked->with->shading == PT_SHADING_NONE) return PIXEL_RIGHT;
     const sampler source = tracer_sampler(asked->with, along->search.from, seen, asked->block);
-    return sample_allows_color(&source, asked->pixel, asked->color) ? RULING_RIGHT
-                                                                    : RULING_WRONG_COLOR;
+    return sample_allows_color(&source, asked->pixel, asked->color) ? PIXEL_RIGHT
+                                                                    : PIXEL_WRONG_COLOR;
 }
 
-static ruling better(ruling a, ruling b) { return a > b ? a : b; }
+static pixel_verdict better(pixel_verdict a, pixel_verdict b) { return a > b ? a : b; }
 
-static ruling follow(const claim *asked, const view *from, history before) {
+static pixel_verdict follow(const claim *asked, const view *from, history before) {
     const tracer *with = asked->with;
-    stretch along = {
-        .asked = asked, .entry = {from->entry_nearness, 1, from->entry_noise}, .passed = before};
+    stretch along = {.asked = asked,
+                     .entry = {from->entry_inverse_depth, 1, from->entry_noise},
+                     .passed = before};
     along.search =
         (ray_search){.from = from, .first = asked->ray, .visit = note_solid, .visitor = &along};
-    hierarchy_search_ray(with->boxes, &along.search);
+    surface_tree_search_ray(with->boxes, &along.search);
     along.search.visit = note_passage;
     if (asked->repaired || asked->id == PT_ID_CUTOFF)
-        hierarchy_search_openings(with->boxes, &along.search);
+        surface_tree_search_openings(with->boxes, &along.search);
 
-    ruling best = asked->id == PT_ID_CUTOFF ? RULING_WRONG_POLYGON : rule_on_surface(&along);
+    pixel_verdict best = asked->id == PT_ID_CUTOFF ? PIXEL_WRONG_POLYGON : rule_on_surface(&along);
     bool can_turn = false;
-    for (uint32_t i = 0; i < along.turn_count && best != RULING_RIGHT; i++) {
+    for (uint32_t i = 0; i < along.turn_count && best != PIXEL_RIGHT; i++) {
         if (!is_unblocked(&along, project(with->projections, from, along.turns[i]), 1, asked->ray))
             continue;
         can_turn = true;
@@ -222,8 +225,8 @@ static ruling follow(const claim *asked, const view *from, history before) {
     return asked->id == PT_ID_CUTOFF ? better(best, rule_on_cutoff(&along, can_turn)) : best;
 }
 
-ruling appeal_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32_t y, uint32_t id,
-                    uint32_t color) {
+pixel_verdict recheck_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32_t y, uint32_t id,
+                            uint32_t color) {
     const screen_point pixel = {x + 0.5, y + 0.5};
     claim asked = {
         .with = with,
@@ -237,12 +240,12 @@ ruling appeal_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32_t y, ui
         .reach = REACH,
     };
     if (asked.id != PT_ID_CUTOFF && asked.id >= surface_count(with->surfaces))
-        return RULING_WRONG_POLYGON;
-    ruling best = follow(&asked, &with->camera, (history){0});
+        return PIXEL_WRONG_POLYGON;
+    pixel_verdict best = follow(&asked, &with->camera, (history){0});
     // Rays around the centre look past a silhouette. A repair gets no such allowance.
     asked.reach = VERY_EDGE;
     const double radius = REACH - VERY_EDGE;
-    for (int i = 0; i < SIDES && best != RULING_RIGHT && !asked.repaired; i++) {
+    for (int i = 0; i < SIDES && best != PIXEL_RIGHT && !asked.repaired; i++) {
         asked.ray =
             (screen_point){pixel.x + OCTAGON[i].x * radius, pixel.y + OCTAGON[i].y * radius};
         best = better(best, follow(&asked, &with->camera, (history){0}));

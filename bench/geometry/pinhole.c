@@ -1,13 +1,13 @@
-#include "bench/geometry/lens.h"
+#include "bench/geometry/pinhole.h"
 
 #include "scenes/vector.h"
 
-bool lens_of_camera(const pt_world *world, const pt_camera *camera, pt_size size, lens *out) {
+bool pinhole_of_camera(const pt_world *world, const pt_camera *camera, pt_size size, pinhole *out) {
     pt_location location;
     if (!pt_world_locate(world, camera->position, &location)) return false;
     const camera_axes axes = camera_axes_of(camera);
     const double half_angle = (camera->fov == 0 ? 90 : camera->fov) / 2;
-    *out = (lens){
+    *out = (pinhole){
         .eye = location.eye,
         .right = axes.right,
         .down = vec3_scale(axes.up, -1),
@@ -19,8 +19,8 @@ bool lens_of_camera(const pt_world *world, const pt_camera *camera, pt_size size
     return true;
 }
 
-lens lens_moved(const lens *viewer, const pt_transform *motion) {
-    lens moved = *viewer;
+pinhole pinhole_transformed(const pinhole *viewer, const pt_transform *motion) {
+    pinhole moved = *viewer;
     moved.eye = transform_point(motion, viewer->eye);
     moved.right = transform_direction(motion, viewer->right);
     moved.down = transform_direction(motion, viewer->down);
@@ -29,7 +29,7 @@ lens lens_moved(const lens *viewer, const pt_transform *motion) {
     return moved;
 }
 
-pt_vec3 lens_ray(const lens *viewer, double x, double y) {
+pt_vec3 pinhole_ray(const pinhole *viewer, double x, double y) {
     const double across = (x - viewer->size.width / 2.0) / viewer->focal_length;
     const double below = (y - viewer->size.height / 2.0) / viewer->focal_length;
     return vec3_add_scaled(vec3_add_scaled(viewer->forward, viewer->right, across), viewer->down,

@@ -1,0 +1,122 @@
+#include "engine/world/polygon_shape.h"
+
+#include <string.h>
+
+// Fractions of the largest coordinate.
+static const double SIX_DIGITS = 2e-5;  // What rounding to six digits can do to a distance.
+static const double ARITHMETIC = 1e-14; // What computing in doubles can.
+static const double NO_WIDTH = 1e-12;   // Any thinner, and the normal is noise.
+
+double pt_tolerance_for(pt_bounds bounds) {
+    const double magnitude = magnitude_of(bounds);
+    // Far from the origin six digits say nothing, so there the thing's own size sets the limit.
+    const double rounding = lesser(SIX_DIGITS * magnitude, 3e-3 * length(extent_of(bounds)));
+    return greater(rounding, 100 * NO_WIDTH * magnitude);
+}
+
+static void measure(pt_polygon_shape *shape) {
+    const pt_vec3 *points = shape->points;
+    pt_vec3 twice_area = {0}, moment = {0};
+    double weight = 0;
+    shape->perimeter = 0;
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const pt_vec3 a = sub(points[i], points[0]);
+        const pt_vec3 b = sub(pt_polygon_corner(shape, i + 1), points[0]);
+        shape->perimeter += length(sub(b, a));
+        if (i == 0 || i + 1 == shape->count) continue;
+        const pt_vec3 triangle = cross(a, b);
+        const double size = length(triangle);
+        twice_area = add(twice_area, triangle);
+        moment = moved(moment, add(a, b), size);
+        weight += 3 * size;
+    }
+    const double size = length(twice_area);
+    shape->area = size / 2;
+    shape->normal = size > 0
+                        ? (pt_vec3){twice_area.x / size, twice_area.y / size, twice_area.z / size}
+                        : (pt_vec3){0};
+    shape->centroid = weight > 0 ? moved(points[0], moment, 1 / weight) : points[0];
+}
+
+// Tells a polygon without area from one whose crossed halves cancel.
+static bool lies_on_a_line(const pt_polygon_shape *shape, double tolerance) {
+    pt_vec3 line = {0};
+    for (uint32_t i = 1; i < shape->count; i++) {
+        const pt_vec3 offset = sub(shape->points[i], shape->points[0]);
+        if (dot(offset, offset) > dot(line, line)) line = offset;
+    }
+    for (uint32_t i = 1; i < shape->count; i++)
+        if (length(cross(line, sub(shape->points[i], shape->points[0]))) > tolerance * length(line))
+            return false;
+    return true;
+}
+
+// How far a point stands out from the line between its neighbours; negative in a dent.
+static double bulge_at(const pt_polygon_shape *shape, uint32_t index) {
+    const pt_vec3 before = pt_polygon_corner(shape, index + shape->count - 1);
+    const pt_vec3 chord = sub(pt_polygon_corner(shape, index + 1), before);
+    const pt_vec3 offset = sub(shape->points[index], before);
+    const double span = length(chord);
+    return span > 0 ? dot(cross(offset, chord), shape->normal) / span : -length(offset);
+}
+
+// Clipping extends each edge to a whole line, so an edge whose direction is noise must go.
+static bool drop_weak_corners(pt_polygon_shape *shape, double noise, double tolerance) {
+    for (uint32_t i = 0, sound = 0; sound < shape->count && shape->count > 3;) {
+        const double bulge = bulge_at(shape, i);
+        if (bulge < -tolerance) return false;
+        if (bulge > noise) {
+            sound++;
+            i++;
+        } else {
+            sound = 0;
+            shape->count--;
+            memmove(&shape->points[i], &shape->points[i + 1],
+                    (shape->count - i) * sizeof *shape->points);
+        }
+        if (i == shape->count) i = 0;
+    }
+    return true;
+}
+
+// A star turns the same way at every corner too.
+static bool winds_once(const pt_polygon_shape *shape, double tolerance) {
+    for (uint32_t i = 2; i < shape->count; i++) {
+        const pt_vec3 a = sub(shape->points[i - 1], shape->points[0]);
+        const pt_vec3 b = sub(shape->points[i], shape->points[0]);
+        if (dot(cross(a, b), shape->normal) < -tolerance * shape->perimeter) return false;
+    }
+    return true;
+}
+
+pt_polygon_fault pt_shape_polygon(pt_polygon_shape *shape, double tolerance) {
+    measure(shape);
+    const double magnitude = largest_part(shape->points[0]) + shape->perimeter;
+    if (shape->area <= NO_WIDTH * magnitude * shape->perimeter) {
+        shape->normal = (pt_vec3){0};
+        shape->area = 0;
+        return lies_on_a_line(shape, tolerance) ? PT_POLYGON_VALID : PT_POLYGON_CONCAVE;
+    }
+    double bend = 0;
+    for (uint32_t i = 0; i < shape->count; i++)
+        bend = greater(bend, fabs(dot(sub(shape->points[i], shape->centroid), shape->normal)));
+    if (bend > tolerance) return PT_POLYGON_BENT;
+    // Rounding can fold a polygon that is thinner than the tolerance; that is no fault of shape.
+    const bool convex = drop_weak_corners(shape, 2 * bend + ARITHMETIC * magnitude, tolerance) &&
+                        winds_once(shape, tolerance);
+    return convex || lies_on_a_line(shape, tolerance) ? PT_POLYGON_VALID : PT_POLYGON_CONCAVE;
+}
+
+const char *pt_polygon_fault_text(pt_polygon_fault fault) {
+    return fault == PT_POLYGON_BENT ? "is bent: its points are not in one plane"
+                                    : "is not a convex polygon";
+}
+
+void pt_flip_polygon(pt_polygon_shape *shape) {
+    for (uint32_t i = 1, j = shape->count - 1; i < j; i++, j--) {
+        const pt_vec3 held = shape->points[i];
+        shape->points[i] = shape->points[j];
+        shape->points[j] = held;
+    }
+    shape->normal = scaled(shape->normal, -1);
+}
