@@ -1,3 +1,5 @@
 target_sources(scenes PRIVATE
     bsp.c
+    cover.c
+    polygon.c
 )

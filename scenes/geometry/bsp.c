@@ -4,6 +4,7 @@
 
 #include "scenes/base/array.h"
 #include "scenes/base/failure.h"
+#include "scenes/geometry/polygon.h"
 #include "scenes/vector.h"
 
 enum { BOX_SIDES = 6 }; // Side 2 * axis is the low one.
@@ -11,7 +12,6 @@ enum { BOX_SIDES = 6 }; // Side 2 * axis is the low one.
 typedef struct corner {
     pt_vec3 point;
     const bsp_plane *edge; // With the polygon's plane, it holds the edge that starts here.
-    double height;         // Over the plane of the current cut; 0 if on it.
 } corner;
 
 // A run of the corner stack; empty if `count` is 0.
@@ -29,7 +29,8 @@ typedef struct cutter {
     bsp_plane box[BOX_SIDES];
     ARRAY(half_space) ancestors;
     ARRAY(corner) corners;
-    bool *reached; // By node.
+    ARRAY(double) heights; // Of the last measured polygon's corners; 0 if on the plane.
+    bool *reached;         // By node.
 
     const bsp_plane *plane; // Of the polygons on the stack.
     bsp_piece piece;        // What is known of the next one.
@@ -71,8 +72,9 @@ static pt_vec3 meeting_point(const bsp_plane *a, const bsp_plane *b, const bsp_p
                      precise_quotient((double[]){p.z, q.z, r.z}, distances, volume)};
 }
 
-static pt_vec3 crossing(const cutter *cut, const corner *from, const corner *to,
+static pt_vec3 crossing(const cutter *cut, const corner *corners, clip_vertex edge,
                         const bsp_plane *plane) {
+    const corner *from = &corners[edge.from], *to = &corners[edge.to];
     const pt_vec3 exact = meeting_point(cut->plane, from->edge, plane);
     const pt_vec3 way = vec3_sub(to->point, from->point), out = vec3_sub(exact, from->point);
     const double share = vec3_dot(out, way) / vec3_dot(way, way);
@@ -80,7 +82,8 @@ static pt_vec3 crossing(const cutter *cut, const corner *from, const corner *to,
     if (share > 0 && share < 1 && vec3_dot(miss, miss) <= cut->tree->epsilon * cut->tree->epsilon)
         return exact;
     // Nearly parallel planes can meet far from the edge.
-    return vec3_lerp(from->point, to->point, from->height / (from->height - to->height));
+    const double before = cut->heights.items[edge.from], after = cut->heights.items[edge.to];
+    return vec3_lerp(from->point, to->point, before / (before - after));
 }
 
 // Sets the corners' heights, and returns a bit for each bsp_side that one of them is on.
@@ -88,10 +91,14 @@ static unsigned measure(cutter *cut, polygon whole, const bsp_plane *plane) {
     const double epsilon = cut->tree->epsilon;
     const double squared_margin = epsilon * epsilon * vec3_dot(plane->normal, plane->normal);
     unsigned sides = 0;
-    for (size_t i = whole.first; i < whole.first + whole.count; i++) {
-        const double height = height_over(plane, cut->corners.items[i].point);
+    if (!array_reserve(&cut->heights, whole.count)) {
+        cut->status = fail_no_memory(cut->err);
+        return 0;
+    }
+    for (size_t i = 0; i < whole.count; i++) {
+        const double height = height_over(plane, cut->corners.items[whole.first + i].point);
         const bool off = height * height > squared_margin;
-        cut->corners.items[i].height = off ? height : 0;
+        cut->heights.items[i] = off ? height : 0;
         sides |= (unsigned)off << (height < 0 ? BSP_BACK : BSP_FRONT);
     }
     return sides;
@@ -105,19 +112,18 @@ static polygon part_on(cutter *cut, polygon whole, unsigned sides, half_space ke
         cut->status = fail_no_memory(cut->err);
         return (polygon){0};
     }
-    const double sign = kept.side == BSP_FRONT ? 1 : -1;
+    const clip_side side = kept.side == BSP_FRONT ? CLIP_KEEP_ABOVE : CLIP_KEEP_BELOW;
     const corner *in = &cut->corners.items[whole.first];
     corner *out = &cut->corners.items[cut->corners.count];
     polygon part = {cut->corners.count, 0};
-    for (size_t i = 0; i < whole.count; i++) {
-        const corner *from = &in[i], *to = &in[i + 1 < whole.count ? i + 1 : 0];
-        const double here = sign * from->height, there = sign * to->height;
-        if (here >= 0)
+    for (uint32_t i = 0; i < whole.count; i++) {
+        clip_vertex added[2];
+        const uint32_t count =
+            polygon_clip_edge(cut->heights.items, (uint32_t)whole.count, i, side, added);
+        for (uint32_t k = 0; k < count; k++)
             out[part.count++] =
-                (corner){from->point, here == 0 && there < 0 ? kept.plane : from->edge, 0};
-        if (here * there < 0)
-            out[part.count++] = (corner){crossing(cut, from, to, kept.plane),
-                                         here > 0 ? kept.plane : from->edge, 0};
+                (corner){added[k].to == i ? in[i].point : crossing(cut, in, added[k], kept.plane),
+                         added[k].starts_cut ? kept.plane : in[i].edge};
     }
     cut->corners.count += part.count;
     return part;
@@ -184,7 +190,7 @@ static polygon plane_in_box(cutter *cut, const bsp_plane *plane) {
     cut->corners.count = 4;
     for (size_t i = 0; i < 4; i++)
         cut->corners.items[i] =
-            (corner){meeting_point(plane, edges[(i + 3) % 4], edges[i]), edges[i], 0};
+            (corner){meeting_point(plane, edges[(i + 3) % 4], edges[i]), edges[i]};
     polygon shape = {0, 4};
     for (size_t i = 2 * axis; i < 2 * axis + 2; i++)
         if (plane != &cut->box[i])
@@ -261,6 +267,7 @@ pt_status bsp_find_boundaries(const bsp_tree *tree, bsp_boundaries *out, pt_erro
     free(cut.reached);
     array_free(&cut.ancestors);
     array_free(&cut.corners);
+    array_free(&cut.heights);
     *out = (bsp_boundaries){cut.pieces.items, cut.points.items, (uint32_t)cut.pieces.count,
                             (uint32_t)cut.points.count};
     if (cut.status) bsp_boundaries_free(out);

@@ -1,4 +1,4 @@
-// Gives each face of the file its outline, material and light map.
+// Gives each face of the file its shape, material and light map.
 #include "scenes/base/failure.h"
 #include "scenes/formats/quake/import.h"
 #include "scenes/vector.h"
@@ -9,16 +9,16 @@ enum {
     FULL_LIGHT = 128,
 };
 
-typedef struct lighter {
+typedef struct light_map_builder {
     quake_import *import;
     light_atlas atlas;
     ARRAY(uint32_t) luxels; // Of the current face.
     uint64_t total_luxels;
-} lighter;
+} light_map_builder;
 
 // The file does not store a light map's size. It has to be worked out as the compiler did, down to
 // rounding each coordinate to a float. Returns the number of luxels along one axis.
-static double fit_axis(outline corners, const double to_texels[4], double to_luxels[4]) {
+static double fit_axis(convex_polygon corners, const double to_texels[4], double to_luxels[4]) {
     double low = INFINITY, high = -INFINITY;
     for (uint32_t i = 0; i < corners.count; i++) {
         const double luxel = (float)row_apply(to_texels, corners.points[i]) / TEXELS_PER_LUXEL;
@@ -35,25 +35,26 @@ static double fit_axis(outline corners, const double to_texels[4], double to_lux
 static uint32_t brightened(uint32_t level) { return (uint32_t)sqrt(255.0 * fmin(level, 255)); }
 
 // Adds up the maps of the face's styles, so every light is on. Returns their mean.
-static double mix_styles(lighter *lamps, const quake_face *face, size_t count, size_t styles) {
-    const uint8_t *maps = lamps->import->file.lighting.bytes + face->light_offset;
+static double mix_styles(light_map_builder *lights, const quake_face *face, size_t count,
+                         size_t styles) {
+    const uint8_t *maps = lights->import->file.lighting.bytes + face->light_offset;
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t level = 0;
         for (size_t style = 0; style < styles; style++) level += maps[style * count + i];
         level = brightened(level);
-        lamps->luxels.items[i] = 0xff000000 | level * 0x010101;
+        lights->luxels.items[i] = 0xff000000 | level * 0x010101;
         total += level;
     }
     return total / (double)count;
 }
 
-static pt_status light_face(lighter *lamps, uint32_t index, outline corners) {
-    const quake_file *file = &lamps->import->file;
-    pt_error *err = lamps->import->err;
+static pt_status light_face(light_map_builder *lights, uint32_t index, convex_polygon corners) {
+    const quake_file *file = &lights->import->file;
+    pt_error *err = lights->import->err;
     const quake_face *face = &file->faces[index];
     const quake_texinfo *info = &file->texinfos[face->texinfo];
-    prepared_face *out = &lamps->import->faces[index];
+    prepared_face *out = &lights->import->faces[index];
     out->mean_light = 1;
     if (info->is_unlit || out->role != ROLE_SOLID || file->lighting.size == 0) return PT_OK;
     out->mean_light = 0;
@@ -71,71 +72,73 @@ static pt_status light_face(lighter *lamps, uint32_t index, outline corners) {
     if ((size_t)face->light_offset + styles * count > file->lighting.size)
         return fail_with(err, PT_BAD_ARGUMENT, "face %u has a light map that runs past its lump",
                          index);
-    lamps->total_luxels += (uint64_t)((width + 2) * (height + 2));
-    if (lamps->total_luxels > MAX_LUXELS)
+    lights->total_luxels += (uint64_t)((width + 2) * (height + 2));
+    if (lights->total_luxels > MAX_LUXELS)
         return fail_with(err, PT_BAD_ARGUMENT, "the light maps have over %d luxels", MAX_LUXELS);
 
-    if (!array_reserve(&lamps->luxels, count)) return fail_no_memory(err);
-    out->mean_light = (float)fmin(mix_styles(lamps, face, count, styles) / FULL_LIGHT, 1);
+    if (!array_reserve(&lights->luxels, count)) return fail_no_memory(err);
+    out->mean_light = (float)fmin(mix_styles(lights, face, count, styles) / FULL_LIGHT, 1);
     out->has_light_map = true;
-    out->patch = (uint32_t)lamps->atlas.patches.count;
-    const pt_texture patch = {lamps->luxels.items, (uint32_t)width, (uint32_t)height};
-    return light_atlas_add(&lamps->atlas, &patch) ? PT_OK : fail_no_memory(err);
+    out->patch = (uint32_t)lights->atlas.patches.count;
+    const pt_texture patch = {lights->luxels.items, (uint32_t)width, (uint32_t)height};
+    return light_atlas_add(&lights->atlas, &patch) ? PT_OK : fail_no_memory(err);
 }
 
-static pt_status prepare_face(lighter *lamps, uint32_t index) {
-    quake_import *import = lamps->import;
+static pt_status prepare_face(light_map_builder *lights, uint32_t index) {
+    quake_import *import = lights->import;
     const quake_face *face = &import->file.faces[index];
     const quake_texinfo *info = &import->file.texinfos[face->texinfo];
-    const texture_look *look;
-    const pt_status status = quake_look_of(import, info->texture, &look);
-    if (status != PT_OK || look->role == ROLE_UNSEEN) return status;
+    const texture_material *entry;
+    const pt_status status = quake_material_of(import, info->texture, &entry);
+    if (status != PT_OK || entry->role == ROLE_UNSEEN) return status;
 
-    const outline corners = {&import->file.corners[face->corners.first], face->corners.count};
+    const convex_polygon corners = {&import->file.corners[face->corners.first],
+                                    face->corners.count};
     pt_vec3 *points = arena_allocate(&import->storage, corners.count, sizeof *points);
     if (!points) return fail_no_memory(import->err);
     prepared_face *out = &import->faces[index];
     out->normal =
         vec3_scale(import->file.planes[face->plane].normal, face->side == BSP_FRONT ? 1 : -1);
-    out->shape = (outline){points, outline_tidy(corners, out->normal, points)};
+    out->shape =
+        (convex_polygon){points, polygon_simplify(corners, out->normal, QUAKE_EPSILON / 2, points)};
     if (out->shape.count == 0) return PT_OK;
-    out->low = out->high = points[0];
-    for (uint32_t i = 1; i < out->shape.count; i++) {
-        out->low = vec3_min(out->low, points[i]);
-        out->high = vec3_max(out->high, points[i]);
-    }
-    out->role = look->role;
-    out->material = look->material;
+    out->bounds = polygon_bounds(out->shape);
+    out->role = entry->role;
+    out->material = entry->material;
     for (int i = 0; i < 4; i++) {
-        out->mapping.u[i] = info->to_texels.u[i] / look->width;
-        out->mapping.v[i] = info->to_texels.v[i] / look->height;
+        out->mapping.u[i] = info->to_texels.u[i] / entry->width;
+        out->mapping.v[i] = info->to_texels.v[i] / entry->height;
     }
-    return light_face(lamps, index, corners);
+    return light_face(lights, index, corners);
 }
 
 pt_status quake_prepare_faces(quake_import *import) {
-    import->looks =
-        arena_allocate(&import->storage, import->file.texture_count, sizeof(texture_look));
+    import->materials =
+        arena_allocate(&import->storage, import->file.texture_count, sizeof(texture_material));
     import->faces =
         arena_allocate(&import->storage, import->file.face_count, sizeof(prepared_face));
-    if (!import->looks || !import->faces) return fail_no_memory(import->err);
-    lighter lamps = {.import = import};
+    if (!import->materials || !import->faces) return fail_no_memory(import->err);
+    light_map_builder lights = {.import = import};
     pt_status status = PT_OK;
     for (uint32_t i = 0; i < import->file.face_count && status == PT_OK; i++)
-        status = prepare_face(&lamps, i);
+        status = prepare_face(&lights, i);
 
-    light_atlas_finish(&lamps.atlas, import->builder);
+    light_atlas_finish(&lights.atlas, import->builder);
     for (uint32_t i = 0; i < import->file.face_count && status == PT_OK; i++) {
         prepared_face *face = &import->faces[i];
         if (face->has_light_map)
-            face->light_map = light_atlas_map(&lamps.atlas, face->patch, &face->light_map.mapping);
+            face->light_map = light_atlas_map(&lights.atlas, face->patch, &face->light_map.mapping);
     }
-    light_atlas_free(&lamps.atlas);
-    array_free(&lamps.luxels);
+    light_atlas_free(&lights.atlas);
+    array_free(&lights.luxels);
     return status;
 }
 
-pt_polygon quake_polygon(const prepared_face *face, outline shape) {
+polygon_stencil quake_stencil(const prepared_face *face) {
+    return (polygon_stencil){face->shape, face->normal, QUAKE_EPSILON};
+}
+
+pt_polygon quake_polygon(const prepared_face *face, convex_polygon shape) {
     return (pt_polygon){.points = shape.points,
                         .point_count = shape.count,
                         .mapping = &face->mapping,

@@ -3,7 +3,11 @@
 
 #include "scenes/builder/light_atlas.h"
 #include "scenes/formats/quake/entities.h"
-#include "scenes/formats/quake/outline.h"
+#include "scenes/geometry/polygon.h"
+
+// Quake's vertices are floats that its compilers have also snapped, so they miss the planes of the
+// tree by a little. Anything this near to an edge counts as on it.
+#define QUAKE_EPSILON 0.04
 
 typedef enum texture_role {
     ROLE_SOLID,
@@ -12,17 +16,18 @@ typedef enum texture_role {
     ROLE_UNSEEN, // Water, and the textures that only guide the map compiler or the game.
 } texture_role;
 
-typedef struct texture_look {
+typedef struct texture_material {
     texture_role role;
     uint32_t material;
     double width, height;
     bool is_added;
-} texture_look;
+} texture_material;
 
 // A face of the file, ready to be cut and drawn.
 typedef struct prepared_face {
-    outline shape; // Empty if the face is not drawn.
-    pt_vec3 normal, low, high;
+    convex_polygon shape; // Empty if the face is not drawn.
+    pt_vec3 normal;
+    bounding_box bounds;
     texture_role role;
     uint32_t material;
     pt_mapping mapping;
@@ -39,7 +44,7 @@ typedef struct quake_import {
     quake_file file;
     quake_entities entities;
     uint32_t palette[256];
-    texture_look *looks; // By texture.
+    texture_material *materials; // By texture.
     bool has_sky, has_placeholder;
     uint32_t sky_material, placeholder_material;
     prepared_face *faces;
@@ -50,11 +55,12 @@ typedef struct quake_import {
 pt_status quake_spend(quake_import *import, uint64_t work);
 
 // materials.c
-pt_status quake_look_of(quake_import *import, uint32_t texture, const texture_look **out);
+pt_status quake_material_of(quake_import *import, uint32_t texture, const texture_material **out);
 
 // faces.c
 pt_status quake_prepare_faces(quake_import *import);
-pt_polygon quake_polygon(const prepared_face *face, outline shape);
+polygon_stencil quake_stencil(const prepared_face *face);
+pt_polygon quake_polygon(const prepared_face *face, convex_polygon shape);
 
 // cells.c
 pt_status quake_add_cells(quake_import *import);

@@ -53,7 +53,8 @@ static uint32_t sky_color(pt_vec3 direction, const void *context) {
 }
 
 // A level has one sky, whatever its faces say.
-static pt_status add_sky(quake_import *import, const quake_texture *texture, texture_look *look) {
+static pt_status add_sky(quake_import *import, const quake_texture *texture,
+                         texture_material *entry) {
     pt_status status = PT_OK;
     if (!import->has_sky)
         status = add_material(
@@ -61,12 +62,12 @@ static pt_status add_sky(quake_import *import, const quake_texture *texture, tex
             texels_paint_sky(SKY_SIDE, sky_color, &(sky_layers){texture, import->palette}),
             (pt_size){SKY_SQUARES * SKY_SIDE, SKY_SIDE}, &import->sky_material);
     import->has_sky = true;
-    look->material = import->sky_material;
+    entry->material = import->sky_material;
     return status;
 }
 
 static pt_status add_picture(quake_import *import, const quake_texture *texture,
-                             texture_look *look) {
+                             texture_material *entry) {
     const bool masked = texture->name[0] == '{';
     const size_t count = (size_t)texture->width * texture->height;
     uint32_t *texels = malloc(count * sizeof *texels);
@@ -79,15 +80,15 @@ static pt_status add_picture(quake_import *import, const quake_texture *texture,
         free(texels);
         return fail_no_memory(import->err);
     }
-    look->width = texture->width;
-    look->height = texture->height;
+    entry->width = texture->width;
+    entry->height = texture->height;
     const pt_material material = {.name = texture->name,
                                   .kind = masked ? PT_MATERIAL_MASKED : PT_MATERIAL_TEXTURE};
     return add_material(import, material, texels, (pt_size){texture->width, texture->height},
-                        &look->material);
+                        &entry->material);
 }
 
-static void use_placeholder(quake_import *import, texture_look *look) {
+static void use_placeholder(quake_import *import, texture_material *entry) {
     if (!import->has_placeholder) {
         uint32_t texels[PLACEHOLDER_SIDE * PLACEHOLDER_SIDE];
         for (uint32_t i = 0; i < PLACEHOLDER_SIDE * PLACEHOLDER_SIDE; i++)
@@ -100,22 +101,22 @@ static void use_placeholder(quake_import *import, texture_look *look) {
         import->has_placeholder = true;
         scene_warn(import->builder, "some textures are not in the file; they are drawn as checks");
     }
-    look->material = import->placeholder_material;
+    entry->material = import->placeholder_material;
 }
 
-pt_status quake_look_of(quake_import *import, uint32_t texture, const texture_look **out) {
-    texture_look *look = &import->looks[texture];
-    *out = look;
-    if (look->is_added) return PT_OK;
+pt_status quake_material_of(quake_import *import, uint32_t texture, const texture_material **out) {
+    texture_material *entry = &import->materials[texture];
+    *out = entry;
+    if (entry->is_added) return PT_OK;
     const quake_texture *source = &import->file.textures[texture];
-    *look = (texture_look){.role = role_of(source),
-                           .width = PLACEHOLDER_SIDE,
-                           .height = PLACEHOLDER_SIDE,
-                           .is_added = true};
-    if (look->role == ROLE_UNSEEN) return PT_OK;
-    if (look->role == ROLE_SKY && source->indices && source->width >= 2)
-        return add_sky(import, source, look);
-    if (source->indices) return add_picture(import, source, look);
-    use_placeholder(import, look);
+    *entry = (texture_material){.role = role_of(source),
+                                .width = PLACEHOLDER_SIDE,
+                                .height = PLACEHOLDER_SIDE,
+                                .is_added = true};
+    if (entry->role == ROLE_UNSEEN) return PT_OK;
+    if (entry->role == ROLE_SKY && source->indices && source->width >= 2)
+        return add_sky(import, source, entry);
+    if (source->indices) return add_picture(import, source, entry);
+    use_placeholder(import, entry);
     return PT_OK;
 }

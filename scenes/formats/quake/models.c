@@ -51,16 +51,17 @@ static void add_face(quake_import *import, uint32_t object, const prepared_face 
             low[axis] = fmin(low[axis], at);
             high[axis] = fmax(high[axis], at);
         }
-    if (high[0] - low[0] < OUTLINE_EPSILON || high[1] - low[1] < OUTLINE_EPSILON) return;
+    if (high[0] - low[0] < QUAKE_EPSILON || high[1] - low[1] < QUAKE_EPSILON) return;
 
-    outline_buffer shape;
+    polygon_buffer shape;
     shape.count = 4;
     for (int i = 0; i < 4; i++)
         shape.points[i] =
             vec3_add_scaled(vec3_add_scaled(points[0], right, i == 1 || i == 2 ? high[0] : low[0]),
                             up, i < 2 ? low[1] : high[1]);
-    if (!outline_trim(&shape, face->shape, normal, NULL, NULL) || shape.count == 0) return;
-    pt_polygon polygon = quake_polygon(face, outline_of(&shape));
+    const polygon_stencil edges = {face->shape, normal, QUAKE_EPSILON};
+    if (!polygon_trim(&shape, &edges, NULL, NULL) || shape.count == 0) return;
+    pt_polygon polygon = quake_polygon(face, polygon_in(&shape));
     polygon.one_sided = true;
     scene_add_object_polygon(import->builder, object, &polygon);
 }

@@ -1,1 +1,2 @@
 add_cmocka_test(bsp SOURCES test_bsp.c LIBRARIES scenes)
+add_cmocka_test(polygon SOURCES test_polygon.c LIBRARIES scenes)
