@@ -3,6 +3,7 @@ target_sources(scenes PRIVATE
     array.c
     failure.c
     files.c
+    image.c
     names.c
     numbers.c
     png.c

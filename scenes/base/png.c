@@ -9,7 +9,6 @@
 
 enum {
     SIGNATURE_BYTES = 8,
-    MAX_FILE_BYTES = 1 << 30,
     MAX_DEFLATE_RATIO = 1032, // The most that one byte of a zlib stream can stand for.
 };
 
@@ -58,9 +57,7 @@ static pt_status decode(codec *state, uint32_t max_side, image *out) {
     png_read_info(png, state->info);
     const uint32_t width = png_get_image_width(png, state->info);
     const uint32_t height = png_get_image_height(png, state->info);
-    if (width > max_side || height > max_side)
-        return fail_with(state->err, PT_BAD_ARGUMENT, "the image is %ux%u; the limit is %u a side",
-                         width, height, max_side);
+    if (image_check_size(width, height, max_side, state->err)) return PT_BAD_ARGUMENT;
     if (png_get_rowbytes(png, state->info) * height / MAX_DEFLATE_RATIO > state->unread_size)
         png_error(png, "it is cut short");
 
@@ -99,7 +96,7 @@ pt_status image_decode_png(const uint8_t *bytes, size_t size, uint32_t max_side,
 pt_status image_read_png(const char *path, uint32_t max_side, image *out, pt_error *err) {
     *out = (image){0};
     file_contents file;
-    pt_status status = file_read(path, MAX_FILE_BYTES, &file, err);
+    pt_status status = file_read(path, IMAGE_MAX_FILE_BYTES, &file, err);
     if (status) return status;
     status = image_decode_png(file.bytes, file.size, max_side, out, err);
     free(file.bytes);

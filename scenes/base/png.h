@@ -1,12 +1,7 @@
 // PNG images as 0xAARRGGBB pixels, top row first.
 #pragma once
 
-#include <portaltile.h>
-
-typedef struct image {
-    uint32_t *pixels; // No padding.
-    uint32_t width, height;
-} image;
+#include "scenes/base/image.h"
 
 bool image_is_png(const uint8_t *bytes, size_t size);
 
