@@ -1,4 +1,5 @@
 target_sources(scenes PRIVATE
     builder.c
     light_atlas.c
+    soup.c
 )

@@ -2,6 +2,7 @@
 
 #include "scenes/base/failure.h"
 #include "scenes/base/random.h"
+#include "scenes/builder/soup.h"
 #include "scenes/model/storage.h"
 #include "scenes/tours/tour.h"
 
@@ -24,6 +25,8 @@ struct scene_builder {
     recent_copy recent[RECENT_COPIES];
     uint64_t texel_count;
     scene_tour_hints hints;
+    bool has_soup;
+    scene_soup_options soup_options;
     bool shuffles;
     uint64_t shuffle_seed;
     pt_status status;
@@ -217,6 +220,22 @@ void scene_add_object_polygon(scene_builder *builder, uint32_t object, const pt_
         add_polygon(builder, object, RUN_OBJECT, polygon);
 }
 
+void scene_add_soup_polygon(scene_builder *builder, const pt_polygon *polygon) {
+    if (!has_room_for_polygon(builder)) return;
+    builder->has_soup = true;
+    const pt_polygon own = copy_polygon(builder, polygon, RUN_DETAILS);
+    allocated(builder, array_push(&builder->storage.polygons, own));
+}
+
+void scene_limit_cells(scene_builder *builder, uint32_t max_cells) {
+    if (within(builder, max_cells, PARTITION_MAX_CELLS, "cells"))
+        builder->soup_options.max_cells = max_cells;
+}
+
+void scene_report_progress(scene_builder *builder, partition_progress progress) {
+    builder->soup_options.progress = progress;
+}
+
 void scene_add_frame(scene_builder *builder, const scene_frame *frame) {
     if (!within(builder, builder->storage.frames.count + 1, SCENE_MAX_FRAMES, "frames")) return;
     scene_frame own = *frame;
@@ -296,6 +315,29 @@ static void shuffle_runs(const scene_storage *storage, uint64_t seed) {
     }
 }
 
+// A sky of one colour, so that it is unlit and infinitely far.
+static uint32_t add_background(scene_builder *builder) {
+    enum { SIDES = 6 };
+    uint32_t texels[SIDES];
+    for (size_t i = 0; i < SIDES; i++) texels[i] = SCENE_BACKGROUND_COLOR;
+    const uint32_t texture = scene_add_texture(builder, &(pt_texture){texels, SIDES, 1});
+    return scene_add_material(
+        builder, &(pt_material){.name = "background", .kind = PT_MATERIAL_SKY, .texture = texture});
+}
+
+static pt_status arrange_polygons(scene_builder *builder, pt_error *err) {
+    scene_storage *storage = &builder->storage;
+    const uint32_t background = builder->has_soup ? add_background(builder) : 0;
+    if (builder->status) return scene_builder_status(builder, err);
+    if (!builder->has_soup) {
+        sort_into_runs(builder);
+        return PT_OK;
+    }
+    if (storage->cells.count || storage->objects.count)
+        return fail_with(err, PT_BAD_ARGUMENT, "a soup cannot be mixed with cells or objects");
+    return soup_make_cells(storage, &builder->soup_options, background, err);
+}
+
 static pt_status add_tour(scene *made, const scene_tour_hints *hints, pt_error *err) {
     pt_camera cameras[TOUR_FRAMES];
     const pt_status status = tour_plan(&made->desc, made->world, hints, cameras, err);
@@ -325,9 +367,8 @@ static pt_status check_frames(scene *made, pt_error *err) {
 pt_status scene_builder_finish(scene_builder *builder, const char *name, scene **out,
                                pt_error *err) {
     scene *made = NULL;
-    pt_status status = scene_builder_status(builder, err);
+    pt_status status = arrange_polygons(builder, err);
     if (!status) {
-        sort_into_runs(builder);
         if (builder->shuffles && builder->storage.polygons.count)
             shuffle_runs(&builder->storage, builder->shuffle_seed);
         status = scene_create(&builder->storage, name, &made, err);

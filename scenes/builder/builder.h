@@ -5,6 +5,7 @@
 #pragma once
 
 #include "scenes/model/scene.h"
+#include "scenes/partition/partition.h"
 
 enum {
     SCENE_MAX_CELLS = PT_MAX_POLYGONS / 4,
@@ -12,6 +13,8 @@ enum {
     SCENE_MAX_TEXELS = 1 << 28, // In all textures together.
     SCENE_MAX_FRAMES = 1000000,
 };
+
+#define SCENE_BACKGROUND_COLOR UINT32_C(0xffa8c4e0) // Around a soup.
 
 typedef struct scene_builder scene_builder;
 
@@ -32,6 +35,16 @@ void scene_add_face(scene_builder *builder, uint32_t cell, const pt_polygon *fac
 void scene_add_detail(scene_builder *builder, uint32_t cell, const pt_polygon *detail);
 void scene_add_object_polygon(scene_builder *builder, uint32_t object, const pt_polygon *polygon);
 void scene_add_sprite(scene_builder *builder, const pt_sprite *sprite);
+
+// A scene may be a soup in place of cells and objects: loose convex polygons in any arrangement.
+// Finishing closes it with a box of background, around every frame's camera too, and cuts it.
+typedef struct scene_soup_options {
+    uint32_t max_cells; // 0: as many as pay. At most PARTITION_MAX_CELLS.
+    partition_progress progress;
+} scene_soup_options;
+void scene_add_soup_polygon(scene_builder *builder, const pt_polygon *polygon);
+void scene_limit_cells(scene_builder *builder, uint32_t max_cells);
+void scene_report_progress(scene_builder *builder, partition_progress progress);
 
 void scene_add_frame(scene_builder *builder, const scene_frame *frame);
 void scene_clear_frames(scene_builder *builder);

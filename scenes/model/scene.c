@@ -52,7 +52,14 @@ static pt_status compile(scene *made, const char *name, pt_error *err) {
     for (size_t i = 0; i < objects; i++)
         storage->placements[i] = storage->objects.items[i].placement;
 
-    made->desc = describe(storage);
+    made->desc = made->uncut = describe(storage);
+    made->soup = storage->soup;
+    if (made->soup.count) {
+        made->uncut.cells = &storage->uncut_cell;
+        made->uncut.cell_count = 1;
+        made->uncut.polygon_count =
+            storage->uncut_cell.faces.first + storage->uncut_cell.faces.count;
+    }
     made->frames = storage->frames.items;
     made->frame_count = (uint32_t)storage->frames.count;
     made->warnings = storage->warnings.items;

@@ -32,12 +32,24 @@ typedef struct scene_frame {
     uint32_t door_count, object_count;
 } scene_frame;
 
+// The polygons as read, for a scene that was cut from a soup. Those that are still details are
+// the very items of the description, so none is held twice.
+typedef struct scene_soup {
+    const pt_polygon *polygons;
+    uint32_t count;    // 0 if the scene came with its own cells.
+    pt_vec3 low, high; // Their bounds.
+} scene_soup;
+
 typedef struct scene_storage scene_storage;
 
 typedef struct scene {
     const char *name; // Canonical, as result files spell it.
     pt_world_desc desc;
     pt_world *world;
+    scene_soup soup;
+    // What other renderers draw: the soup as the details of one box, or else the same as `desc`.
+    // Its polygons start with those of `desc`, so ids agree, but the cut's faces are in no cell.
+    pt_world_desc uncut;
     const scene_frame *frames; // At least one; each camera is in a cell.
     uint32_t frame_count;
     const char *const *warnings; // For the user, one line each.

@@ -18,6 +18,11 @@ struct scene_storage {
     ARRAY(const char *) warnings;
     arena parts; // Whatever the items above point to.
 
+    // A soup's `polygons` are the faces of all cells and then their details. Past its count, the
+    // array goes on with the polygons that became walls, and with the faces of `uncut_cell`.
+    scene_soup soup;
+    pt_cell uncut_cell;
+
     uint32_t *door_faces;     // For each door, its last face plus one; 0 if it has none.
     pt_transform *placements; // For each object, where the world has it now.
     pt_transform *wanted_placements;

@@ -1,0 +1,3 @@
+target_sources(scenes PRIVATE
+    partition.c
+)
