@@ -1,4 +1,4 @@
-add_library(viewer STATIC caption.c flight.c visit.c)
+add_library(viewer STATIC caption.c fly_camera.c state.c)
 target_link_libraries(viewer PUBLIC bench_geometry PRIVATE bench_results)
 
 option(PORTALBENCH_SDL2 "Build the viewer if SDL2 is found" ON)

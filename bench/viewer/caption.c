@@ -15,17 +15,17 @@ static void print_counters(FILE *out, const pt_counters *counters) {
     }
 }
 
-char *caption_text(const visit *shown, const frame_figures *figures, bool with_keys) {
-    char *title = visit_describe(shown), *text = NULL;
+char *caption_text(const viewer_state *shown, const frame_figures *figures, bool with_keys) {
+    char *title = viewer_state_describe(shown), *text = NULL;
     size_t size;
     FILE *out = title ? open_memstream(&text, &size) : NULL;
     if (out) {
-        const pt_camera *camera = &shown->flight.camera;
+        const pt_camera *camera = &shown->fly.camera;
         fprintf(out, "%s\n%.2f ms at %ux%u\n", title, figures->milliseconds, figures->size.width,
                 figures->size.height);
         fprintf(out, "--camera %.6g,%.6g,%.6g,%.1f,%.1f,%.1f%s\n", camera->position.x,
                 camera->position.y, camera->position.z, camera->yaw, camera->pitch, camera->roll,
-                shown->flight.mirrored ? " (in a mirror)" : "");
+                shown->fly.mirrored ? " (in a mirror)" : "");
         print_counters(out, &figures->counters);
         if (shown->notice.message[0]) fprintf(out, "%s\n", shown->notice.message);
         fputs(with_keys ? viewer_keys() : "H shows the keys\n", out);

@@ -1,7 +1,7 @@
 // The text over the viewer's picture.
 #pragma once
 
-#include "bench/viewer/visit.h"
+#include "bench/viewer/state.h"
 
 typedef struct frame_figures {
     pt_size size;
@@ -10,4 +10,4 @@ typedef struct frame_figures {
 } frame_figures;
 
 // Lines that each end in a newline. The caller frees them; NULL if out of memory.
-char *caption_text(const visit *shown, const frame_figures *figures, bool with_keys);
+char *caption_text(const viewer_state *shown, const frame_figures *figures, bool with_keys);

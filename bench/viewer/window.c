@@ -13,7 +13,7 @@ static const double degrees_per_second = 120, degrees_per_mouse_step = 0.15, shi
 static const double figures_period = 0.25, shortest_frame = 1.0 / 250, longest_step = 0.1;
 
 typedef struct window {
-    visit visit;
+    viewer_state viewer_state;
     SDL_Window *handle;
     SDL_Renderer *painter;
     SDL_Texture *picture;
@@ -37,7 +37,7 @@ static void press(window *self, SDL_Keycode key) {
     else if (key == SDLK_h)
         self->shows_keys = !self->shows_keys;
     else
-        visit_press(&self->visit, key);
+        viewer_state_press(&self->viewer_state, key);
     self->figures_due = 0;
 }
 
@@ -56,26 +56,26 @@ static void handle_event(window *self, const SDL_Event *event) {
             press(self, event->key.keysym.sym);
         break;
     case SDL_MOUSEBUTTONDOWN: SDL_SetRelativeMouseMode(SDL_TRUE); break;
-    case SDL_MOUSEWHEEL: self->visit.speed *= pow(1.25, event->wheel.y); break;
+    case SDL_MOUSEWHEEL: self->viewer_state.speed *= pow(1.25, event->wheel.y); break;
     case SDL_MOUSEMOTION:
         if (SDL_GetRelativeMouseMode())
-            flight_turn(&self->visit.flight, event->motion.xrel * degrees_per_mouse_step,
-                        -event->motion.yrel * degrees_per_mouse_step);
+            fly_camera_turn(&self->viewer_state.fly, event->motion.xrel * degrees_per_mouse_step,
+                            -event->motion.yrel * degrees_per_mouse_step);
         break;
     default: break;
     }
 }
 
-static void fly(visit *self, double seconds) {
+static void fly(viewer_state *self, double seconds) {
     const Uint8 *held = SDL_GetKeyboardState(NULL);
     const double turn = degrees_per_second * seconds;
     const double reach = self->speed * seconds * (SDL_GetModState() & KMOD_SHIFT ? shift_boost : 1);
-    flight_turn(&self->flight, turn * (held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]),
-                turn * (held[SDL_SCANCODE_UP] - held[SDL_SCANCODE_DOWN]));
-    flight_move(&self->flight,
-                (pt_vec3){reach * (held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S]),
-                          reach * (held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A]),
-                          reach * (held[SDL_SCANCODE_SPACE] - held[SDL_SCANCODE_C])});
+    fly_camera_turn(&self->fly, turn * (held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]),
+                    turn * (held[SDL_SCANCODE_UP] - held[SDL_SCANCODE_DOWN]));
+    fly_camera_move(&self->fly,
+                    (pt_vec3){reach * (held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S]),
+                              reach * (held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A]),
+                              reach * (held[SDL_SCANCODE_SPACE] - held[SDL_SCANCODE_C])});
 }
 
 static bool fit_picture(window *self) {
@@ -98,10 +98,10 @@ static pt_status refresh_figures(window *self, const pt_target *target, pt_error
     self->figures.counters = (pt_counters){0};
     self->seconds_drawn = self->frames_drawn = 0;
     self->figures_due = seconds_now() + figures_period;
-    char *title = visit_describe(&self->visit);
+    char *title = viewer_state_describe(&self->viewer_state);
     if (title) SDL_SetWindowTitle(self->handle, title);
     free(title);
-    return visit_draw(&self->visit, target, &self->figures.counters, err);
+    return viewer_state_draw(&self->viewer_state, target, &self->figures.counters, err);
 }
 
 static pt_status draw_picture(window *self, pt_error *err) {
@@ -111,22 +111,22 @@ static pt_status draw_picture(window *self, pt_error *err) {
         return fail_sdl(err);
     const pt_target target = {
         .pixels = pixels, .size = self->figures.size, .stride = (size_t)pitch / sizeof(uint32_t)};
-    if (self->visit.settings.shading == PT_SHADING_NONE)
+    if (self->viewer_state.settings.shading == PT_SHADING_NONE)
         memset(pixels, 0, (size_t)pitch * target.size.height);
     const double start = seconds_now();
-    pt_status status = visit_draw(&self->visit, &target, NULL, err);
+    pt_status status = viewer_state_draw(&self->viewer_state, &target, NULL, err);
     self->seconds_drawn += seconds_now() - start;
     self->frames_drawn++;
     if (status == PT_OK && start >= self->figures_due) status = refresh_figures(self, &target, err);
     SDL_UnlockTexture(self->picture);
     SDL_RenderCopyEx(self->painter, self->picture, NULL, NULL, 0, NULL,
-                     self->visit.flight.mirrored ? SDL_FLIP_HORIZONTAL : SDL_FLIP_NONE);
+                     self->viewer_state.fly.mirrored ? SDL_FLIP_HORIZONTAL : SDL_FLIP_NONE);
     return status;
 }
 
 static void draw_caption(const window *self) {
     enum { MARGIN = 2, LINE_HEIGHT = FONT_CHARACTER_SIZE + 2 * MARGIN };
-    char *text = caption_text(&self->visit, &self->figures, self->shows_keys), *rest = text;
+    char *text = caption_text(&self->viewer_state, &self->figures, self->shows_keys), *rest = text;
     for (int y = 0; rest && *rest; y += LINE_HEIGHT) {
         const char *line = strsep(&rest, "\n");
         const SDL_Rect box = {0, y, (int)strlen(line) * FONT_CHARACTER_SIZE + 2 * MARGIN,
@@ -143,7 +143,7 @@ static pt_status run(window *self, pt_error *err) {
     for (double last = seconds_now(); !self->closing;) {
         for (SDL_Event event; SDL_PollEvent(&event);) handle_event(self, &event);
         const double now = seconds_now();
-        fly(&self->visit, fmin(now - last, longest_step));
+        fly(&self->viewer_state, fmin(now - last, longest_step));
         last = now;
         const pt_status status = draw_picture(self, err);
         if (status != PT_OK) return status;
@@ -172,13 +172,13 @@ static pt_status open_window(window *self, pt_size size, pt_error *err) {
 
 pt_status viewer_show(const viewer_options *options, pt_error *err) {
     window self = {0};
-    pt_status status = visit_begin(&self.visit, options, err);
+    pt_status status = viewer_state_begin(&self.viewer_state, options, err);
     if (status == PT_OK) status = open_window(&self, options->size, err);
     if (status == PT_OK) status = run(&self, err);
     SDLTest_CleanupTextDrawing();
     if (self.painter) SDL_DestroyRenderer(self.painter);
     if (self.handle) SDL_DestroyWindow(self.handle);
     SDL_Quit();
-    const pt_status ended = visit_end(&self.visit, status == PT_OK ? err : NULL);
+    const pt_status ended = viewer_state_end(&self.viewer_state, status == PT_OK ? err : NULL);
     return status == PT_OK ? ended : status;
 }

@@ -1,4 +1,4 @@
 target_sources(scenes PRIVATE
-    chamber.c estate.c generators.c props.c site.c surfaces.c
+    chamber.c hall_grid.c generators.c props.c site.c surfaces.c
     room.c corridor.c maze.c grid.c pillars.c honeycomb.c clutter.c
     mirrors.c teleports.c doors.c objects.c grates.c sky.c lightmaps.c)

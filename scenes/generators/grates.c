@@ -1,4 +1,4 @@
-#include "scenes/generators/estate.h"
+#include "scenes/generators/hall_grid.h"
 #include "scenes/generators/props.h"
 
 static void fit_passage(const passage *way, opening *gap) {
@@ -17,10 +17,10 @@ static void add_sprite(site *place, pt_vec3 position, surface picture, double he
 }
 
 // A fence runs before the wall on each side of every doorway, with plants and a lamp behind it.
-static void fit_hall(const estate *grounds, chamber *hall) {
-    site *place = grounds->place;
+static void fit_hall(const hall_grid *halls, chamber *hall) {
+    site *place = halls->place;
     random_source random = site_random(place, TOPIC_LAYOUT, hall->cell);
-    const pt_vec3 centre = estate_hall_centre(grounds, hall->cell);
+    const pt_vec3 centre = hall_grid_centre(halls, hall->cell);
     for (heading wall = EAST; wall < HEADING_COUNT; wall++) {
         const pt_vec3 out = heading_vector(wall), along = {-out.y, out.x, 0};
         const pt_vec3 fence_line = vec3_add_scaled(centre, out, 3.75);
@@ -41,17 +41,17 @@ static void fit_hall(const estate *grounds, chamber *hall) {
 
 static pt_status build(site *place, pt_error *err) {
     (void)err;
-    estate grounds = estate_create_with_windows(place);
-    grounds.fit_hall = fit_hall;
-    grounds.fit_passage = fit_passage;
-    estate_build(&grounds);
-    estate_add_walk(&grounds);
+    hall_grid halls = hall_grid_create_with_windows(place);
+    halls.fit_hall = fit_hall;
+    halls.fit_passage = fit_passage;
+    hall_grid_build(&halls);
+    hall_grid_add_walk(&halls);
     return PT_OK;
 }
 
 const generator grates_generator = {
     "grates",
     "masked textures: grates on portals, fences and sprites",
-    {ESTATE_SIDE_PARAMETER(256)},
+    {HALL_GRID_SIDE_PARAMETER(256)},
     build,
 };

@@ -1,13 +1,13 @@
-// The estate is built twice: once to paint a patch of light for each polygon, and once, when the
-// atlas is whole, to add the polygons.
+// The grid of halls is built twice: once to paint a patch of light for each polygon, and once, when
+// the atlas is whole, to add the polygons.
 #include "scenes/base/failure.h"
 #include "scenes/builder/light_atlas.h"
-#include "scenes/generators/estate.h"
+#include "scenes/generators/hall_grid.h"
 
 enum { LUXELS_PER_METRE = 4, LAMPS_PER_HALL = 2, LAMP_RANGE = 8 };
 
 typedef struct bakery {
-    const estate *grounds;
+    const hall_grid *halls;
     light_atlas atlas;
     uint32_t next_patch;
     pt_light_map current;
@@ -23,12 +23,12 @@ static bool pillar_blocks(box pillar, pt_vec3 from, pt_vec3 to) {
     return fabs(vec3_cross(ray, middle).z) < half_width * (fabs(ray.x) + fabs(ray.y));
 }
 
-static pt_vec3 light_from_hall(const estate *grounds, uint32_t hall, pt_vec3 point,
+static pt_vec3 light_from_hall(const hall_grid *halls, uint32_t hall, pt_vec3 point,
                                pt_vec3 normal) {
     static const pt_vec3 colors[] = {
         {1, 0.8, 0.5}, {1, 0.95, 0.85}, {0.5, 0.7, 1}, {1, 0.55, 0.35}};
-    const pt_vec3 centre = estate_hall_centre(grounds, hall);
-    random_source random = site_random(grounds->place, TOPIC_LAYOUT, hall);
+    const pt_vec3 centre = hall_grid_centre(halls, hall);
+    random_source random = site_random(halls->place, TOPIC_LAYOUT, hall);
     pt_vec3 sum = {0};
     for (int i = 0; i < LAMPS_PER_HALL; i++) {
         pt_vec3 lamp = centre;
@@ -46,14 +46,14 @@ static pt_vec3 light_from_hall(const estate *grounds, uint32_t hall, pt_vec3 poi
     return sum;
 }
 
-static uint32_t luxel_at(const estate *grounds, pt_vec3 point, pt_vec3 normal) {
-    const uint32_t side = grounds->side;
+static uint32_t luxel_at(const hall_grid *halls, pt_vec3 point, pt_vec3 normal) {
+    const uint32_t side = halls->side;
     const uint32_t x = (uint32_t)fmin(fmax(point.x / HALL_PITCH, 0), side - 2);
     const uint32_t y = (uint32_t)fmin(fmax(point.y / HALL_PITCH, 0), side - 2);
     pt_vec3 light = {0.27, 0.27, 0.3};
     for (uint32_t i = 0; i < 4; i++)
-        light = vec3_add(light,
-                         light_from_hall(grounds, (y + i / 2) * side + x + i % 2, point, normal));
+        light =
+            vec3_add(light, light_from_hall(halls, (y + i / 2) * side + x + i % 2, point, normal));
     light = vec3_min(vec3_scale(light, 128), (pt_vec3){255, 255, 255});
     return 0xff000000 | (uint32_t)light.x << 16 | (uint32_t)light.y << 8 | (uint32_t)light.z;
 }
@@ -76,11 +76,11 @@ static bool paint_patch(void *context, pt_polygon *polygon) {
     for (uint32_t y = 0; y < size.height; y++) {
         const pt_vec3 row = vec3_add_scaled(corners[3], down, y / (size.height - 1.0));
         for (uint32_t x = 0; x < size.width; x++)
-            luxels[y * size.width + x] = luxel_at(
-                oven->grounds, vec3_add_scaled(row, right, x / (size.width - 1.0)), normal);
+            luxels[y * size.width + x] =
+                luxel_at(oven->halls, vec3_add_scaled(row, right, x / (size.width - 1.0)), normal);
     }
     if (!light_atlas_add(&oven->atlas, &(pt_texture){luxels, size.width, size.height}))
-        oven->grounds->place->out_of_memory = true;
+        oven->halls->place->out_of_memory = true;
     return false;
 }
 
@@ -100,16 +100,16 @@ static bool apply_patch(void *context, pt_polygon *polygon) {
 }
 
 static pt_status build(site *place, pt_error *err) {
-    const estate grounds = estate_create(place);
-    bakery oven = {.grounds = &grounds};
+    const hall_grid halls = hall_grid_create(place);
+    bakery oven = {.halls = &halls};
     place->filter_context = &oven;
     place->filter = paint_patch;
-    estate_build(&grounds);
+    hall_grid_build(&halls);
     if (!place->out_of_memory) {
         light_atlas_finish(&oven.atlas, place->builder);
         place->filter = apply_patch;
-        estate_build(&grounds);
-        estate_add_walk(&grounds);
+        hall_grid_build(&halls);
+        hall_grid_add_walk(&halls);
     }
     place->filter = NULL;
     place->filter_context = NULL;
@@ -120,6 +120,6 @@ static pt_status build(site *place, pt_error *err) {
 const generator lightmaps_generator = {
     "lightmaps",
     "halls under coloured lamps, with a light map on every polygon",
-    {ESTATE_SIDE_PARAMETER(64)},
+    {HALL_GRID_SIDE_PARAMETER(64)},
     build,
 };

@@ -1,7 +1,7 @@
 // A cart runs to and fro through each passage, below the eye, and a fan flies through it above.
 // Both are longer than the passage, so they span up to three cells.
 #include "scenes/base/failure.h"
-#include "scenes/generators/estate.h"
+#include "scenes/generators/hall_grid.h"
 #include "scenes/generators/props.h"
 #include "scenes/tours/tour.h"
 
@@ -49,9 +49,9 @@ static void model_fan(site *place, uint32_t object) {
 
 static bool is_cart(uint32_t object) { return object % OBJECTS_PER_PASSAGE == 0; }
 
-static pt_transform placement_at(const estate *grounds, uint32_t object, uint32_t frame) {
-    const passage way = estate_passage(grounds, object / OBJECTS_PER_PASSAGE);
-    random_source random = site_random(grounds->place, TOPIC_LAYOUT, object);
+static pt_transform placement_at(const hall_grid *halls, uint32_t object, uint32_t frame) {
+    const passage way = hall_grid_passage(halls, object / OBJECTS_PER_PASSAGE);
+    random_source random = site_random(halls->place, TOPIC_LAYOUT, object);
     const double speed = random_between(&random, 10, 25);
     const double angle = random_between(&random, 0, 360) + speed * frame;
     pt_vec3 position =
@@ -68,21 +68,21 @@ static pt_transform placement_at(const estate *grounds, uint32_t object, uint32_
 }
 
 static pt_status build(site *place, pt_error *err) {
-    const estate grounds = estate_create(place);
-    const uint32_t count = OBJECTS_PER_PASSAGE * estate_passage_count(&grounds);
+    const hall_grid halls = hall_grid_create(place);
+    const uint32_t count = OBJECTS_PER_PASSAGE * hall_grid_passage_count(&halls);
     scene_object_state *states = calloc(count, sizeof *states);
     if (!states) return fail_no_memory(err);
-    estate_build(&grounds);
+    hall_grid_build(&halls);
     for (uint32_t object = 0; object < count; object++) {
-        const pt_transform placement = placement_at(&grounds, object, 0);
+        const pt_transform placement = placement_at(&halls, object, 0);
         scene_add_object(place->builder, NULL, &placement);
         (is_cart(object) ? model_cart : model_fan)(place, object);
     }
 
     for (uint32_t frame = 0; frame < TOUR_FRAMES; frame++) {
         for (uint32_t object = 0; object < count; object++)
-            states[object] = (scene_object_state){object, placement_at(&grounds, object, frame)};
-        scene_add_frame(place->builder, &(scene_frame){.camera = estate_camera(&grounds, frame),
+            states[object] = (scene_object_state){object, placement_at(&halls, object, frame)};
+        scene_add_frame(place->builder, &(scene_frame){.camera = hall_grid_camera(&halls, frame),
                                                        .objects = states,
                                                        .object_count = count});
     }
@@ -93,6 +93,6 @@ static pt_status build(site *place, pt_error *err) {
 const generator objects_generator = {
     "objects",
     "carts and fans that move through doorways, spanning cells",
-    {ESTATE_SIDE_PARAMETER(64)},
+    {HALL_GRID_SIDE_PARAMETER(64)},
     build,
 };

@@ -1,6 +1,6 @@
 // Halls that stand apart, each with four short passages that end in teleports. The east passage
 // of each hall leads to the next hall, and the remaining ones join halls in pairs.
-#include "scenes/generators/estate.h"
+#include "scenes/generators/hall_grid.h"
 #include "scenes/tours/tour.h"
 
 enum { SPACING = 16, CELLS_PER_HALL = 1 + HEADING_COUNT };
@@ -87,6 +87,6 @@ static pt_status build(site *place, pt_error *err) {
 const generator teleports_generator = {
     "teleports",
     "halls that stand apart, joined by teleports that turn the view",
-    {ESTATE_SIDE_PARAMETER(256)},
+    {HALL_GRID_SIDE_PARAMETER(256)},
     build,
 };

@@ -1,1 +1,1 @@
-target_sources(scenes PRIVATE places.c survey.c territory.c tour.c)
+target_sources(scenes PRIVATE places.c probe.c region.c tour.c)

@@ -1,13 +1,13 @@
-// Places worth going to, sampled from a territory and ranked by how open they are.
+// Places worth going to, sampled from a region and ranked by how open they are.
 #pragma once
 
 #include "scenes/base/random.h"
-#include "scenes/tours/territory.h"
+#include "scenes/tours/region.h"
 
 enum { MAX_PLACES = 256 };
 
 typedef struct place {
-    spot at;
+    cell_point at;
     double openness; // The mean distance to the walls around.
     uint32_t order;  // Breaks ties.
 } place;
@@ -17,4 +17,4 @@ typedef struct places {
     uint32_t count;           // At least 1.
 } places;
 
-void places_find(const territory *area, random_source *random, places *out);
+void places_find(const reachable_region *region, random_source *random, places *out);

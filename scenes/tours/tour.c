@@ -9,27 +9,27 @@ enum {
     MAX_GOALS = 15,
     LOOK_AHEAD = 192, // Points of a route.
     STRIDE = 12,      // The longest step that is taken by choice, in eye heights.
-    GAZE_RAYS = 36,
-    GAZE_SPREAD = 3, // Rays to either side of a view's middle that count for it.
+    VIEW_RAYS = 36,
+    VIEW_SPREAD = 3, // Rays to either side of a view's middle that count for it.
 };
 
 typedef struct walk {
-    territory area;
+    reachable_region region;
     random_source random;
-    spot steps[TOUR_FRAMES];
+    cell_point steps[TOUR_FRAMES];
     uint32_t count;
 } walk;
 
-static spot last_step(const walk *tour) { return tour->steps[tour->count - 1]; }
+static cell_point last_step(const walk *tour) { return tour->steps[tour->count - 1]; }
 
 // But for rounding.
 static bool is_at(const walk *tour, pt_vec3 point) {
-    return vec3_distance(last_step(tour).point, point) <= 1e-6 * tour->area.eye_height;
+    return vec3_distance(last_step(tour).point, point) <= 1e-6 * tour->region.eye_height;
 }
 
 // By turns a cramped place, a wide one and any, preferring those that lead away from all so far
 // and, more weakly, those that are far.
-static spot choose_goal(walk *tour, const places *known, uint32_t turn) {
+static cell_point choose_goal(walk *tour, const places *known, uint32_t turn) {
     const uint32_t fifth = (known->count + 4) / 5;
     const uint32_t first = turn % 3 == 0 ? known->count - fifth : 0;
     const uint32_t end = turn % 3 == 1 ? fifth : known->count;
@@ -51,40 +51,42 @@ static spot choose_goal(walk *tour, const places *known, uint32_t turn) {
     return known->ranked[best].at;
 }
 
-typedef struct landing {
-    spot at;
+typedef struct route_step {
+    cell_point at;
     size_t index; // Of the route's point that it stands for.
-    stance stance;
-} landing;
+    clearance clearance;
+} route_step;
 
-// False if neither the route's point nor the spot at eye height under it is in sight.
-static bool try_landing(const walk *tour, const route *way, size_t index, landing *out) {
-    spot at = way->items[index];
+// False if neither the route's point nor the point at eye height under it is in sight.
+static bool try_step(const walk *tour, const route *way, size_t index, route_step *out) {
+    cell_point at = way->items[index];
     // An opening lies in the plane of a wall or a floor, which would be seen edge on from there.
     const bool is_opening = index % 2 == 1 && index + 1 < way->count;
     if (is_opening) at.point = vec3_lerp(at.point, way->items[index + 1].point, 0.03);
-    *out = (landing){.at = at, .index = index};
-    out->stance = territory_stand(&tour->area, &out->at);
-    if (is_opening && out->stance == STANCE_FREE) out->stance = STANCE_SQUEEZED;
-    if (survey_can_reach(tour->area.land, last_step(tour), out->at.point)) return true;
-    *out = (landing){at, index,
-                     survey_is_crowded(tour->area.land, at.point) ? STANCE_CROWDED : STANCE_NONE};
-    return survey_can_reach(tour->area.land, last_step(tour), at.point);
+    *out = (route_step){.at = at, .index = index};
+    out->clearance = region_stand(&tour->region, &out->at);
+    if (is_opening && out->clearance == CLEARANCE_FREE) out->clearance = CLEARANCE_NEAR_WALL;
+    if (probe_can_reach(tour->region.probe, last_step(tour), out->at.point)) return true;
+    *out = (route_step){at, index,
+                        probe_is_in_object(tour->region.probe, at.point) ? CLEARANCE_IN_OBJECT
+                                                                         : CLEARANCE_OFF_FLOOR};
+    return probe_can_reach(tour->region.probe, last_step(tour), at.point);
 }
 
-// One straight step, as far along the route as it can go with the best stance that is in sight.
+// One straight step, as far along the route as it can go with the best clearance that is in sight.
 // Before a ledge, that may mean leaving the floor.
-static landing next_step(const walk *tour, const route *way, size_t next) {
+static route_step next_step(const walk *tour, const route *way, size_t next) {
     const pt_vec3 from = last_step(tour).point;
     const size_t end = way->count - next < LOOK_AHEAD ? way->count : next + LOOK_AHEAD;
-    const double stride = tour->area.eye_height > 0 ? STRIDE * tour->area.eye_height : INFINITY;
+    const double stride = tour->region.eye_height > 0 ? STRIDE * tour->region.eye_height : INFINITY;
     // If nothing is in sight, it gets back onto the route, where the next point is.
     const bool is_aside = next > 0 && !is_at(tour, way->items[next - 1].point);
-    landing best = {way->items[next - is_aside], next - is_aside, STANCE_CROWDED};
+    route_step best = {way->items[next - is_aside], next - is_aside, CLEARANCE_IN_OBJECT};
     for (size_t i = next; i < end; i++) {
-        if (best.stance == STANCE_FREE && vec3_distance(from, way->items[i].point) > stride) break;
-        landing tried;
-        if (try_landing(tour, way, i, &tried) && tried.stance >= best.stance) best = tried;
+        if (best.clearance == CLEARANCE_FREE && vec3_distance(from, way->items[i].point) > stride)
+            break;
+        route_step tried;
+        if (try_step(tour, way, i, &tried) && tried.clearance >= best.clearance) best = tried;
     }
     return best;
 }
@@ -94,10 +96,10 @@ static bool visit_places(walk *tour, const places *known) {
     route way = {0};
     bool has_memory = true;
     for (uint32_t turn = 0; has_memory && turn < MAX_GOALS && tour->count < TOUR_FRAMES; turn++) {
-        const spot goal = choose_goal(tour, known, turn);
-        has_memory = territory_route(&tour->area, last_step(tour).cell, goal, &way);
+        const cell_point goal = choose_goal(tour, known, turn);
+        has_memory = region_route(&tour->region, last_step(tour).cell, goal, &way);
         for (size_t next = 0; next < way.count && tour->count < TOUR_FRAMES;) {
-            const landing step = next_step(tour, &way, next);
+            const route_step step = next_step(tour, &way, next);
             if (!is_at(tour, step.at.point)) tour->steps[tour->count++] = step.at;
             next = step.index + 1;
         }
@@ -118,9 +120,9 @@ static void fill_up(walk *tour) {
             longest = i;
             line = step;
         }
-        spot *from = &tour->steps[longest];
+        cell_point *from = &tour->steps[longest];
         memmove(from + 1, from, (tour->count - longest) * sizeof *from);
-        survey_advance(tour->area.land, from + 1, vec3_normalize(line), vec3_length(line) / 2);
+        probe_advance(tour->region.probe, from + 1, vec3_normalize(line), vec3_length(line) / 2);
     }
 }
 
@@ -131,25 +133,25 @@ static pt_vec3 direction_of(double yaw, double pitch) {
 // Looks into open space, and rather ahead than back. The square root keeps one long sight line from
 // outweighing a wall that fills the rest of the view.
 static pt_camera look_around(walk *tour, uint32_t frame) {
-    const spot at = tour->steps[frame];
+    const cell_point at = tour->steps[frame];
     const uint32_t step = frame + 1 < TOUR_FRAMES ? frame : frame - 1;
     const pt_vec3 travel = vec3_sub(tour->steps[step + 1].point, tour->steps[step].point);
     const double climb = atan2_degrees(travel.z, sqrt(travel.x * travel.x + travel.y * travel.y));
     pt_camera camera = {.position = at.point, .fov = 90};
     camera.pitch = 0.3 * climb + random_between(&tour->random, -8, 8);
-    const double first_yaw = random_between(&tour->random, 0, 360.0 / GAZE_RAYS);
+    const double first_yaw = random_between(&tour->random, 0, 360.0 / VIEW_RAYS);
 
-    double depths[GAZE_RAYS];
-    for (int i = 0; i < GAZE_RAYS; i++) {
-        const pt_vec3 direction = direction_of(first_yaw + 360.0 * i / GAZE_RAYS, camera.pitch / 2);
-        depths[i] = sqrt(survey_view_distance(tour->area.land, at, direction));
+    double depths[VIEW_RAYS];
+    for (int i = 0; i < VIEW_RAYS; i++) {
+        const pt_vec3 direction = direction_of(first_yaw + 360.0 * i / VIEW_RAYS, camera.pitch / 2);
+        depths[i] = sqrt(probe_view_distance(tour->region.probe, at, direction));
     }
     double best_score = -1;
-    for (int i = 0; i < GAZE_RAYS; i++) {
-        const double yaw = first_yaw + 360.0 * i / GAZE_RAYS;
+    for (int i = 0; i < VIEW_RAYS; i++) {
+        const double yaw = first_yaw + 360.0 * i / VIEW_RAYS;
         double score = depths[i];
-        for (int k = -GAZE_SPREAD; k <= GAZE_SPREAD; k++)
-            score += depths[(i + k + GAZE_RAYS) % GAZE_RAYS];
+        for (int k = -VIEW_SPREAD; k <= VIEW_SPREAD; k++)
+            score += depths[(i + k + VIEW_RAYS) % VIEW_RAYS];
         score *= 1 + 0.2 * vec3_dot(direction_of(yaw, 0), vec3_normalize(travel));
         score *= random_between(&tour->random, 0.9, 1);
         if (score <= best_score) continue;
@@ -163,14 +165,14 @@ pt_status tour_plan(const pt_world_desc *desc, const pt_world *world, const scen
                     pt_camera cameras[TOUR_FRAMES], pt_error *err) {
     pt_location start;
     if (!hints->has_start || !pt_world_locate(world, hints->start, &start))
-        start.cell = TERRITORY_NO_CELL;
-    survey land;
+        start.cell = REGION_NO_CELL;
+    ray_probe probe;
     walk tour = {.random = random_seeded(hints->seed)};
-    bool has_memory = survey_create(&land, desc) &&
-                      territory_create(&tour.area, &land, start.cell, hints->eye_height);
+    bool has_memory = probe_create(&probe, desc) &&
+                      region_create(&tour.region, &probe, start.cell, hints->eye_height);
     if (has_memory) {
         places known;
-        places_find(&tour.area, &tour.random, &known);
+        places_find(&tour.region, &tour.random, &known);
         has_memory = visit_places(&tour, &known);
     }
     if (has_memory) {
@@ -178,7 +180,7 @@ pt_status tour_plan(const pt_world_desc *desc, const pt_world *world, const scen
         for (uint32_t frame = 0; frame < TOUR_FRAMES; frame++)
             cameras[frame] = look_around(&tour, frame);
     }
-    territory_free(&tour.area);
-    survey_free(&land);
+    region_free(&tour.region);
+    probe_free(&probe);
     return has_memory ? PT_OK : fail_no_memory(err);
 }

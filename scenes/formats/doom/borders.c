@@ -11,7 +11,7 @@ typedef struct station {
 // The stretch of a node that a line covers.
 typedef struct stretch {
     station ends[2];
-    line_facet facets[2]; // As in leaf_border.
+    line_side sidedefs[2]; // As in leaf_border.
 } stretch;
 
 typedef struct border_finder {
@@ -38,7 +38,7 @@ static stretch stretch_of(const border_finder *finder, uint32_t number) {
     stretch covered;
     for (uint32_t side = 0; side < 2; side++) {
         covered.ends[side ^ reversed] = ends[side];
-        covered.facets[side ^ reversed] =
+        covered.sidedefs[side ^ reversed] =
             line->sides[side] == MAP_NONE ? MAP_NONE : 2 * number + side;
     }
     return covered;
@@ -48,7 +48,7 @@ static int by_start(const void *left, const void *right) {
     const stretch *a = left, *b = right;
     int order = order_of(a->ends[0].along, b->ends[0].along);
     for (size_t side = 0; !order && side < 2; side++)
-        order = order_of(a->facets[side], b->facets[side]);
+        order = order_of(a->sidedefs[side], b->sidedefs[side]);
     return order;
 }
 
@@ -63,7 +63,7 @@ static bool lay_stretches(border_finder *finder) {
     do {
         for (; next < end && !is_before(from, next->ends[0]); next++)
             for (size_t side = 0; side < 2; side++)
-                if (next->facets[side] != MAP_NONE &&
+                if (next->sidedefs[side] != MAP_NONE &&
                     !is_before(next->ends[1], shown[side]->ends[1]))
                     shown[side] = next;
         stretch part = bare;
@@ -71,7 +71,7 @@ static bool lay_stretches(border_finder *finder) {
         part.ends[1] = next < end ? next->ends[0] : (station){.along = INFINITY};
         for (size_t side = 0; side < 2; side++) {
             if (!is_before(from, shown[side]->ends[1])) continue;
-            part.facets[side] = shown[side]->facets[side];
+            part.sidedefs[side] = shown[side]->sidedefs[side];
             if (is_before(shown[side]->ends[1], part.ends[1])) part.ends[1] = shown[side]->ends[1];
         }
         if (!array_push(&finder->stretches, part)) return false;
@@ -111,7 +111,7 @@ static bool add_borders(border_finder *finder, const bsp_piece *piece, const pt_
         const station to = is_before(part->ends[1], last) ? part->ends[1] : last;
         const leaf_border border = {{from.point, to.point},
                                     {piece->leaves[BSP_FRONT], piece->leaves[BSP_BACK]},
-                                    {part->facets[0], part->facets[1]}};
+                                    {part->sidedefs[0], part->sidedefs[1]}};
         if (!array_push(&finder->leaves->borders, border)) return false;
         from = to;
     }

@@ -7,7 +7,7 @@ typedef struct cell_maker {
     const floor_plan *plan;
     material_store *materials;
     uint32_t cell;
-    ARRAY(pt_vec3) outline;
+    ARRAY(pt_vec3) loop;
 } cell_maker;
 
 // The strips of the latest edge, which the next one may still lengthen.
@@ -62,17 +62,17 @@ static void pass_corner(const cell_maker *maker, open_strips *open, map_point co
 static void add_flat(cell_maker *maker, const map_sector *sector, const map_flat *flat,
                      double height) {
     const doom_surface surface = surface_of_flat(sector, flat, maker->materials);
-    for (size_t i = 0; i < maker->outline.count; i++) maker->outline.items[i].z = height;
-    add_face(maker, &surface, maker->outline.items, maker->outline.count);
+    for (size_t i = 0; i < maker->loop.count; i++) maker->loop.items[i].z = height;
+    add_face(maker, &surface, maker->loop.items, maker->loop.count);
 }
 
 static bool add_cell(cell_maker *maker, const plan_edge *first) {
     const plan_edge *edge = first;
     open_strips open = {0};
-    maker->outline.count = 0;
+    maker->loop.count = 0;
     do {
         const bool straight = plan_edge_continues(maker->plan, edge);
-        if (!straight && !array_push(&maker->outline, (pt_vec3){edge->from.x, edge->from.y, 0}))
+        if (!straight && !array_push(&maker->loop, (pt_vec3){edge->from.x, edge->from.y, 0}))
             return false;
         const wall_stack stack = walls_on_edge(maker->map, maker->plan, edge, maker->materials);
         pass_corner(maker, &open, edge->from, &stack, straight);
@@ -92,6 +92,6 @@ bool cells_add(const doom_map *map, const floor_plan *plan, material_store *mate
     bool done = true;
     for (; done && maker.cell < plan->cells.count; maker.cell++)
         done = add_cell(&maker, &plan->edges.items[plan->cells.items[maker.cell]]);
-    array_free(&maker.outline);
+    array_free(&maker.loop);
     return done;
 }

@@ -2,7 +2,7 @@
 // one. Real maps have gaps and stray lines, so each leaf goes by the longest line that it touches,
 // and a leaf that touches none joins a neighbour.
 #include "scenes/formats/doom/borders.h"
-#include "scenes/formats/doom/sets.h"
+#include "scenes/formats/doom/disjoint_sets.h"
 
 typedef struct ballot {
     double length; // Of the longest line so far; 0 if there is none.
@@ -22,8 +22,9 @@ static double length_of(const leaf_border *border) {
 
 // Such a line says nothing about where it is: invisible bridges and deep water are made of them.
 static bool is_self_referencing(const doom_map *map, const leaf_border *border) {
-    return border->facets[0] != MAP_NONE && border->facets[1] == (border->facets[0] ^ 1) &&
-           facet_side(map, border->facets[0])->sector == facet_side(map, border->facets[1])->sector;
+    return border->sidedefs[0] != MAP_NONE && border->sidedefs[1] == (border->sidedefs[0] ^ 1) &&
+           line_side_def(map, border->sidedefs[0])->sector ==
+               line_side_def(map, border->sidedefs[1])->sector;
 }
 
 static bool has_vote(const doom_map *map, const leaf_border *border) {
@@ -43,7 +44,7 @@ static void weigh_stretches(const election *vote, uint32_t *stretches, double *s
         if (border_is_bare(&borders[i])) continue;
         for (size_t side = 0; side < 2; side++)
             surplus[sets_root(stretches, borders[i].leaves[side])] +=
-                length_of(&borders[i]) * (borders[i].facets[side] == MAP_NONE ? -1 : 1);
+                length_of(&borders[i]) * (borders[i].sidedefs[side] == MAP_NONE ? -1 : 1);
     }
 }
 
@@ -53,13 +54,14 @@ static void cast_votes(election *vote, uint32_t *stretches, const double *surplu
         const leaf_border *border = &vote->leaves->borders.items[i];
         for (size_t side = 0; side < 2; side++) {
             const uint32_t leaf = border->leaves[side];
-            const line_facet facet = border->facets[side];
+            const line_side sidedef = border->sidedefs[side];
             if (border->leaves[1] == vote->leaves->leaf_count - 1)
                 vote->ballots[leaf] = (ballot){INFINITY, MAP_NONE};
             if (!has_vote(map, border) || length_of(border) <= vote->ballots[leaf].length) continue;
-            if (facet != MAP_NONE)
+            if (sidedef != MAP_NONE)
                 vote->ballots[leaf] = (ballot){
-                    length_of(border), map->sectors.items[facet_side(map, facet)->sector].leader};
+                    length_of(border),
+                    map->sectors.items[line_side_def(map, sidedef)->sector].representative};
             else if (surplus[sets_root(stretches, leaf)] < 0)
                 vote->ballots[leaf] = (ballot){length_of(border), MAP_NONE};
         }

@@ -13,15 +13,15 @@ enum {
 };
 
 // A texture on a surface: texel = position * scale + offset.
-typedef struct map_paint {
-    wad_name texture;
+typedef struct map_texture {
+    wad_name name;
     map_point offset, scale;
-} map_paint;
+} map_texture;
 
 // A floor or a ceiling.
 typedef struct map_flat {
     double height;
-    map_paint paint;
+    map_texture texture;
     double light; // Added to the sector's, unless absolute.
     bool light_is_absolute;
 } map_flat;
@@ -32,14 +32,14 @@ typedef struct map_sector {
     bool tagged;  // So that a line or a script can move it.
 
     // Set by map_prepare_sectors.
-    double top;      // Of its cells: the ceiling, or under a sky the highest one around.
-    uint32_t leader; // The first sector that looks the same.
+    double top;              // Of its cells: the ceiling, or under a sky the highest one around.
+    uint32_t representative; // The first sector that looks the same.
 } map_sector;
 
 typedef enum map_part { MAP_UPPER, MAP_MIDDLE, MAP_LOWER, MAP_PART_COUNT } map_part;
 
 typedef struct map_side {
-    map_paint parts[MAP_PART_COUNT];
+    map_texture parts[MAP_PART_COUNT];
     map_point offset; // Added to each part's.
     uint32_t sector;
 } map_side;
@@ -86,13 +86,13 @@ pt_status map_prepare_sectors(doom_map *map, pt_error *err);
 // integers, and no sector is too thin to be a cell.
 static inline double map_on_grid(double value) { return round(value * 16) / 16 + 0.0; }
 
-static inline bool map_names_texture(const map_paint *paint) {
-    return paint->texture && paint->texture != '-';
+static inline bool map_names_texture(const map_texture *texture) {
+    return texture->name && texture->name != '-';
 }
 
 static inline bool map_is_sky(const map_flat *flat) {
-    return flat->paint.texture == wad_name_of("F_SKY1") ||
-           flat->paint.texture == wad_name_of("F_SKY");
+    return flat->texture.name == wad_name_of("F_SKY1") ||
+           flat->texture.name == wad_name_of("F_SKY");
 }
 
 static inline bool map_is_open(const map_sector *sector) {

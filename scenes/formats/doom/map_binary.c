@@ -6,8 +6,8 @@ enum { LINE_UPPER_UNPEGGED = 8, LINE_LOWER_UNPEGGED = 16 };
 enum { THING_HARD = 4, DOOM_THING_MULTIPLAYER = 16, HEXEN_THING_SINGLE_PLAYER = 256 };
 
 static map_point point_at(const uint8_t *at) { return (map_point){wad_i16(at), wad_i16(at + 2)}; }
-static map_paint paint_at(const uint8_t *at) {
-    return (map_paint){wad_name_at(at), {0, 0}, {1, 1}};
+static map_texture texture_at(const uint8_t *at) {
+    return (map_texture){wad_name_at(at), {0, 0}, {1, 1}};
 }
 static uint32_t side_at(const uint8_t *at) {
     return wad_u16(at) == UINT16_MAX ? MAP_NONE : wad_u16(at);
@@ -35,9 +35,9 @@ static bool read_line(const uint8_t *record, doom_map *map) {
 static bool read_side(const uint8_t *record, doom_map *map) {
     const map_side side = {
         .offset = point_at(record),
-        .parts = {[MAP_UPPER] = paint_at(record + 4),
-                  [MAP_LOWER] = paint_at(record + 12),
-                  [MAP_MIDDLE] = paint_at(record + 20)},
+        .parts = {[MAP_UPPER] = texture_at(record + 4),
+                  [MAP_LOWER] = texture_at(record + 12),
+                  [MAP_MIDDLE] = texture_at(record + 20)},
         .sector = wad_u16(record + 28),
     };
     return array_push(&map->sides, side);
@@ -45,8 +45,8 @@ static bool read_side(const uint8_t *record, doom_map *map) {
 
 static bool read_sector(const uint8_t *record, doom_map *map) {
     const map_sector sector = {
-        .floor = {.height = wad_i16(record), .paint = paint_at(record + 4)},
-        .ceiling = {.height = wad_i16(record + 2), .paint = paint_at(record + 12)},
+        .floor = {.height = wad_i16(record), .texture = texture_at(record + 4)},
+        .ceiling = {.height = wad_i16(record + 2), .texture = texture_at(record + 12)},
         .light = wad_i16(record + 20),
         .tagged = wad_u16(record + 24) != 0,
     };

@@ -47,9 +47,9 @@ static const field side_fields[] = {
     {"sector", FIELD_INDEX, offsetof(map_side, sector)},
     {"offsetx", FIELD_NUMBER, offsetof(map_side, offset.x)},
     {"offsety", FIELD_NUMBER, offsetof(map_side, offset.y)},
-    {"texturetop", FIELD_TEXTURE, offsetof(map_side, parts[MAP_UPPER].texture)},
-    {"texturemiddle", FIELD_TEXTURE, offsetof(map_side, parts[MAP_MIDDLE].texture)},
-    {"texturebottom", FIELD_TEXTURE, offsetof(map_side, parts[MAP_LOWER].texture)},
+    {"texturetop", FIELD_TEXTURE, offsetof(map_side, parts[MAP_UPPER].name)},
+    {"texturemiddle", FIELD_TEXTURE, offsetof(map_side, parts[MAP_MIDDLE].name)},
+    {"texturebottom", FIELD_TEXTURE, offsetof(map_side, parts[MAP_LOWER].name)},
     {"offsetx_top", FIELD_NUMBER, offsetof(map_side, parts[MAP_UPPER].offset.x)},
     {"offsety_top", FIELD_NUMBER, offsetof(map_side, parts[MAP_UPPER].offset.y)},
     {"offsetx_mid", FIELD_NUMBER, offsetof(map_side, parts[MAP_MIDDLE].offset.x)},
@@ -68,18 +68,18 @@ static const field side_fields[] = {
 static const field sector_fields[] = {
     {"heightfloor", FIELD_NUMBER, offsetof(map_sector, floor.height)},
     {"heightceiling", FIELD_NUMBER, offsetof(map_sector, ceiling.height)},
-    {"texturefloor", FIELD_TEXTURE, offsetof(map_sector, floor.paint.texture)},
-    {"textureceiling", FIELD_TEXTURE, offsetof(map_sector, ceiling.paint.texture)},
+    {"texturefloor", FIELD_TEXTURE, offsetof(map_sector, floor.texture.name)},
+    {"textureceiling", FIELD_TEXTURE, offsetof(map_sector, ceiling.texture.name)},
     {"lightlevel", FIELD_NUMBER, offsetof(map_sector, light)},
     {"id", FIELD_TAG, offsetof(map_sector, tagged)},
-    {"xpanningfloor", FIELD_NUMBER, offsetof(map_sector, floor.paint.offset.x)},
-    {"ypanningfloor", FIELD_NUMBER, offsetof(map_sector, floor.paint.offset.y)},
-    {"xpanningceiling", FIELD_NUMBER, offsetof(map_sector, ceiling.paint.offset.x)},
-    {"ypanningceiling", FIELD_NUMBER, offsetof(map_sector, ceiling.paint.offset.y)},
-    {"xscalefloor", FIELD_SCALE, offsetof(map_sector, floor.paint.scale.x)},
-    {"yscalefloor", FIELD_SCALE, offsetof(map_sector, floor.paint.scale.y)},
-    {"xscaleceiling", FIELD_SCALE, offsetof(map_sector, ceiling.paint.scale.x)},
-    {"yscaleceiling", FIELD_SCALE, offsetof(map_sector, ceiling.paint.scale.y)},
+    {"xpanningfloor", FIELD_NUMBER, offsetof(map_sector, floor.texture.offset.x)},
+    {"ypanningfloor", FIELD_NUMBER, offsetof(map_sector, floor.texture.offset.y)},
+    {"xpanningceiling", FIELD_NUMBER, offsetof(map_sector, ceiling.texture.offset.x)},
+    {"ypanningceiling", FIELD_NUMBER, offsetof(map_sector, ceiling.texture.offset.y)},
+    {"xscalefloor", FIELD_SCALE, offsetof(map_sector, floor.texture.scale.x)},
+    {"yscalefloor", FIELD_SCALE, offsetof(map_sector, floor.texture.scale.y)},
+    {"xscaleceiling", FIELD_SCALE, offsetof(map_sector, ceiling.texture.scale.x)},
+    {"yscaleceiling", FIELD_SCALE, offsetof(map_sector, ceiling.texture.scale.y)},
     {"lightfloor", FIELD_NUMBER, offsetof(map_sector, floor.light)},
     {"lightceiling", FIELD_NUMBER, offsetof(map_sector, ceiling.light)},
     {"lightfloorabsolute", FIELD_FLAG, offsetof(map_sector, floor.light_is_absolute)},
@@ -206,10 +206,10 @@ typedef struct block {
 } block;
 
 static block start_block(const char *kind, doom_map *map) {
-    const map_paint plain = {.scale = {1, 1}};
+    const map_texture plain = {.scale = {1, 1}};
     const map_side side = {.parts = {plain, plain, plain}, .sector = MAP_NONE};
     const map_line line = {.vertices = {MAP_NONE, MAP_NONE}, .sides = {MAP_NONE, MAP_NONE}};
-    const map_sector sector = {.floor.paint = plain, .ceiling.paint = plain, .light = 160};
+    const map_sector sector = {.floor.texture = plain, .ceiling.texture = plain, .light = 160};
     block next = {no_fields, map, 0};
     if (strcmp(kind, "vertex") == 0) {
         next = (block){vertex_fields, NULL, map->vertices.count};

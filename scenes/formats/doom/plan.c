@@ -3,7 +3,7 @@
 #include "scenes/formats/doom/plan.h"
 
 #include "scenes/base/failure.h"
-#include "scenes/formats/doom/sets.h"
+#include "scenes/formats/doom/disjoint_sets.h"
 
 // Cutting a region takes the square of its size, so a huge one keeps some of the tree's cuts.
 enum { MAX_REGION_EDGES = 768 };
@@ -16,9 +16,9 @@ static bool is_invisible(const doom_map *map, const leaf_map *leaves, const leaf
     if (leaves->sectors[border->leaves[0]] != leaves->sectors[border->leaves[1]]) return false;
     if (border_is_bare(border)) return true;
     for (size_t side = 0; side < 2; side++) {
-        const line_facet facet = border->facets[side];
-        if (facet == MAP_NONE || !map_is_two_sided(facet_line(map, facet)) ||
-            map_names_texture(&facet_side(map, facet)->parts[MAP_MIDDLE]))
+        const line_side sidedef = border->sidedefs[side];
+        if (sidedef == MAP_NONE || !map_is_two_sided(line_side_line(map, sidedef)) ||
+            map_names_texture(&line_side_def(map, sidedef)->parts[MAP_MIDDLE]))
             return false;
     }
     return true;
@@ -59,7 +59,7 @@ static bool add_outlines(const doom_map *map, const leaf_map *leaves, uint32_t *
             pair[side] = (plan_edge){
                 .from = border->ends[1 - side],
                 .twin = (uint32_t)plan->edges.count + 1 - side,
-                .facet = border->facets[side],
+                .sidedef = border->sidedefs[side],
                 .sector = sector,
                 .region = holds_cells(map, sector) ? sets_root(regions, leaf) : MAP_NONE,
                 .cell = MAP_NONE,
@@ -126,7 +126,7 @@ static pt_status check_loops(const floor_plan *plan, pt_error *err) {
 }
 
 static bool are_alike(const plan_edge *a, const plan_edge *b) {
-    return a->facet == b->facet && a->sector == b->sector && a->region == b->region;
+    return a->sidedef == b->sidedef && a->sector == b->sector && a->region == b->region;
 }
 
 // Removes the corners that only the tree's cuts left in the lines.

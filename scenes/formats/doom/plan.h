@@ -7,10 +7,10 @@
 typedef struct plan_edge {
     map_point from;
     uint32_t next, previous, twin;
-    line_facet facet; // The sidedef seen from the cell, or MAP_NONE.
-    uint32_t sector;  // On the left: a leader, or MAP_NONE in the void.
-    uint32_t region;  // MAP_NONE where there is no cell, and for an edge that is removed.
-    uint32_t cell;    // Likewise.
+    line_side sidedef; // The sidedef seen from the cell, or MAP_NONE.
+    uint32_t sector;   // On the left: a representative, or MAP_NONE in the void.
+    uint32_t region;   // MAP_NONE where there is no cell, and for an edge that is removed.
+    uint32_t cell;     // Likewise.
 } plan_edge;
 
 typedef struct floor_plan {
@@ -23,9 +23,9 @@ pt_status floor_plan_build(const doom_map *map, const leaf_map *leaves, floor_pl
                            pt_error *err);
 void floor_plan_free(floor_plan *plan);
 
-// Adds edges until the region that `outline` bounds, holes included, is cut into convex loops.
+// Adds edges until the region that `loop` bounds, holes included, is cut into convex loops.
 // False if memory runs out.
-bool floor_plan_cut_region(floor_plan *plan, const uint32_t *outline, size_t count);
+bool floor_plan_cut_region(floor_plan *plan, const uint32_t *loop, size_t count);
 
 static inline map_point plan_edge_end(const floor_plan *plan, const plan_edge *edge) {
     return plan->edges.items[edge->twin].from;

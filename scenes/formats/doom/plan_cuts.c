@@ -17,7 +17,7 @@ typedef struct cut {
 
 typedef struct region_cutter {
     floor_plan *plan;
-    ARRAY(uint32_t) edges; // The outline, then the cuts in pairs.
+    ARRAY(uint32_t) edges; // The loop, then the cuts in pairs.
     ARRAY(cut) options;    // From one corner.
     ARRAY(cut) queue;
 } region_cutter;
@@ -109,7 +109,7 @@ static bool make_cut(region_cutter *cutter, cut chosen) {
     for (uint32_t i = 0; i < 2; i++) {
         plan_edge edge = plan->edges.items[ends[i]];
         edge.twin = first + 1 - i;
-        edge.facet = MAP_NONE;
+        edge.sidedef = MAP_NONE;
         plan->edges.items[plan->edges.count++] = edge;
         cutter->edges.items[cutter->edges.count++] = first + i;
     }
@@ -173,11 +173,10 @@ static bool remove_needless_cuts(region_cutter *cutter, size_t outline_count) {
     return true;
 }
 
-bool floor_plan_cut_region(floor_plan *plan, const uint32_t *outline, size_t count) {
+bool floor_plan_cut_region(floor_plan *plan, const uint32_t *loop, size_t count) {
     region_cutter cutter = {.plan = plan};
     bool done = array_reserve(&cutter.edges, count) && array_reserve(&cutter.options, count);
-    for (size_t i = 0; done && i < count; i++)
-        cutter.edges.items[cutter.edges.count++] = outline[i];
+    for (size_t i = 0; done && i < count; i++) cutter.edges.items[cutter.edges.count++] = loop[i];
     done = done && cut_notches(&cutter) && remove_needless_cuts(&cutter, count);
     array_free(&cutter.edges);
     array_free(&cutter.options);

@@ -1,7 +1,7 @@
 // Changes a map's sectors from how the game starts to how they are drawn.
 #include "scenes/base/failure.h"
+#include "scenes/formats/doom/disjoint_sets.h"
 #include "scenes/formats/doom/map.h"
-#include "scenes/formats/doom/sets.h"
 
 enum {
     DOOR_LIP = 4,       // What stays visible of an open door.
@@ -13,7 +13,7 @@ typedef struct surroundings {
     double highest_floor, lowest_ceiling;
 } surroundings;
 
-static void survey(const doom_map *map, surroundings *around) {
+static void find_surroundings(const doom_map *map, surroundings *around) {
     for (size_t i = 0; i < map->sectors.count; i++)
         around[i] = (surroundings){map->sectors.items[i].tagged, false, -INFINITY, INFINITY};
     for (size_t i = 0; i < 2 * map->lines.count; i++) {
@@ -48,7 +48,7 @@ static bool open_doors(doom_map *map) {
     if (!around) return false;
     bool opened = true;
     for (int pass = 0; opened && pass < OPENING_PASSES; pass++) {
-        survey(map, around);
+        find_surroundings(map, around);
         opened = false;
         for (size_t i = 0; i < map->sectors.count; i++)
             opened |= open_sector(&map->sectors.items[i], &around[i]);
@@ -85,9 +85,9 @@ static bool level_skies(doom_map *map) {
 }
 
 static int compare_flats(const map_flat *a, const map_flat *b) {
-    const map_paint *p = &a->paint, *q = &b->paint;
+    const map_texture *p = &a->texture, *q = &b->texture;
     const int orders[] = {
-        (p->texture > q->texture) - (p->texture < q->texture),
+        (p->name > q->name) - (p->name < q->name),
         order_of(a->height, b->height),
         order_of(p->offset.x, q->offset.x),
         order_of(p->offset.y, q->offset.y),
@@ -116,7 +116,7 @@ static int by_looks(const void *left, const void *right, void *context) {
 }
 
 // Sectors that differ only in what they do, such as a secret's, need no portal between them.
-static bool find_leaders(doom_map *map) {
+static bool merge_alike(doom_map *map) {
     map_sector *sectors = map->sectors.items;
     uint32_t *sorted = sets_create(map->sectors.count);
     if (!sorted) return false;
@@ -124,12 +124,12 @@ static bool find_leaders(doom_map *map) {
     for (size_t i = 0; i < map->sectors.count; i++) {
         map_sector *sector = &sectors[sorted[i]];
         const bool follows = i && compare_looks(&sectors[sorted[i - 1]], sector) == 0;
-        sector->leader = follows ? sectors[sorted[i - 1]].leader : sorted[i];
+        sector->representative = follows ? sectors[sorted[i - 1]].representative : sorted[i];
     }
     free(sorted);
     return true;
 }
 
 pt_status map_prepare_sectors(doom_map *map, pt_error *err) {
-    return open_doors(map) && level_skies(map) && find_leaders(map) ? PT_OK : fail_no_memory(err);
+    return open_doors(map) && level_skies(map) && merge_alike(map) ? PT_OK : fail_no_memory(err);
 }

@@ -4,14 +4,14 @@ enum { PLAYER_START = 1, DEATHMATCH_START = 11, EYE_HEIGHT = 41 };
 
 typedef enum thing_trait { PLAIN, GLOWS, HANGS } thing_trait;
 
-typedef struct thing_look {
+typedef struct thing_sprite {
     uint32_t type;
     char sprite[6]; // With the letter of its first frame.
     thing_trait trait;
-} thing_look;
+} thing_sprite;
 
 // Those of Doom and Doom II, by type.
-static const thing_look looks[] = {
+static const thing_sprite looks[] = {
     {5, "BKEYA", PLAIN},    {6, "YKEYA", PLAIN},    {7, "SPIDA", PLAIN},    {8, "BPAKA", PLAIN},
     {9, "SPOSA", PLAIN},    {10, "PLAYW", PLAIN},   {12, "PLAYW", PLAIN},   {13, "RKEYA", PLAIN},
     {15, "PLAYN", PLAIN},   {16, "CYBRA", PLAIN},   {17, "CELPA", PLAIN},   {18, "POSSL", PLAIN},
@@ -44,7 +44,7 @@ static const thing_look looks[] = {
 };
 
 static int by_type(const void *key, const void *look) {
-    return order_of(*(const uint32_t *)key, ((const thing_look *)look)->type);
+    return order_of(*(const uint32_t *)key, ((const thing_sprite *)look)->type);
 }
 
 static const map_sector *open_sector_at(const doom_map *map, const line_tree *tree,
@@ -56,7 +56,7 @@ static const map_sector *open_sector_at(const doom_map *map, const line_tree *tr
 
 static void add_sprite(const map_thing *thing, const map_sector *sector,
                        material_store *materials) {
-    const thing_look *look =
+    const thing_sprite *look =
         bsearch(&thing->type, looks, sizeof looks / sizeof looks[0], sizeof looks[0], by_type);
     doom_material material;
     if (!look ||

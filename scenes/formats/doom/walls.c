@@ -3,14 +3,14 @@
 // The game makes walls along one axis lighter and along the other darker, to show the corners.
 enum { CONTRAST = 16 };
 
-typedef struct wall_site {
+typedef struct wall_builder {
     material_store *materials;
     const map_sector *own, *other; // `other` is NULL if there is no sector behind.
     const map_line *line;          // These two are NULL in a gap between lines.
     const map_side *side;
     map_point start, direction; // Of the sidedef, from left to right; of unit length.
     wall_stack stack;
-} wall_site;
+} wall_builder;
 
 // Offsets are kept within one repeat, so that aligned sidedefs get equal mappings.
 static double within_repeat(double texels, double size) {
@@ -24,16 +24,16 @@ static doom_surface sky_surface(material_store *materials) {
 doom_surface surface_of_flat(const map_sector *sector, const map_flat *flat,
                              material_store *materials) {
     if (map_is_sky(flat)) return sky_surface(materials);
-    const map_paint *paint = &flat->paint;
-    const doom_material material = materials_solid(materials, RESOURCE_FLAT, paint->texture);
-    const map_point shift = {within_repeat(paint->offset.x * paint->scale.x, material.width),
-                             within_repeat(paint->offset.y * paint->scale.y, material.height)};
+    const map_texture *texture = &flat->texture;
+    const doom_material material = materials_solid(materials, RESOURCE_FLAT, texture->name);
+    const map_point shift = {within_repeat(texture->offset.x * texture->scale.x, material.width),
+                             within_repeat(texture->offset.y * texture->scale.y, material.height)};
     return (doom_surface){
         .material = material.index,
         .light = materials_light(map_flat_light(sector, flat)),
         .is_mapped = true,
-        .mapping = {{paint->scale.x / material.width, 0, 0, shift.x},
-                    {0, -paint->scale.y / material.height, 0, shift.y}},
+        .mapping = {{texture->scale.x / material.width, 0, 0, shift.x},
+                    {0, -texture->scale.y / material.height, 0, shift.y}},
     };
 }
 
@@ -44,14 +44,14 @@ bool surfaces_equal(const doom_surface *a, const doom_surface *b) {
            a->light == b->light;
 }
 
-static double reached(const wall_site *site) {
-    const wall_stack *stack = &site->stack;
-    return stack->count ? stack->strips[stack->count - 1].top : site->own->floor.height;
+static double reached(const wall_builder *wall) {
+    const wall_stack *stack = &wall->stack;
+    return stack->count ? stack->strips[stack->count - 1].top : wall->own->floor.height;
 }
 
-static void build_up(wall_site *site, double top, doom_surface surface) {
-    wall_stack *stack = &site->stack;
-    const double bottom = reached(site);
+static void build_up(wall_builder *wall, double top, doom_surface surface) {
+    wall_stack *stack = &wall->stack;
+    const double bottom = reached(wall);
     if (top <= bottom) return;
     if (stack->count && surfaces_equal(&stack->strips[stack->count - 1].surface, &surface))
         stack->strips[stack->count - 1].top = top;
@@ -60,119 +60,119 @@ static void build_up(wall_site *site, double top, doom_surface surface) {
 }
 
 // `anchor` is the height of the image's top edge, before the offset.
-static doom_surface wall_surface(const wall_site *site, const doom_material *material,
-                                 const map_paint *paint, double anchor) {
-    const map_point way = site->direction, scale = paint->scale;
-    const double left = paint->offset.x - point_dot(way, site->start) * scale.x;
+static doom_surface wall_surface(const wall_builder *wall, const doom_material *material,
+                                 const map_texture *texture, double anchor) {
+    const map_point way = wall->direction, scale = texture->scale;
+    const double left = texture->offset.x - point_dot(way, wall->start) * scale.x;
     const double contrast = way.x == 0 ? CONTRAST : way.y == 0 ? -CONTRAST : 0;
     return (doom_surface){
         .material = material->index,
-        .light = materials_light(site->own->light + contrast),
+        .light = materials_light(wall->own->light + contrast),
         .is_mapped = true,
         .mapping = {{way.x * scale.x / material->width + 0.0,
                      way.y * scale.x / material->width + 0.0, 0,
                      within_repeat(left, material->width)},
                     {0, 0, -scale.y / material->height,
-                     within_repeat(anchor * scale.y + paint->offset.y, material->height)}},
+                     within_repeat(anchor * scale.y + texture->offset.y, material->height)}},
     };
 }
 
-static map_paint paint_of(const wall_site *site, map_part part) {
-    if (!site->side) return (map_paint){0};
-    map_paint paint = site->side->parts[part];
-    paint.offset.x += site->side->offset.x;
-    paint.offset.y += site->side->offset.y;
-    return paint;
+static map_texture texture_of(const wall_builder *wall, map_part part) {
+    if (!wall->side) return (map_texture){0};
+    map_texture texture = wall->side->parts[part];
+    texture.offset.x += wall->side->offset.x;
+    texture.offset.y += wall->side->offset.y;
+    return texture;
 }
 
-// Where a texture is missing, the game lets a flat flood the gap; here the flat clads the wall.
-static doom_surface cladding(const wall_site *site, map_part part) {
-    const map_sector *source = site->other && part != MAP_MIDDLE ? site->other : site->own;
+// Where a texture is missing, the game lets a flat flood the gap; here the flat covers the wall.
+static doom_surface flat_as_wall(const wall_builder *wall, map_part part) {
+    const map_sector *source = wall->other && part != MAP_MIDDLE ? wall->other : wall->own;
     const map_flat *flat = part == MAP_UPPER ? &source->ceiling : &source->floor;
-    if (map_is_sky(flat)) return sky_surface(site->materials);
+    if (map_is_sky(flat)) return sky_surface(wall->materials);
     const doom_material material =
-        materials_solid(site->materials, RESOURCE_FLAT, flat->paint.texture);
-    return wall_surface(site, &material, &(map_paint){.scale = {1, 1}}, 0);
+        materials_solid(wall->materials, RESOURCE_FLAT, flat->texture.name);
+    return wall_surface(wall, &material, &(map_texture){.scale = {1, 1}}, 0);
 }
 
 // Since the image repeats, its top edge is also wherever its bottom edge is pegged.
-static double anchor_of(const wall_site *site, map_part part) {
-    const map_sector *own = site->own, *other = site->other;
+static double anchor_of(const wall_builder *wall, map_part part) {
+    const map_sector *own = wall->own, *other = wall->other;
     if (part == MAP_MIDDLE || !other)
-        return site->line->lower_unpegged ? own->floor.height : own->ceiling.height;
-    if (part == MAP_UPPER) return (site->line->upper_unpegged ? own : other)->ceiling.height;
-    if (!site->line->lower_unpegged) return other->floor.height;
+        return wall->line->lower_unpegged ? own->floor.height : own->ceiling.height;
+    if (part == MAP_UPPER) return (wall->line->upper_unpegged ? own : other)->ceiling.height;
+    if (!wall->line->lower_unpegged) return other->floor.height;
     return (map_is_sky(&own->ceiling) && map_is_sky(&other->ceiling) ? other : own)->ceiling.height;
 }
 
-static void build_wall(wall_site *site, map_part part, double top) {
-    if (top <= reached(site)) return;
-    const map_paint paint = paint_of(site, part);
-    if (!site->line || !map_names_texture(&paint)) {
-        build_up(site, top, cladding(site, part));
+static void build_wall(wall_builder *wall, map_part part, double top) {
+    if (top <= reached(wall)) return;
+    const map_texture texture = texture_of(wall, part);
+    if (!wall->line || !map_names_texture(&texture)) {
+        build_up(wall, top, flat_as_wall(wall, part));
         return;
     }
-    const doom_material material = materials_solid(site->materials, RESOURCE_WALL, paint.texture);
-    build_up(site, top, wall_surface(site, &material, &paint, anchor_of(site, part)));
+    const doom_material material = materials_solid(wall->materials, RESOURCE_WALL, texture.name);
+    build_up(wall, top, wall_surface(wall, &material, &texture, anchor_of(wall, part)));
 }
 
-static void build_sky(wall_site *site, double top) {
-    if (top > reached(site)) build_up(site, top, sky_surface(site->materials));
+static void build_sky(wall_builder *wall, double top) {
+    if (top > reached(wall)) build_up(wall, top, sky_surface(wall->materials));
 }
 
 // A middle texture in an opening is drawn once, however tall the opening is.
-static void build_opening(wall_site *site, double top, uint32_t target) {
+static void build_opening(wall_builder *wall, double top, uint32_t target) {
     const doom_surface portal = {.kind = PT_PORTAL, .target = target, .light = 1};
-    const map_paint paint = paint_of(site, MAP_MIDDLE);
+    const map_texture texture = texture_of(wall, MAP_MIDDLE);
     doom_material material;
-    if (site->line && map_names_texture(&paint) &&
-        materials_masked(site->materials, RESOURCE_WALL, paint.texture, &material)) {
-        const double height = material.height / fabs(paint.scale.y);
-        const double ceiling = fmin(site->own->ceiling.height, site->other->ceiling.height);
-        const double anchor = site->line->lower_unpegged ? reached(site) + height : ceiling;
-        const double upper_edge = anchor + paint.offset.y / fabs(paint.scale.y);
-        doom_surface grate = wall_surface(site, &material, &paint, anchor);
+    if (wall->line && map_names_texture(&texture) &&
+        materials_masked(wall->materials, RESOURCE_WALL, texture.name, &material)) {
+        const double height = material.height / fabs(texture.scale.y);
+        const double ceiling = fmin(wall->own->ceiling.height, wall->other->ceiling.height);
+        const double anchor = wall->line->lower_unpegged ? reached(wall) + height : ceiling;
+        const double upper_edge = anchor + texture.offset.y / fabs(texture.scale.y);
+        doom_surface grate = wall_surface(wall, &material, &texture, anchor);
         grate.kind = PT_GRATE;
         grate.target = target;
-        const bool repeats = site->line->middle_repeats;
-        if (!repeats) build_up(site, fmin(map_on_grid(upper_edge - height), top), portal);
-        build_up(site, repeats ? ceiling : fmin(map_on_grid(upper_edge), top), grate);
+        const bool repeats = wall->line->middle_repeats;
+        if (!repeats) build_up(wall, fmin(map_on_grid(upper_edge - height), top), portal);
+        build_up(wall, repeats ? ceiling : fmin(map_on_grid(upper_edge), top), grate);
     }
-    build_up(site, top, portal);
+    build_up(wall, top, portal);
 }
 
-static void build_steps(wall_site *site, uint32_t target) {
-    const map_sector *own = site->own, *other = site->other;
+static void build_steps(wall_builder *wall, uint32_t target) {
+    const map_sector *own = wall->own, *other = wall->other;
     const bool under_one_sky = map_share_sky(own, other);
     const double step = fmin(other->floor.height, own->ceiling.height);
     if (map_is_sky(&own->floor) && map_is_sky(&other->floor))
-        build_sky(site, step);
+        build_sky(wall, step);
     else
-        build_wall(site, MAP_LOWER, step);
+        build_wall(wall, MAP_LOWER, step);
     const double lintel = under_one_sky ? fmin(own->top, other->top)
                                         : fmin(own->ceiling.height, other->ceiling.height);
-    if (target != MAP_NONE && lintel > reached(site)) build_opening(site, lintel, target);
+    if (target != MAP_NONE && lintel > reached(wall)) build_opening(wall, lintel, target);
     if (!map_is_sky(&own->ceiling) || !map_is_sky(&other->ceiling))
-        build_wall(site, MAP_UPPER, own->ceiling.height);
+        build_wall(wall, MAP_UPPER, own->ceiling.height);
 }
 
-static bool is_passable(const doom_map *map, line_facet facet) {
-    return facet == MAP_NONE || map_is_two_sided(facet_line(map, facet));
+static bool is_passable(const doom_map *map, line_side sidedef) {
+    return sidedef == MAP_NONE || map_is_two_sided(line_side_line(map, sidedef));
 }
 
-static void face_line(wall_site *site, const doom_map *map, line_facet facet, map_point *end) {
-    site->line = facet_line(map, facet);
-    site->side = facet_side(map, facet);
-    site->start = map->vertices.items[site->line->vertices[facet % 2]];
-    *end = map->vertices.items[site->line->vertices[1 - facet % 2]];
+static void face_line(wall_builder *wall, const doom_map *map, line_side sidedef, map_point *end) {
+    wall->line = line_side_line(map, sidedef);
+    wall->side = line_side_def(map, sidedef);
+    wall->start = map->vertices.items[wall->line->vertices[sidedef % 2]];
+    *end = map->vertices.items[wall->line->vertices[1 - sidedef % 2]];
 }
 
 wall_stack walls_on_edge(const doom_map *map, const floor_plan *plan, const plan_edge *edge,
                          material_store *materials) {
     const plan_edge *twin = &plan->edges.items[edge->twin];
-    const bool is_solid = twin->sector == MAP_NONE || !is_passable(map, edge->facet) ||
-                          !is_passable(map, twin->facet);
-    wall_site site = {
+    const bool is_solid = twin->sector == MAP_NONE || !is_passable(map, edge->sidedef) ||
+                          !is_passable(map, twin->sidedef);
+    wall_builder wall = {
         .materials = materials,
         .own = &map->sectors.items[edge->sector],
         .other = is_solid ? NULL : &map->sectors.items[twin->sector],
@@ -180,15 +180,15 @@ wall_stack walls_on_edge(const doom_map *map, const floor_plan *plan, const plan
     };
     map_point end = edge->from;
     // From behind, a stray one-sided line shows its front's texture.
-    const line_facet facet = edge->facet != MAP_NONE ? edge->facet : twin->facet;
-    if (facet != MAP_NONE) face_line(&site, map, facet, &end);
-    const double length = point_distance(site.start, end);
-    site.direction = (map_point){(end.x - site.start.x) / length, (end.y - site.start.y) / length};
+    const line_side sidedef = edge->sidedef != MAP_NONE ? edge->sidedef : twin->sidedef;
+    if (sidedef != MAP_NONE) face_line(&wall, map, sidedef, &end);
+    const double length = point_distance(wall.start, end);
+    wall.direction = (map_point){(end.x - wall.start.x) / length, (end.y - wall.start.y) / length};
 
     if (is_solid)
-        build_wall(&site, MAP_MIDDLE, site.own->ceiling.height);
+        build_wall(&wall, MAP_MIDDLE, wall.own->ceiling.height);
     else
-        build_steps(&site, twin->cell);
-    build_sky(&site, site.own->top);
-    return site.stack;
+        build_steps(&wall, twin->cell);
+    build_sky(&wall, wall.own->top);
+    return wall.stack;
 }

@@ -1,2 +1,2 @@
-add_cmocka_test(visit SOURCES test_visit.c LIBRARIES viewer scratch)
+add_cmocka_test(viewer_state SOURCES test_state.c LIBRARIES viewer scratch)
 add_script_test(viewer_window test_window.sh)

@@ -1,4 +1,4 @@
-#include "bench/viewer/flight.h"
+#include "bench/viewer/fly_camera.h"
 
 #include "scenes/vector.h"
 
@@ -7,7 +7,7 @@ enum { MAX_CROSSINGS = 256 }; // In one move.
 static const pt_vec3 any_heading = {1, 0, 0}; // Only sprites have use for one.
 static const double wall_gap = 0.05;          // As a share of the move that meets the wall.
 
-void flight_turn(flight *self, double degrees_right, double degrees_up) {
+void fly_camera_turn(fly_camera *self, double degrees_right, double degrees_up) {
     pt_camera *camera = &self->camera;
     camera->yaw = remainder(camera->yaw + (self->mirrored ? degrees_right : -degrees_right), 360);
     camera->pitch = fmin(fmax(camera->pitch + degrees_up, -90), 90);
@@ -31,7 +31,7 @@ static double miss(const surface *face, const pt_vec3 *points, pt_vec3 point) {
 }
 
 // Faces can share a plane, so the way out is the face that the line misses least.
-static crossing find_exit(const flight *self, uint32_t cell, pt_vec3 step) {
+static crossing find_exit(const fly_camera *self, uint32_t cell, pt_vec3 step) {
     const pt_range faces = self->source->desc.cells[cell].faces;
     const pt_vec3 from = self->camera.position;
     crossing exit = {.share = INFINITY};
@@ -63,7 +63,7 @@ static void carry_camera(pt_camera *camera, const pt_transform *motion) {
 }
 
 // Takes `step` as far as the cell's boundary, and returns what is left of it.
-static pt_vec3 advance(flight *self, uint32_t *cell, pt_vec3 step, double gap) {
+static pt_vec3 advance(fly_camera *self, uint32_t *cell, pt_vec3 step, double gap) {
     const crossing exit = find_exit(self, *cell, step);
     const surface *face = &exit.face;
     pt_vec3 *position = &self->camera.position;
@@ -89,14 +89,14 @@ static pt_vec3 advance(flight *self, uint32_t *cell, pt_vec3 step, double gap) {
     return transform_direction(&motion, rest);
 }
 
-void flight_move(flight *self, pt_vec3 by) {
+void fly_camera_move(fly_camera *self, pt_vec3 by) {
     const camera_axes axes = camera_axes_of(&self->camera);
     pt_vec3 step = vec3_add_scaled((pt_vec3){0, 0, by.z}, axes.forward, by.x);
     step = vec3_add_scaled(step, axes.right, self->mirrored ? -by.y : by.y);
     const double gap = wall_gap * vec3_length(step);
     pt_location place;
     if (!pt_world_locate(self->source->world, self->camera.position, &place)) return;
-    flight moved = *self;
+    fly_camera moved = *self;
     moved.camera.position = place.eye;
     for (int i = 0; i < MAX_CROSSINGS && vec3_length(step) > 1e-6 * gap; i++)
         step = advance(&moved, &place.cell, step, gap);
@@ -104,7 +104,7 @@ void flight_move(flight *self, pt_vec3 by) {
         *self = moved;
 }
 
-double flight_headroom(const flight *self) {
+double fly_camera_headroom(const fly_camera *self) {
     const pt_world_desc *desc = &self->source->desc;
     pt_location place;
     if (!pt_world_locate(self->source->world, self->camera.position, &place)) return 1;

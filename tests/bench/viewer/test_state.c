@@ -1,6 +1,6 @@
 // features.json is a hall from (0, 0) to (8, 6) and a yard beyond it up to x = 14. Between them are
 // a shut door at y = 1 to 2.5 and a grate at y = 3.5 to 5. The hall has a teleport and a mirror.
-#include "bench/viewer/visit.h"
+#include "bench/viewer/state.h"
 #include "scenes/base/random.h"
 #include "scenes/catalog/catalog.h"
 #include "scenes/formats/path.h"
@@ -10,7 +10,7 @@
 #include <string.h>
 
 static viewer_options options;
-static visit shown;
+static viewer_state shown;
 
 static void begin(const char *scene_name) {
     pt_error err;
@@ -18,11 +18,11 @@ static void begin(const char *scene_name) {
     assert_succeeded(catalog_load_one(scene_name, NULL, &options.source, &err), &err);
     assert_succeeded(pt_renderer_create(&(pt_options){.thread_count = 1}, &options.renderer, &err),
                      &err);
-    assert_succeeded(visit_begin(&shown, &options, &err), &err);
+    assert_succeeded(viewer_state_begin(&shown, &options, &err), &err);
 }
 
 static void end(void) {
-    assert_int_equal(visit_end(&shown, NULL), PT_OK);
+    assert_int_equal(viewer_state_end(&shown, NULL), PT_OK);
     pt_renderer_destroy(options.renderer);
     scene_destroy(options.source);
 }
@@ -38,12 +38,12 @@ static int leave_hall(void **state) {
 }
 
 static void fly(double x, double y, double yaw, int quarters) {
-    shown.flight.camera = (pt_camera){{x, y, 1.5}, yaw, 0, 0, 90};
-    for (int i = 0; i < quarters; i++) flight_move(&shown.flight, (pt_vec3){0.25, 0, 0});
+    shown.fly.camera = (pt_camera){{x, y, 1.5}, yaw, 0, 0, 90};
+    for (int i = 0; i < quarters; i++) fly_camera_move(&shown.fly, (pt_vec3){0.25, 0, 0});
 }
 
 static void assert_at(double x, double y, double yaw) {
-    const pt_camera *camera = &shown.flight.camera;
+    const pt_camera *camera = &shown.fly.camera;
     if (vec3_distance(camera->position, (pt_vec3){x, y, 1.5}) > 0.02 ||
         fabs(remainder(camera->yaw - yaw, 360)) + fabs(camera->pitch) + fabs(camera->roll) > 1e-6)
         fail_msg("at %g, %g with yaw %g", camera->position.x, camera->position.y, camera->yaw);
@@ -53,7 +53,8 @@ static void draw(void) {
     uint32_t pixels[32 * 16];
     pt_error err;
     assert_succeeded(
-        visit_draw(&shown, &(pt_target){.pixels = pixels, .size = {32, 16}}, NULL, &err), &err);
+        viewer_state_draw(&shown, &(pt_target){.pixels = pixels, .size = {32, 16}}, NULL, &err),
+        &err);
 }
 
 static void an_opening_lets_through_and_the_wall_beside_it_stops(void **state) {
@@ -74,10 +75,10 @@ static void a_door_lets_through_only_while_open(void **state) {
     (void)state;
     fly(7.1, 2, 0, 8);
     assert_at(8, 2, 0);
-    visit_press(&shown, 'e');
+    viewer_state_press(&shown, 'e');
     fly(7.1, 2, 0, 8);
     assert_at(9.1, 2, 0);
-    visit_press(&shown, 'e');
+    viewer_state_press(&shown, 'e');
     fly(9.1, 2, 180, 8);
     assert_at(8, 2, 180);
 }
@@ -92,26 +93,26 @@ static void in_a_mirror_the_picture_and_the_controls_are_flipped(void **state) {
     (void)state;
     fly(5, 5.1, 90, 8);
     assert_at(5, 4.9, 270);
-    assert_true(shown.flight.mirrored);
-    flight_move(&shown.flight, (pt_vec3){0, 1, 0}); // Right was +X before the mirror, and still is.
+    assert_true(shown.fly.mirrored);
+    fly_camera_move(&shown.fly,
+                    (pt_vec3){0, 1, 0}); // Right was +X before the mirror, and still is.
     assert_at(6, 4.9, 270);
 }
 
-static void no_flight_leaves_the_world(void **state) {
+static void no_fly_camera_leaves_the_world(void **state) {
     (void)state;
     static const char *const scenes[] = {"honeycomb", "teleports", "freedoom1.wad:E1M1"};
     for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
         begin(scenes[i]);
         int moves = 0;
         for (uint64_t step = 0; step < 2000; step++) {
-            const pt_vec3 before = shown.flight.camera.position;
+            const pt_vec3 before = shown.fly.camera.position;
             const double chance = (double)(random_mix(step) % 200) - 100;
-            flight_turn(&shown.flight, chance, (double)(random_mix(~step) % 21) - 10);
-            flight_move(&shown.flight, vec3_scale((pt_vec3){0.3, 0, chance / 1000}, shown.speed));
+            fly_camera_turn(&shown.fly, chance, (double)(random_mix(~step) % 21) - 10);
+            fly_camera_move(&shown.fly, vec3_scale((pt_vec3){0.3, 0, chance / 1000}, shown.speed));
             pt_location place;
-            assert_true(
-                pt_world_locate(options.source->world, shown.flight.camera.position, &place));
-            moves += vec3_distance(before, shown.flight.camera.position) > shown.speed / 100;
+            assert_true(pt_world_locate(options.source->world, shown.fly.camera.position, &place));
+            moves += vec3_distance(before, shown.fly.camera.position) > shown.speed / 100;
         }
         assert_in_range(moves, 1000, 2000);
         end();
@@ -123,7 +124,7 @@ static void every_setting_that_keys_reach_can_be_drawn(void **state) {
     const pt_variant *first = shown.settings.variant;
     for (uint32_t i = 0; i < pt_variant_count(); i++) {
         for (const char *key = "mtomtov"; *key; key++) {
-            visit_press(&shown, *key);
+            viewer_state_press(&shown, *key);
             draw();
         }
         assert_int_equal(shown.settings.variant == first, i + 1 == pt_variant_count());
@@ -133,12 +134,12 @@ static void every_setting_that_keys_reach_can_be_drawn(void **state) {
 static void a_recording_holds_each_move_and_replaces_no_file(void **state) {
     (void)state;
     scratch_write("path.csv", "kept");
-    visit_press(&shown, 'r');
+    viewer_state_press(&shown, 'r');
     for (int i = 0; i < 6; i++) {
         fly(1, 3, 0, i / 2);
         draw();
     }
-    visit_press(&shown, 'r');
+    viewer_state_press(&shown, 'r');
     camera_path path;
     pt_error err;
     assert_succeeded(camera_path_read("path-2.csv", &path, &err), &err);
@@ -153,12 +154,12 @@ static void a_recording_holds_each_move_and_replaces_no_file(void **state) {
 static void a_recording_that_cannot_be_saved_is_kept(void **state) {
     (void)state;
     options.record_path = "later/walk.csv";
-    visit_press(&shown, 'r');
+    viewer_state_press(&shown, 'r');
     draw();
-    visit_press(&shown, 'r');
+    viewer_state_press(&shown, 'r');
     assert_non_null(strstr(shown.notice.message, "later/walk.csv"));
     scratch_write("later/other", "");
-    visit_press(&shown, 'r');
+    viewer_state_press(&shown, 'r');
     assert_int_equal(scratch_count_entries("later"), 2);
 }
 
@@ -171,7 +172,7 @@ int main(void) {
         hall_test(a_door_lets_through_only_while_open),
         hall_test(a_teleport_moves_and_turns),
         hall_test(in_a_mirror_the_picture_and_the_controls_are_flipped),
-        cmocka_unit_test(no_flight_leaves_the_world),
+        cmocka_unit_test(no_fly_camera_leaves_the_world),
         hall_test(every_setting_that_keys_reach_can_be_drawn),
         hall_test(a_recording_holds_each_move_and_replaces_no_file),
         hall_test(a_recording_that_cannot_be_saved_is_kept),

@@ -10,7 +10,7 @@ enum { HALL_PITCH = 11, HALL_HALF_WIDTH = 5, HALL_HEIGHT = 4, RING_HALLS = 8, FR
 #define PASSAGE_HEIGHT 3.25
 #define FLANK_OFFSET 3.0 // From a doorway's middle to that of the wall beside it.
 
-#define ESTATE_SIDE_PARAMETER(max)                                                                 \
+#define HALL_GRID_SIDE_PARAMETER(max)                                                              \
     { "side", 5, 3, max, "halls along each side" }
 
 typedef struct passage {
@@ -21,30 +21,30 @@ typedef struct passage {
     int walk_frame; // The frame whose camera stands in it; negative if the walk stays out.
 } passage;
 
-typedef struct estate estate;
-struct estate {
+typedef struct hall_grid hall_grid;
+struct hall_grid {
     site *place;
     uint32_t side;
     bool has_windows;
     // All optional. `fit_hall` may change a hall before it is built, and `fit_passage` the opening
     // at one end of a passage; that is called once for each of the two cells which list it.
-    void (*fit_hall)(const estate *grounds, chamber *hall);
+    void (*fit_hall)(const hall_grid *halls, chamber *hall);
     void (*fit_passage)(const passage *way, opening *gap);
     void *context;
 };
 
 // Adds the cells, still empty. Hall h is cell h.
-estate estate_create(site *place);
-estate estate_create_with_windows(site *place);
-void estate_build(const estate *grounds);
+hall_grid hall_grid_create(site *place);
+hall_grid hall_grid_create_with_windows(site *place);
+void hall_grid_build(const hall_grid *halls);
 
-pt_vec3 estate_hall_centre(const estate *grounds, uint32_t hall);
-heading estate_hall_exit(const estate *grounds, uint32_t hall); // EAST if the walk stays out.
-uint32_t estate_passage_count(const estate *grounds);
-passage estate_passage(const estate *grounds, uint32_t index);
+pt_vec3 hall_grid_centre(const hall_grid *halls, uint32_t hall);
+heading hall_grid_exit(const hall_grid *halls, uint32_t hall); // EAST if the walk stays out.
+uint32_t hall_grid_passage_count(const hall_grid *halls);
+passage hall_grid_passage(const hall_grid *halls, uint32_t index);
 
-pt_camera estate_camera(const estate *grounds, uint32_t frame);
-void estate_add_walk(const estate *grounds); // For scenes in which only the camera moves.
+pt_camera hall_grid_camera(const hall_grid *halls, uint32_t frame);
+void hall_grid_add_walk(const hall_grid *halls); // For scenes in which only the camera moves.
 
 // The pieces of the above, for halls that stand elsewhere.
 

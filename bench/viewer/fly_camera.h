@@ -3,17 +3,17 @@
 
 #include "bench/geometry/surface.h"
 
-typedef struct flight {
+typedef struct fly_camera {
     const scene *source;
     const surface_set *surfaces; // Their pose says which doors are open.
     pt_camera camera;
     bool mirrored; // After an odd number of mirrors, the picture is to be shown flipped.
-} flight;
+} fly_camera;
 
 // Both take directions as the user sees them: right is right also when `mirrored`.
-void flight_turn(flight *self, double degrees_right, double degrees_up);
+void fly_camera_turn(fly_camera *self, double degrees_right, double degrees_up);
 // x is forward, y is to the right and z is the world's up. The camera stays in a cell.
-void flight_move(flight *self, pt_vec3 by);
+void fly_camera_move(fly_camera *self, pt_vec3 by);
 
 // The height of the camera's cell, as a measure of the world's scale.
-double flight_headroom(const flight *self);
+double fly_camera_headroom(const fly_camera *self);

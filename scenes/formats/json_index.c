@@ -1,4 +1,4 @@
-#include "scenes/formats/json_outline.h"
+#include "scenes/formats/json_index.h"
 
 #include "scenes/base/failure.h"
 #include "scenes/formats/json_values.h"
@@ -12,7 +12,7 @@ typedef struct position {
     size_t line, column;
 } position;
 
-static position position_of(const outline *file, const char *place) {
+static position position_of(const json_index *file, const char *place) {
     position found = {1, 1};
     for (const char *at = file->text.start; at < place; at++) {
         if (*at == '\n' || (*at == '\r' && (at + 1 == file->text.end || at[1] != '\n')))
@@ -23,12 +23,12 @@ static position position_of(const outline *file, const char *place) {
     return found;
 }
 
-pt_status outline_fail_at_place(const outline *file, pt_status status, pt_error *err) {
+pt_status json_index_fail_at_place(const json_index *file, pt_status status, pt_error *err) {
     const position place = position_of(file, file->place);
     return fail_at(err, status, "line %zu, column %zu", place.line, place.column);
 }
 
-static pt_status fail_syntax(outline *file, const char *at, const char *cause, pt_error *err) {
+static pt_status fail_syntax(json_index *file, const char *at, const char *cause, pt_error *err) {
     file->place = at;
     const bool is_comment = at < file->text.end && (*at == '/' || *at == '#');
     fail_with(err, PT_BAD_ARGUMENT, "%s", is_comment ? "JSON has no comments" : cause);
@@ -43,7 +43,7 @@ static const char *skip_blanks(const char *at, const char *end) {
 }
 
 // Moves *at from the opening quotation mark to the closing one.
-static pt_status skip_string(outline *file, const char **at, pt_error *err) {
+static pt_status skip_string(json_index *file, const char **at, pt_error *err) {
     const char *end = file->text.end, *c = *at + 1;
     for (; c < end && *c != '"' && *c != '\n'; c++)
         if (*c == '\\' && c + 1 < end) c++;
@@ -53,7 +53,8 @@ static pt_status skip_string(outline *file, const char **at, pt_error *err) {
     return PT_OK;
 }
 
-static pt_status fail_unclosed(outline *file, const char *opening, const char *at, pt_error *err) {
+static pt_status fail_unclosed(json_index *file, const char *opening, const char *at,
+                               pt_error *err) {
     const size_t line = position_of(file, opening).line;
     file->place = at;
     if (at == file->text.end)
@@ -65,7 +66,7 @@ static pt_status fail_unclosed(outline *file, const char *opening, const char *a
 }
 
 // Moves *at from an opening bracket to the one that closes it.
-static pt_status skip_brackets(outline *file, const char **at, pt_error *err) {
+static pt_status skip_brackets(json_index *file, const char **at, pt_error *err) {
     static const bool matters[256] = {
         ['"'] = true, ['['] = true, [']'] = true, ['{'] = true, ['}'] = true};
     const char *openings[MAX_NESTING] = {*at}, *end = file->text.end;
@@ -90,7 +91,7 @@ static pt_status skip_brackets(outline *file, const char **at, pt_error *err) {
 }
 
 // Takes the value at *at, and moves past it and the blanks after it.
-static pt_status take_value(outline *file, const char **at, outline_span *value, pt_error *err) {
+static pt_status take_value(json_index *file, const char **at, json_span *value, pt_error *err) {
     const char *end = file->text.end, *start = skip_blanks(*at, end), *c = start;
     pt_status status = PT_OK;
     if (c < end && (*c == '"' || *c == '[' || *c == '{')) {
@@ -100,12 +101,12 @@ static pt_status take_value(outline *file, const char **at, outline_span *value,
         while (c < end && !is_blank(*c) && !strchr(",:[]{}\"/#", *c)) c++;
         if (c == start) status = fail_syntax(file, c, "expected a value", err);
     }
-    *value = (outline_span){start, c};
+    *value = (json_span){start, c};
     if (!status) *at = skip_blanks(c, end);
     return status;
 }
 
-pt_status outline_root(outline *file, outline_span *root, pt_error *err) {
+pt_status json_index_root(json_index *file, json_span *root, pt_error *err) {
     const char *end = file->text.end, *at = skip_blanks(file->text.start, end);
     if (at == end) return fail_syntax(file, at, "the file is empty", err);
     if (*at != '{') return fail_syntax(file, at, "expected the '{' that starts a scene", err);
@@ -114,7 +115,7 @@ pt_status outline_root(outline *file, outline_span *root, pt_error *err) {
 }
 
 // Moves past the comma after an item, or stays on `last`, the closing bracket.
-static pt_status take_comma(outline *file, const char **at, const char *last, pt_error *err) {
+static pt_status take_comma(json_index *file, const char **at, const char *last, pt_error *err) {
     if (*at == last) return PT_OK;
     if (**at != ',') return fail_syntax(file, *at, "expected a comma", err);
     const char *comma = *at;
@@ -122,7 +123,7 @@ static pt_status take_comma(outline *file, const char **at, const char *last, pt
     return *at == last ? fail_syntax(file, comma, "a comma follows the last item", err) : PT_OK;
 }
 
-pt_status outline_parse(outline *file, outline_span value, json_t **out, pt_error *err) {
+pt_status json_index_parse(json_index *file, json_span value, json_t **out, pt_error *err) {
     const size_t size = (size_t)(value.end - value.start);
     file->place = value.start;
     *out = NULL;
@@ -141,10 +142,10 @@ pt_status outline_parse(outline *file, outline_span value, json_t **out, pt_erro
                      is_encoding ? "; save the file as UTF-8" : "");
 }
 
-static pt_status store_member(outline *file, outline_span key, outline_span value,
-                              const char *const *keys, outline_span *values, pt_error *err) {
+static pt_status store_member(json_index *file, json_span key, json_span value,
+                              const char *const *keys, json_span *values, pt_error *err) {
     json_t *name;
-    pt_status status = outline_parse(file, key, &name, err);
+    pt_status status = json_index_parse(file, key, &name, err);
     if (status) return status;
     size_t index;
     status = value_find_key(json_string_value(name), keys, &index, err);
@@ -155,14 +156,14 @@ static pt_status store_member(outline *file, outline_span key, outline_span valu
     return status;
 }
 
-pt_status outline_members(outline *file, outline_span object, const char *const *keys,
-                          outline_span *values, pt_error *err) {
-    for (size_t i = 0; keys[i]; i++) values[i] = (outline_span){0};
+pt_status json_index_members(json_index *file, json_span object, const char *const *keys,
+                             json_span *values, pt_error *err) {
+    for (size_t i = 0; keys[i]; i++) values[i] = (json_span){0};
     if (*object.start != '{') return fail_syntax(file, object.start, "expected {...}", err);
     const char *last = object.end - 1, *first_refused = NULL;
     pt_status refusal = PT_OK;
     for (const char *at = skip_blanks(object.start + 1, last); at < last;) {
-        outline_span key, value;
+        json_span key, value;
         if (*at != '"') return fail_syntax(file, at, "expected a key in quotation marks", err);
         if (take_value(file, &at, &key, err)) return PT_BAD_ARGUMENT;
         if (*at != ':') return fail_syntax(file, at, "expected a colon", err);
@@ -179,15 +180,15 @@ pt_status outline_members(outline *file, outline_span object, const char *const 
     return refusal;
 }
 
-pt_status outline_elements(outline *file, outline_span list, const char *key,
-                           outline_visitor *visit, void *context, pt_error *err) {
+pt_status json_index_elements(json_index *file, json_span list, const char *key,
+                              json_index_visitor *visit, void *context, pt_error *err) {
     if (!list.start) return PT_OK;
     file->place = list.start;
     if (*list.start != '[') return value_fail(key, "a list", err);
     const char *last = list.end - 1, *at = skip_blanks(list.start + 1, last);
     pt_status status = PT_OK;
     for (uint32_t index = 0; at < last && !status; index++) {
-        outline_span element;
+        json_span element;
         status = take_value(file, &at, &element, err);
         if (!status) status = visit(element, index, context, err);
         if (!status) status = take_comma(file, &at, last, err);

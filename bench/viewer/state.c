@@ -1,4 +1,4 @@
-#include "bench/viewer/visit.h"
+#include "bench/viewer/state.h"
 
 #include "bench/results/config.h"
 #include "scenes/base/failure.h"
@@ -24,22 +24,22 @@ const char *viewer_keys(void) {
            "  Q, Escape    quit\n";
 }
 
-static pt_status pose(visit *self, const scene_frame *frame, pt_error *err) {
+static pt_status pose(viewer_state *self, const scene_frame *frame, pt_error *err) {
     surface_set_pose(self->surfaces, frame);
     return scene_pose(self->options->source, frame, err);
 }
 
-static pt_status go_to_frame(visit *self, uint32_t index, pt_error *err) {
+static pt_status go_to_frame(viewer_state *self, uint32_t index, pt_error *err) {
     const scene *source = self->options->source;
     const scene_frame *frame = &source->frames[index];
     self->frame = index;
-    self->flight = (flight){source, self->surfaces, frame->camera, false};
+    self->fly = (fly_camera){source, self->surfaces, frame->camera, false};
     for (uint32_t i = 0; i < source->desc.door_count; i++)
         self->doors[i] = (scene_door_state){i, scene_door_is_open(source, frame, i)};
     return pose(self, frame, err);
 }
 
-static void toggle_doors(visit *self) {
+static void toggle_doors(viewer_state *self) {
     const scene *source = self->options->source;
     scene_frame frame = source->frames[self->frame];
     frame.doors = self->doors;
@@ -54,12 +54,12 @@ static bool variant_draws(const pt_variant *variant, pt_draw draw) {
     return draw == PT_DRAW_WHOLE ? variant->draws_whole : variant->draws_clipped;
 }
 
-static void next_draw_mode(visit *self) {
+static void next_draw_mode(viewer_state *self) {
     const pt_draw other = self->settings.draw == PT_DRAW_WHOLE ? PT_DRAW_CLIPPED : PT_DRAW_WHOLE;
     if (variant_draws(self->settings.variant, other)) self->settings.draw = other;
 }
 
-static void next_variant(visit *self) {
+static void next_variant(viewer_state *self) {
     uint32_t index = 0;
     while (pt_variant_at(index) != self->settings.variant) index++;
     self->settings.variant = pt_variant_at((index + 1) % pt_variant_count());
@@ -79,7 +79,7 @@ static char *unused_name(const char *wanted) {
 }
 
 // If saving fails the recording goes on, so that it is not lost.
-static pt_status stop_recording(visit *self, pt_error *err) {
+static pt_status stop_recording(viewer_state *self, pt_error *err) {
     const uint32_t count = (uint32_t)self->recorded.count;
     if (count > 0) {
         const char *wanted = self->options->record_path;
@@ -98,7 +98,7 @@ static pt_status stop_recording(visit *self, pt_error *err) {
     return PT_OK;
 }
 
-void visit_press(visit *self, int letter) {
+void viewer_state_press(viewer_state *self, int letter) {
     pt_settings *settings = &self->settings;
     const uint32_t frames = self->options->source->frame_count;
     switch (letter) {
@@ -124,17 +124,17 @@ static bool same_view(const pt_camera *a, const pt_camera *b) {
            a->position.z == b->position.z && a->yaw == b->yaw && a->pitch == b->pitch;
 }
 
-static pt_status record_camera(visit *self, pt_error *err) {
+static pt_status record_camera(viewer_state *self, pt_error *err) {
     const size_t count = self->recorded.count;
-    if (count > 0 && same_view(&self->recorded.items[count - 1], &self->flight.camera))
-        return PT_OK;
+    if (count > 0 && same_view(&self->recorded.items[count - 1], &self->fly.camera)) return PT_OK;
     if (count == SCENE_MAX_FRAMES) return stop_recording(self, err);
-    return array_push(&self->recorded, self->flight.camera) ? PT_OK : fail_no_memory(err);
+    return array_push(&self->recorded, self->fly.camera) ? PT_OK : fail_no_memory(err);
 }
 
-pt_status visit_draw(visit *self, const pt_target *target, pt_counters *counters, pt_error *err) {
+pt_status viewer_state_draw(viewer_state *self, const pt_target *target, pt_counters *counters,
+                            pt_error *err) {
     const pt_frame frame = {.world = self->options->source->world,
-                            .camera = self->flight.camera,
+                            .camera = self->fly.camera,
                             .target = *target,
                             .settings = self->settings,
                             .counters = counters};
@@ -142,7 +142,7 @@ pt_status visit_draw(visit *self, const pt_target *target, pt_counters *counters
     return status == PT_OK && self->recording ? record_camera(self, err) : status;
 }
 
-char *visit_describe(const visit *self) {
+char *viewer_state_describe(const viewer_state *self) {
     const pt_settings *settings = &self->settings;
     char *text;
     const int length = asprintf(
@@ -152,24 +152,24 @@ char *visit_describe(const visit *self) {
     return length < 0 ? NULL : text;
 }
 
-pt_status visit_begin(visit *out, const viewer_options *options, pt_error *err) {
+pt_status viewer_state_begin(viewer_state *out, const viewer_options *options, pt_error *err) {
     const scene *source = options->source;
-    *out = (visit){.options = options,
-                   .settings = options->settings,
-                   .surfaces = surface_set_create(source),
-                   .doors = calloc((size_t)source->desc.door_count + 1, sizeof *out->doors)};
+    *out = (viewer_state){.options = options,
+                          .settings = options->settings,
+                          .surfaces = surface_set_create(source),
+                          .doors = calloc((size_t)source->desc.door_count + 1, sizeof *out->doors)};
     if (!out->surfaces || !out->doors) return fail_no_memory(err);
     if (!out->settings.variant) out->settings.variant = pt_variant_find("nested");
     if (options->frame >= source->frame_count)
         return fail_with(err, PT_BAD_ARGUMENT, "%s has frames 0 to %u", source->name,
                          source->frame_count - 1);
     const pt_status status = go_to_frame(out, options->frame, err);
-    if (options->camera) out->flight.camera = *options->camera;
-    out->speed = 2 * flight_headroom(&out->flight);
+    if (options->camera) out->fly.camera = *options->camera;
+    out->speed = 2 * fly_camera_headroom(&out->fly);
     return status;
 }
 
-pt_status visit_end(visit *self, pt_error *err) {
+pt_status viewer_state_end(viewer_state *self, pt_error *err) {
     const pt_status status = stop_recording(self, err);
     array_free(&self->recorded);
     free(self->doors);

@@ -1,4 +1,4 @@
-#include "scenes/generators/estate.h"
+#include "scenes/generators/hall_grid.h"
 
 #include "scenes/generators/props.h"
 #include "scenes/tours/tour.h"
@@ -70,42 +70,42 @@ pt_camera hall_camera(const site *place, const hall_crossing *crossing, uint32_t
         .fov = 90};
 }
 
-static uint32_t lanes_of(const estate *grounds) { return grounds->has_windows ? 3 : 1; }
+static uint32_t lanes_of(const hall_grid *halls) { return halls->has_windows ? 3 : 1; }
 
-uint32_t estate_passage_count(const estate *grounds) {
-    return 2 * grounds->side * (grounds->side - 1) * lanes_of(grounds);
+uint32_t hall_grid_passage_count(const hall_grid *halls) {
+    return 2 * halls->side * (halls->side - 1) * lanes_of(halls);
 }
 
-static estate create(site *place, bool has_windows) {
-    const estate grounds = {
+static hall_grid create(site *place, bool has_windows) {
+    const hall_grid halls = {
         .place = place, .side = site_value(place, "side"), .has_windows = has_windows};
-    site_add_cells(place, grounds.side * grounds.side + estate_passage_count(&grounds));
-    return grounds;
+    site_add_cells(place, halls.side * halls.side + hall_grid_passage_count(&halls));
+    return halls;
 }
 
-estate estate_create(site *place) { return create(place, false); }
-estate estate_create_with_windows(site *place) { return create(place, true); }
+hall_grid hall_grid_create(site *place) { return create(place, false); }
+hall_grid hall_grid_create_with_windows(site *place) { return create(place, true); }
 
-pt_vec3 estate_hall_centre(const estate *grounds, uint32_t hall) {
-    const uint32_t x = hall % grounds->side, y = hall / grounds->side;
+pt_vec3 hall_grid_centre(const hall_grid *halls, uint32_t hall) {
+    const uint32_t x = hall % halls->side, y = hall / halls->side;
     return (pt_vec3){HALL_PITCH * x, HALL_PITCH * y, 0};
 }
 
-static uint32_t ring_hall(const estate *grounds, uint32_t stop) {
-    const uint32_t margin = (grounds->side - 3) / 2;
-    return (margin + ring[stop].y) * grounds->side + margin + ring[stop].x;
+static uint32_t ring_hall(const hall_grid *halls, uint32_t stop) {
+    const uint32_t margin = (halls->side - 3) / 2;
+    return (margin + ring[stop].y) * halls->side + margin + ring[stop].x;
 }
 
-heading estate_hall_exit(const estate *grounds, uint32_t hall) {
+heading hall_grid_exit(const hall_grid *halls, uint32_t hall) {
     for (uint32_t stop = 0; stop < RING_HALLS; stop++)
-        if (ring_hall(grounds, stop) == hall)
+        if (ring_hall(halls, stop) == hall)
             return heading_opposite(ring[(stop + 1) % RING_HALLS].entrance);
     return EAST;
 }
 
 // The wall between two halls is a link. Those that lead east come first. Negative if there is none.
-static int link_at(const estate *grounds, uint32_t hall, heading wall) {
-    const int side = (int)grounds->side, x = (int)hall % side, y = (int)hall / side;
+static int link_at(const hall_grid *halls, uint32_t hall, heading wall) {
+    const int side = (int)halls->side, x = (int)hall % side, y = (int)hall / side;
     const bool along_x = wall == EAST || wall == WEST;
     const int step = (along_x ? x : y) - (wall == WEST || wall == SOUTH);
     if (step < 0 || step >= side - 1) return -1;
@@ -113,76 +113,76 @@ static int link_at(const estate *grounds, uint32_t hall, heading wall) {
 }
 
 // The hall to the west or south of a link.
-static uint32_t hall_before(const estate *grounds, uint32_t link) {
-    const uint32_t side = grounds->side, line = link / (side - 1), step = link % (side - 1);
+static uint32_t hall_before(const hall_grid *halls, uint32_t link) {
+    const uint32_t side = halls->side, line = link / (side - 1), step = link % (side - 1);
     return line < side ? line * side + step : step * side + line - side;
 }
 
-passage estate_passage(const estate *grounds, uint32_t index) {
-    const uint32_t link = index / lanes_of(grounds), lane = index % lanes_of(grounds);
+passage hall_grid_passage(const hall_grid *halls, uint32_t index) {
+    const uint32_t link = index / lanes_of(halls), lane = index % lanes_of(halls);
     passage way = {.index = index,
-                   .along = link < grounds->side * (grounds->side - 1) ? EAST : NORTH,
+                   .along = link < halls->side * (halls->side - 1) ? EAST : NORTH,
                    .is_window = lane > 0,
                    .walk_frame = -1};
-    way.centre = vec3_add_scaled(estate_hall_centre(grounds, hall_before(grounds, link)),
+    way.centre = vec3_add_scaled(hall_grid_centre(halls, hall_before(halls, link)),
                                  heading_vector(way.along), HALL_PITCH / 2.0);
     if (way.is_window)
         way.centre = vec3_add_scaled(way.centre, heading_vector(way.along == EAST ? NORTH : EAST),
                                      lane == 1 ? FLANK_OFFSET : -FLANK_OFFSET);
     for (uint32_t i = 0; i < RING_HALLS && !way.is_window; i++)
-        if (link_at(grounds, ring_hall(grounds, i), ring[i].entrance) == (int)link)
+        if (link_at(halls, ring_hall(halls, i), ring[i].entrance) == (int)link)
             way.walk_frame = (int)i * FRAMES_PER_HALL;
     return way;
 }
 
-static chamber passage_chamber(const estate *grounds, const passage *way) {
-    chamber room = passage_create(grounds->place, grounds->side * grounds->side + way->index,
-                                  way->centre, way->along);
+static chamber passage_chamber(const hall_grid *halls, const passage *way) {
+    chamber room = passage_create(halls->place, halls->side * halls->side + way->index, way->centre,
+                                  way->along);
     if (way->is_window) room.bounds.low.z = 0.75;
     return room;
 }
 
-static void build_hall(const estate *grounds, uint32_t index) {
-    chamber hall = hall_create(grounds->place, index, estate_hall_centre(grounds, index));
+static void build_hall(const hall_grid *halls, uint32_t index) {
+    chamber hall = hall_create(halls->place, index, hall_grid_centre(halls, index));
     for (heading wall = EAST; wall < HEADING_COUNT; wall++) {
-        const int link = link_at(grounds, index, wall);
-        for (uint32_t lane = 0; link >= 0 && lane < lanes_of(grounds); lane++) {
-            const passage way = estate_passage(grounds, (uint32_t)link * lanes_of(grounds) + lane);
-            const chamber beyond = passage_chamber(grounds, &way);
+        const int link = link_at(halls, index, wall);
+        for (uint32_t lane = 0; link >= 0 && lane < lanes_of(halls); lane++) {
+            const passage way = hall_grid_passage(halls, (uint32_t)link * lanes_of(halls) + lane);
+            const chamber beyond = passage_chamber(halls, &way);
             opening *gap = chamber_open(&hall, wall, beyond.bounds, beyond.cell);
-            if (wall == way.along && grounds->fit_passage) grounds->fit_passage(&way, gap);
+            if (wall == way.along && halls->fit_passage) halls->fit_passage(&way, gap);
         }
     }
-    if (grounds->fit_hall) grounds->fit_hall(grounds, &hall);
-    chamber_build(grounds->place, &hall);
-    hall_add_pillars(grounds->place, &hall);
+    if (halls->fit_hall) halls->fit_hall(halls, &hall);
+    chamber_build(halls->place, &hall);
+    hall_add_pillars(halls->place, &hall);
 }
 
-static void build_passage(const estate *grounds, uint32_t index) {
-    const passage way = estate_passage(grounds, index);
-    const uint32_t before = hall_before(grounds, index / lanes_of(grounds));
-    chamber room = passage_chamber(grounds, &way);
-    chamber_open(&room, way.along, room.bounds, before + (way.along == EAST ? 1 : grounds->side));
+static void build_passage(const hall_grid *halls, uint32_t index) {
+    const passage way = hall_grid_passage(halls, index);
+    const uint32_t before = hall_before(halls, index / lanes_of(halls));
+    chamber room = passage_chamber(halls, &way);
+    chamber_open(&room, way.along, room.bounds, before + (way.along == EAST ? 1 : halls->side));
     opening *gap = chamber_open(&room, heading_opposite(way.along), room.bounds, before);
-    if (grounds->fit_passage) grounds->fit_passage(&way, gap);
-    chamber_build(grounds->place, &room);
+    if (halls->fit_passage) halls->fit_passage(&way, gap);
+    chamber_build(halls->place, &room);
 }
 
-void estate_build(const estate *grounds) {
-    for (uint32_t i = 0; i < grounds->side * grounds->side; i++) build_hall(grounds, i);
-    for (uint32_t i = 0; i < estate_passage_count(grounds); i++) build_passage(grounds, i);
+void hall_grid_build(const hall_grid *halls) {
+    for (uint32_t i = 0; i < halls->side * halls->side; i++) build_hall(halls, i);
+    for (uint32_t i = 0; i < hall_grid_passage_count(halls); i++) build_passage(halls, i);
 }
 
-pt_camera estate_camera(const estate *grounds, uint32_t frame) {
+pt_camera hall_grid_camera(const hall_grid *halls, uint32_t frame) {
     const uint32_t at = frame / FRAMES_PER_HALL;
-    const hall_crossing crossing = {.centre = estate_hall_centre(grounds, ring_hall(grounds, at)),
+    const hall_crossing crossing = {.centre = hall_grid_centre(halls, ring_hall(halls, at)),
                                     .entrance = ring[at].entrance,
-                                    .exit = estate_hall_exit(grounds, ring_hall(grounds, at))};
-    return hall_camera(grounds->place, &crossing, frame);
+                                    .exit = hall_grid_exit(halls, ring_hall(halls, at))};
+    return hall_camera(halls->place, &crossing, frame);
 }
 
-void estate_add_walk(const estate *grounds) {
+void hall_grid_add_walk(const hall_grid *halls) {
     for (uint32_t frame = 0; frame < TOUR_FRAMES; frame++)
-        scene_add_frame(grounds->place->builder,
-                        &(scene_frame){.camera = estate_camera(grounds, frame)});
+        scene_add_frame(halls->place->builder,
+                        &(scene_frame){.camera = hall_grid_camera(halls, frame)});
 }

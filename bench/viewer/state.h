@@ -1,14 +1,14 @@
 // What the viewer shows and what its keys change, apart from any window.
 #pragma once
 
-#include "bench/viewer/flight.h"
+#include "bench/viewer/fly_camera.h"
 #include "bench/viewer/viewer.h"
 #include "scenes/base/array.h"
 
-typedef struct visit {
+typedef struct viewer_state {
     const viewer_options *options;
     pt_settings settings;
-    flight flight;
+    fly_camera fly;
     double speed; // Units a second.
     uint32_t frame;
     surface_set *surfaces;
@@ -16,18 +16,19 @@ typedef struct visit {
     bool recording;
     ARRAY(pt_camera) recorded;
     pt_error notice; // The last thing to tell the user.
-} visit;
+} viewer_state;
 
-pt_status visit_begin(visit *out, const viewer_options *options, pt_error *err);
-// Saves a recording that is under way. Call it even if visit_begin failed.
-pt_status visit_end(visit *self, pt_error *err);
+pt_status viewer_state_begin(viewer_state *out, const viewer_options *options, pt_error *err);
+// Saves a recording that is under way. Call it even if viewer_state_begin failed.
+pt_status viewer_state_end(viewer_state *self, pt_error *err);
 
 // Acts on a letter of viewer_keys, and ignores others. Failures go to `notice`.
-void visit_press(visit *self, int letter);
+void viewer_state_press(viewer_state *self, int letter);
 
 // Draws into `target`, and records the camera if it has moved. `counters` may be NULL.
-pt_status visit_draw(visit *self, const pt_target *target, pt_counters *counters, pt_error *err);
+pt_status viewer_state_draw(viewer_state *self, const pt_target *target, pt_counters *counters,
+                            pt_error *err);
 
 // "maze: nested, clipped, nearest, overlay none, recording". The caller frees it; NULL if out of
 // memory.
-char *visit_describe(const visit *self);
+char *viewer_state_describe(const viewer_state *self);

@@ -1,4 +1,4 @@
-#include "scenes/tours/survey.h"
+#include "scenes/tours/probe.h"
 
 #include <stdlib.h>
 
@@ -30,12 +30,12 @@ static int compare_by_x(const void *left, const void *right) {
     return (a->position.x > b->position.x) - (a->position.x < b->position.x);
 }
 
-bool survey_create(survey *out, const pt_world_desc *desc) {
-    *out = (survey){.desc = desc,
-                    .shapes = calloc(desc->cell_count, sizeof(cell_shape)),
-                    .planes = calloc(desc->polygon_count, sizeof(face_plane)),
-                    .objects = calloc(desc->object_count + 1, sizeof(object_box)),
-                    .sprites = calloc(desc->sprite_count + 1, sizeof(pt_sprite))};
+bool probe_create(ray_probe *out, const pt_world_desc *desc) {
+    *out = (ray_probe){.desc = desc,
+                       .shapes = calloc(desc->cell_count, sizeof(cell_shape)),
+                       .planes = calloc(desc->polygon_count, sizeof(face_plane)),
+                       .objects = calloc(desc->object_count + 1, sizeof(object_box)),
+                       .sprites = calloc(desc->sprite_count + 1, sizeof(pt_sprite))};
     if (!out->shapes || !out->planes || !out->objects || !out->sprites) return false;
     for (uint32_t i = 0; i < desc->object_count; i++)
         out->objects[i] = box_of(desc, &desc->objects[i]);
@@ -47,19 +47,19 @@ bool survey_create(survey *out, const pt_world_desc *desc) {
     return true;
 }
 
-void survey_free(survey *land) {
-    free(land->shapes);
-    free(land->planes);
-    free(land->objects);
-    free(land->sprites);
+void probe_free(ray_probe *probe) {
+    free(probe->shapes);
+    free(probe->planes);
+    free(probe->objects);
+    free(probe->sprites);
 }
 
-const cell_shape *survey_cell(survey *land, uint32_t cell) {
-    cell_shape *shape = &land->shapes[cell];
+const cell_shape *probe_cell(ray_probe *probe, uint32_t cell) {
+    cell_shape *shape = &probe->shapes[cell];
     if (shape->radius > 0) return shape;
-    const pt_range range = land->desc->cells[cell].faces;
-    const pt_polygon *faces = &land->desc->polygons[range.first];
-    face_plane *planes = &land->planes[range.first];
+    const pt_range range = probe->desc->cells[cell].faces;
+    const pt_polygon *faces = &probe->desc->polygons[range.first];
+    face_plane *planes = &probe->planes[range.first];
 
     // By area, or a finely divided wall would pull the centre towards itself.
     const pt_vec3 origin = faces[0].points[0];
@@ -82,9 +82,10 @@ const cell_shape *survey_cell(survey *land, uint32_t cell) {
     return shape;
 }
 
-bool survey_is_open(const survey *land, const pt_polygon *face) {
+bool probe_is_open(const ray_probe *probe, const pt_polygon *face) {
     if (face->teleport) return false;
-    return face->kind == PT_PORTAL || (face->kind == PT_DOOR && land->desc->doors[face->door].open);
+    return face->kind == PT_PORTAL ||
+           (face->kind == PT_DOOR && probe->desc->doors[face->door].open);
 }
 
 static bool face_contains(const pt_polygon *face, pt_vec3 normal, pt_vec3 point, double slack) {
@@ -99,17 +100,18 @@ static bool face_contains(const pt_polygon *face, pt_vec3 normal, pt_vec3 point,
 }
 
 // Where a ray leaves a cell. Returns the open face there, or NULL for a wall.
-static const pt_polygon *find_exit(survey *land, spot ray, pt_vec3 direction, double *distance) {
-    const double slack = 1e-9 * survey_cell(land, ray.cell)->radius;
-    const pt_range range = land->desc->cells[ray.cell].faces;
+static const pt_polygon *find_exit(ray_probe *probe, cell_point ray, pt_vec3 direction,
+                                   double *distance) {
+    const double slack = 1e-9 * probe_cell(probe, ray.cell)->radius;
+    const pt_range range = probe->desc->cells[ray.cell].faces;
     *distance = INFINITY;
     for (uint32_t i = range.first; i < range.first + range.count; i++) {
-        const face_plane *plane = &land->planes[i];
-        const pt_polygon *face = &land->desc->polygons[i];
+        const face_plane *plane = &probe->planes[i];
+        const pt_polygon *face = &probe->desc->polygons[i];
         const double speed = vec3_dot(plane->normal, direction);
         if (speed < 1e-9) continue;
         const double hit = (plane->distance - vec3_dot(plane->normal, ray.point)) / speed;
-        if (survey_is_open(land, face) &&
+        if (probe_is_open(probe, face) &&
             face_contains(face, plane->normal, vec3_add_scaled(ray.point, direction, hit), slack)) {
             *distance = hit;
             return face;
@@ -119,10 +121,10 @@ static const pt_polygon *find_exit(survey *land, spot ray, pt_vec3 direction, do
     return NULL;
 }
 
-double survey_advance(survey *land, spot *at, pt_vec3 direction, double limit) {
+double probe_advance(ray_probe *probe, cell_point *at, pt_vec3 direction, double limit) {
     double distance = 0;
     for (int step = 0; step < MAX_CELLS_PER_RAY; step++) {
-        const pt_polygon *exit = find_exit(land, *at, direction, &distance);
+        const pt_polygon *exit = find_exit(probe, *at, direction, &distance);
         if (!exit || distance >= limit) break;
         at->cell = exit->target;
     }
@@ -140,12 +142,12 @@ static void narrow_to_slab(double low, double high, double speed, double span[2]
     span[1] = fmin(span[1], (speed > 0 ? high : low) / speed);
 }
 
-double survey_view_distance(survey *land, spot from, pt_vec3 direction) {
-    spot end = from;
-    double distance = survey_advance(land, &end, direction, INFINITY);
-    for (uint32_t i = 0; i < land->desc->object_count; i++) {
-        const pt_vec3 low = vec3_sub(land->objects[i].low, from.point);
-        const pt_vec3 high = vec3_sub(land->objects[i].high, from.point);
+double probe_view_distance(ray_probe *probe, cell_point from, pt_vec3 direction) {
+    cell_point end = from;
+    double distance = probe_advance(probe, &end, direction, INFINITY);
+    for (uint32_t i = 0; i < probe->desc->object_count; i++) {
+        const pt_vec3 low = vec3_sub(probe->objects[i].low, from.point);
+        const pt_vec3 high = vec3_sub(probe->objects[i].high, from.point);
         double span[2] = {-INFINITY, distance};
         narrow_to_slab(low.x, high.x, direction.x, span);
         narrow_to_slab(low.y, high.y, direction.y, span);
@@ -155,25 +157,25 @@ double survey_view_distance(survey *land, spot from, pt_vec3 direction) {
     return distance;
 }
 
-bool survey_can_reach(survey *land, spot from, pt_vec3 to) {
+bool probe_can_reach(ray_probe *probe, cell_point from, pt_vec3 to) {
     const pt_vec3 line = vec3_sub(to, from.point);
     const double length = vec3_length(line);
-    return length == 0 || survey_advance(land, &from, vec3_normalize(line), length) >= length;
+    return length == 0 || probe_advance(probe, &from, vec3_normalize(line), length) >= length;
 }
 
-static bool is_near_sprite(const survey *land, pt_vec3 point) {
-    const uint32_t count = land->desc->sprite_count;
+static bool is_near_sprite(const ray_probe *probe, pt_vec3 point) {
+    const uint32_t count = probe->desc->sprite_count;
     uint32_t first = 0;
     for (uint32_t end = count; first < end;) {
         const uint32_t middle = first + (end - first) / 2;
-        if (land->sprites[middle].position.x < point.x - land->widest_sprite)
+        if (probe->sprites[middle].position.x < point.x - probe->widest_sprite)
             first = middle + 1;
         else
             end = middle;
     }
     for (uint32_t i = first;
-         i < count && land->sprites[i].position.x <= point.x + land->widest_sprite; i++) {
-        const pt_sprite *sprite = &land->sprites[i];
+         i < count && probe->sprites[i].position.x <= point.x + probe->widest_sprite; i++) {
+        const pt_sprite *sprite = &probe->sprites[i];
         const pt_vec3 offset = vec3_sub(point, sprite->position);
         if (offset.z >= 0 && offset.z <= sprite->height &&
             offset.x * offset.x + offset.y * offset.y < sprite->width * sprite->width)
@@ -182,12 +184,12 @@ static bool is_near_sprite(const survey *land, pt_vec3 point) {
     return false;
 }
 
-bool survey_is_crowded(const survey *land, pt_vec3 point) {
-    if (is_near_sprite(land, point)) return true;
-    for (uint32_t i = 0; i < land->desc->object_count; i++) {
+bool probe_is_in_object(const ray_probe *probe, pt_vec3 point) {
+    if (is_near_sprite(probe, point)) return true;
+    for (uint32_t i = 0; i < probe->desc->object_count; i++) {
         const pt_vec3 nearest =
-            vec3_max(land->objects[i].low, vec3_min(point, land->objects[i].high));
-        if (land->desc->objects[i].polygons.count && vec3_distance(nearest, point) == 0)
+            vec3_max(probe->objects[i].low, vec3_min(point, probe->objects[i].high));
+        if (probe->desc->objects[i].polygons.count && vec3_distance(nearest, point) == 0)
             return true;
     }
     return false;
