@@ -51,6 +51,7 @@ pt_status open_destination(options *chosen, const catalog *scenes, const rig *ma
                            .scene_count = scenes->count,
                            .shard = chosen->shard,
                            .shard_count = chosen->shard_count,
+                           .other_build = chosen->other_build,
                            .topology = pt_renderer_topology(machine->renderer),
                            .cpu_quota = machine->cpu_quota};
     if (!arguments || !list_options(chosen, &request)) return fail_no_memory(err);

@@ -5,6 +5,8 @@
 #include "scenes/base/array.h"
 #include "scenes/catalog/catalog.h"
 
+#include <jansson.h>
+
 // In the order of --help.
 typedef enum option_id {
     OPTION_VARIANT,
@@ -86,6 +88,8 @@ struct options {
     uint64_t seed;
     pt_limits limits;
     uint32_t shard, shard_count;
+
+    json_t *other_build; // What the program of --against said about itself. Borrowed.
 
     arena storage;
     bool check_failed; // Set by a command that did its work and found a fault.

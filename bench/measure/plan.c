@@ -1,11 +1,9 @@
 #include "bench/measure/plan.h"
 
+#include "bench/results/overall.h"
 #include "scenes/base/failure.h"
 
 #include <string.h>
-
-#define ORIGINAL_NAME "nested"
-#define TWIN_NAME "nested-twin"
 
 typedef struct planner {
     const matrix *asked;
@@ -21,7 +19,7 @@ bool variant_draws(const pt_variant *variant, pt_draw draw) {
     return draw == PT_DRAW_CLIPPED ? variant->draws_clipped : variant->draws_whole;
 }
 
-bool variant_is_twin(const pt_variant *variant) { return strcmp(variant->name, TWIN_NAME) == 0; }
+bool variant_is_twin(const pt_variant *variant) { return strcmp(variant->name, TWIN_VARIANT) == 0; }
 
 static bool is_planned(const plan *made, const result_config *config, unsigned parts) {
     for (uint32_t i = 0; i < made->contender_count; i++)
@@ -72,7 +70,7 @@ static pt_status add_variant(planner *self, uint32_t start, result_config config
 }
 
 static pt_status add_twins(planner *self, uint32_t start, result_config config) {
-    const pt_variant *pair[] = {pt_variant_find(ORIGINAL_NAME), pt_variant_find(TWIN_NAME)};
+    const pt_variant *pair[] = {pt_variant_find(ORIGINAL_VARIANT), pt_variant_find(TWIN_VARIANT)};
     uint32_t places[2];
     for (int i = 0; i < 2; i++) {
         places[i] = self->made->contender_count - self->group_start;

@@ -59,14 +59,3 @@ ratio_estimate estimate_ratio(double *log_ratios, uint32_t count, double miss_ch
     if (!rank) return (ratio_estimate){ratio, NAN, NAN};
     return (ratio_estimate){ratio, exp(log_ratios[rank - 1]), exp(log_ratios[count - rank])};
 }
-
-double ratio_gap(double ratio) { return (ratio < 1 ? 1 / ratio : ratio) - 1; }
-
-verdict judge_speedup(ratio_estimate speedup, double threshold, double twin_noise) {
-    if (isnan(speedup.low)) return VERDICT_UNCLEAR;
-    if (ratio_gap(speedup.low) <= threshold && ratio_gap(speedup.high) <= threshold)
-        return VERDICT_SAME;
-    if (ratio_gap(speedup.ratio) <= fmax(threshold, twin_noise)) return VERDICT_UNCLEAR;
-    if (speedup.low > 1) return VERDICT_FASTER;
-    return speedup.high < 1 ? VERDICT_SLOWER : VERDICT_UNCLEAR;
-}

@@ -1,7 +1,8 @@
-// From times to summaries, intervals and verdicts. docs/method.md gives the reasons.
+// From times to summaries and intervals. docs/method.md gives the reasons.
 #pragma once
 
 #include "bench/results/rows.h"
+#include "bench/results/verdict.h"
 
 double median_of(double *values, size_t count); // Sorts them.
 
@@ -18,16 +19,5 @@ uint32_t fewest_rounds_for(double miss_chance);
 // distribution's median often enough. 0 if there is none.
 uint32_t interval_rank(uint32_t count, double miss_chance);
 
-typedef struct ratio_estimate {
-    double ratio;
-    double low, high; // NAN if there are too few rounds.
-} ratio_estimate;
-
 // From one logarithm of a ratio per round. Sorts them.
 ratio_estimate estimate_ratio(double *log_ratios, uint32_t count, double miss_chance);
-
-// By what fraction the larger side of a ratio exceeds the smaller: 0.25 for both 1.25 and 0.8.
-double ratio_gap(double ratio);
-
-// `threshold` and `twin_noise` are such gaps. The noise may be NAN.
-verdict judge_speedup(ratio_estimate speedup, double threshold, double twin_noise);

@@ -17,8 +17,8 @@ static const name_list truth_names = {truths, 2};
     .name = #field, .offset = offsetof(summary_row, counters.field), .kind = COLUMN_COUNTER
 
 // clang-format off
-#define CONFIG_COLUMNS                                              \
-    {CONFIG("scene", scene, COLUMN_TEXT)},                          \
+#define CONFIG_COLUMNS {CONFIG("scene", scene, COLUMN_TEXT)}, SETTING_COLUMNS
+#define SETTING_COLUMNS                                             \
     {CONFIG("renderer", renderer, COLUMN_TEXT)},                    \
     {CONFIG("draw", draw, COLUMN_NAME), .names = &draw_names},      \
     {CONFIG("shading", shading, COLUMN_NAME), .names = &shading_names}, \
@@ -109,6 +109,17 @@ static const column breakdown_columns[] = {
     SWEEP_COLUMNS,
 };
 
+static const column overall_columns[] = {
+    SETTING_COLUMNS,
+    {FIELD(overall_row, baseline, COLUMN_TEXT)},
+    {FIELD(overall_row, speedup, COLUMN_REAL)},
+    {FIELD(overall_row, speedup_low, COLUMN_REAL)},
+    {FIELD(overall_row, speedup_high, COLUMN_REAL)},
+    {FIELD(overall_row, twin_noise, COLUMN_REAL)},
+    {FIELD(overall_row, verdict, COLUMN_NAME), .names = &verdict_names},
+    {FIELD(overall_row, scenes, COLUMN_INDEX)},
+};
+
 #define LAYOUT(name, type, columns)                                                                \
     { name, name ".csv", sizeof(type), columns, sizeof(columns) / sizeof(column) }
 
@@ -118,6 +129,7 @@ const table_layout table_layouts[TABLE_COUNT] = {
     [TABLE_COMPARE] = LAYOUT("compare", compare_row, compare_columns),
     [TABLE_VERIFY] = LAYOUT("verify", verify_row, verify_columns),
     [TABLE_BREAKDOWN] = LAYOUT("breakdown", breakdown_row, breakdown_columns),
+    [TABLE_OVERALL] = LAYOUT("overall", overall_row, overall_columns),
 };
 _Static_assert(sizeof summary_columns / sizeof(column) <= MAX_COLUMNS, "the longest list fits");
 
@@ -154,8 +166,7 @@ const char *column_text(const column *of, const void *row, cell_buffer *buffer) 
     case COLUMN_EXTENT: return whole_text(*small > 0, *small, buffer);
     case COLUMN_COUNT: return whole_text(*count >= 0, (uint64_t)*count, buffer);
     case COLUMN_COUNTER:
-        return whole_text(((const summary_row *)row)->has_counters, column_counter(of, row),
-                          buffer);
+        return whole_text(column_has_counter(of, row), column_counter(of, row), buffer);
     case COLUMN_REAL: return real_text(*(const double *)field, buffer);
     case COLUMN_HASH: return hash_text(*(const uint64_t *)field, buffer);
     }

@@ -50,4 +50,12 @@ static inline uint64_t column_counter(const column *of, const summary_row *row) 
     return *(const uint64_t *)column_field(of, row);
 }
 
+static inline uint64_t column_counter_bit(const column *of) {
+    return UINT64_C(1) << (of->offset - offsetof(summary_row, counters)) / sizeof(uint64_t);
+}
+
+static inline bool column_has_counter(const column *of, const summary_row *row) {
+    return row->has_counters && !(row->missing_counters & column_counter_bit(of));
+}
+
 #define HASH_PREFIX "xxh3:"

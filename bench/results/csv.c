@@ -145,10 +145,13 @@ static pt_status read_row(const table_row *line, void *context, pt_error *err) {
         char *holder = from.column->in_config ? (char *)&config : (char *)&row;
         const pt_status status = read_cell(&from, holder + from.column->offset, err);
         if (status) return status;
-        if (from.column->kind == COLUMN_COUNTER && *from.text) row.summary.has_counters = true;
+        if (from.column->kind != COLUMN_COUNTER) continue;
+        row.summary.has_counters |= *from.text != 0;
+        if (!*from.text) row.summary.missing_counters |= column_counter_bit(from.column);
     }
-    if (!*config.scene || !*config.renderer)
-        return fail_with(err, PT_BAD_ARGUMENT, "%s is empty", *config.scene ? "renderer" : "scene");
+    if (!*config.renderer || (!*config.scene && reader->table != TABLE_OVERALL))
+        return fail_with(err, PT_BAD_ARGUMENT, "%s is empty",
+                         *config.renderer ? "scene" : "renderer");
     return results_add(reader->all, reader->table, &row, err);
 }
 

@@ -4,6 +4,7 @@
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
 #include "bench/results/json_file.h"
+#include "bench/results/overall.h"
 #include "bench/results/progress.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
@@ -222,9 +223,21 @@ pt_status result_folder_warn(result_folder *folder, const char *warning, pt_erro
     return write_run(folder, err);
 }
 
+static pt_status save_overall(result_folder *folder, pt_error *err) {
+    const results *saved = &folder->saved;
+    if (run_is_complete(saved->run) || results_count(saved, TABLE_OVERALL)) return PT_OK;
+    results rows = {0};
+    pt_status status = overall_add_rows(saved, &rows, err);
+    if (!status) status = result_folder_save_scene(folder, &rows, err);
+    results_free(&rows);
+    return status;
+}
+
 pt_status result_folder_finish(result_folder *folder, pt_error *err) {
+    pt_status status = save_overall(folder, err);
+    if (status) return status;
     if (json_object_set_new(folder->saved.run, "complete", json_true())) return fail_no_memory(err);
-    const pt_status status = write_run(folder, err);
+    status = write_run(folder, err);
     if (!status) unlink(file_in(folder, RESULT_PROGRESS_FILE).text);
     return status;
 }

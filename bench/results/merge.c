@@ -23,7 +23,9 @@ static pt_status read_shard(const char *path, const char *out_path, results *out
     if (is_same_folder(path, out_path))
         return fail_with(err, PT_BAD_ARGUMENT, "%s is one of the shards; merge into another folder",
                          out_path);
-    const pt_status status = results_read_complete(path, ALL_TABLES, out, err);
+    // The merged run gets overall rows of its own.
+    const unsigned tables = ALL_TABLES & ~(1U << TABLE_OVERALL);
+    const pt_status status = results_read_complete(path, tables, out, err);
     if (status || out->run) return status;
     return fail_with(err, PT_BAD_ARGUMENT, "%s: not a result folder", path);
 }

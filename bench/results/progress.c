@@ -15,6 +15,8 @@ pt_status progress_read(const char *folder, run_progress *out, pt_error *err) {
     for (result_table table = 0; !status && table < TABLE_COUNT; table++) {
         const char *file = table_layouts[table].file;
         json_int_t bytes = 0, rows = 0;
+        // The first release did not have this table.
+        if (table == TABLE_OVERALL && !json_object_get(document, file)) continue;
         if (json_unpack(document, PART_FORMAT, file, "bytes", &bytes, "rows", &rows) || bytes < 0)
             status = fail_with(err, PT_BAD_ARGUMENT, "%s: no size for %s", path.text, file);
         out->tables[table] = (saved_part){(uint64_t)bytes, (uint64_t)rows};

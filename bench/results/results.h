@@ -51,6 +51,9 @@ static inline const summary_row *results_summary(const results *all) {
 static inline const compare_row *results_compare(const results *all) {
     return all->tables[TABLE_COMPARE].rows;
 }
+static inline const overall_row *results_overall(const results *all) {
+    return all->tables[TABLE_OVERALL].rows;
+}
 static inline const verify_row *results_verify(const results *all) {
     return all->tables[TABLE_VERIFY].rows;
 }

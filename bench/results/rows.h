@@ -17,6 +17,7 @@ typedef struct summary_row {
     double mean_ms, p50_ms, p95_ms, p99_ms, max_ms, fps;
     bool has_counters; // False for a peer.
     pt_counters counters;
+    uint64_t missing_counters; // A column_counter_bit for each that its build did not have.
     uint64_t scene_hash, image_hash;
     const char *run_id, *date, *commit, *machine; // result_folder_save_scene fills these in.
     const char *peer_setup;                       // NULL or "" for a variant.
@@ -31,6 +32,16 @@ typedef struct compare_row {
     int64_t wrong_pixels;
     int same_image; // As the baseline: 1, 0 or NO_VALUE.
 } compare_row;
+
+// A contender and setting over all scenes. The configuration's scene is "".
+typedef struct overall_row {
+    const result_config *config;
+    const char *baseline;
+    double speedup, speedup_low, speedup_high; // The first is the scenes' geometric mean.
+    double twin_noise;
+    int verdict;
+    uint32_t scenes; // On which it was timed.
+} overall_row;
 
 typedef struct verify_row {
     const result_config *config;
@@ -56,6 +67,7 @@ typedef union any_row {
     frame_row frame;
     summary_row summary;
     compare_row compare;
+    overall_row overall;
     verify_row verify;
     breakdown_row breakdown;
 } any_row;
@@ -70,5 +82,6 @@ typedef enum result_table {
     TABLE_COMPARE,   // compare.csv
     TABLE_VERIFY,    // verify.csv
     TABLE_BREAKDOWN, // breakdown.csv
+    TABLE_OVERALL,   // overall.csv, which is written when the run is complete.
     TABLE_COUNT,
 } result_table;

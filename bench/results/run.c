@@ -92,6 +92,7 @@ json_t *run_describe(const run_request *request) {
     bool failed = false;
     for (size_t i = 0; i < sizeof members / sizeof *members; i++)
         failed |= json_object_set_new(run, members[i].key, members[i].value) != 0;
+    if (request->other_build) failed |= json_object_set(run, "against", request->other_build) != 0;
     if (!failed) return run;
     json_decref(run);
     return NULL;
@@ -167,6 +168,9 @@ bool runs_differ(const json_t *a, const json_t *b, pt_error *difference) {
     for (size_t i = 0; i < sizeof builds / sizeof *builds; i++) {
         const char *key = builds[i][0];
         if (texts_differ(builds[i][1], run_text(a, key), run_text(b, key), difference)) return true;
+        if (texts_differ("builds of --against", run_text(json_object_get(a, "against"), key),
+                         run_text(json_object_get(b, "against"), key), difference))
+            return true;
     }
     return false;
 }

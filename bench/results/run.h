@@ -22,6 +22,7 @@ typedef struct run_request {
     const run_option *options;
     size_t option_count;
     uint32_t shard, shard_count; // From 1. 0 of 0 is a whole run.
+    json_t *other_build;         // What the build of --against says about itself, or NULL.
     pt_topology topology;
     double cpu_quota;            // In CPUs; 0 if there is none.
     const char *const *warnings; // About the build and the machine, one line each.

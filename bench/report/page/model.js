@@ -22,7 +22,8 @@ function geometricMean(values) {
 const records = ({columns, rows}) =>
     rows.map(cells => Object.fromEntries(columns.map((name, i) => [name, cells[i]])));
 
-const rows = records(data.configs);
+// The settings of overall.csv come last, and have no scene.
+const rows = records(data.configs).filter(row => row.scene);
 for (const part
          of [records(data.verify), records(data.summary), records(data.compare), data.frames.series,
              data.breakdowns])

@@ -63,6 +63,8 @@ static void every_table_reads_back_as_it_was_written(void **state) {
         (made_up){.baseline = "a", .is_peer = true, .speedup = NAN, .wrong_pixels = NO_VALUE});
     const verify_row check = {results_summary(&rows)->config, 3, 4, 5, 6, 7, NO_VALUE, 8, 0};
     assert_ok(results_add(&rows, TABLE_VERIFY, &check, &last_error));
+    const overall_row overall = {.config = check.config, .baseline = "a", .speedup = 1.5};
+    assert_ok(results_add(&rows, TABLE_OVERALL, &overall, &last_error));
     for (result_table table = 0; table < TABLE_COUNT; table++) {
         assert_ok(csv_write_file("first.csv", &rows, table, &last_error));
         assert_ok(csv_read_file("first.csv", table, &read, &last_error));
