@@ -12,6 +12,7 @@
     X(pillars) \
     X(honeycomb) \
     X(clutter) \
+    X(building) \
     X(mirrors) \
     X(teleports) \
     X(doors) \

@@ -20,11 +20,22 @@ void site_add_cells(site *place, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) scene_add_cell(place->builder, NULL);
 }
 
+static void add_as_triangles(site *place, const pt_polygon *polygon) {
+    for (uint32_t i = 2; i < polygon->point_count; i++) {
+        const pt_vec3 points[3] = {polygon->points[0], polygon->points[i - 1], polygon->points[i]};
+        pt_polygon triangle = *polygon;
+        triangle.points = points;
+        triangle.point_count = 3;
+        scene_add_soup_polygon(place->builder, &triangle);
+    }
+}
+
 void site_add_polygon(site *place, owner list, pt_polygon *polygon) {
     if (place->filter && !place->filter(place->filter_context, polygon)) return;
     switch (list.kind) {
     case OWNER_FACES: scene_add_face(place->builder, list.index, polygon); break;
     case OWNER_DETAILS: scene_add_detail(place->builder, list.index, polygon); break;
+    case OWNER_SOUP: add_as_triangles(place, polygon); break;
     case OWNER_OBJECT: scene_add_object_polygon(place->builder, list.index, polygon); break;
     }
 }

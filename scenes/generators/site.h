@@ -23,7 +23,7 @@ struct site {
     uint32_t materials[SURFACE_COUNT];
 };
 
-typedef enum owner_kind { OWNER_FACES, OWNER_DETAILS, OWNER_OBJECT } owner_kind;
+typedef enum owner_kind { OWNER_FACES, OWNER_DETAILS, OWNER_OBJECT, OWNER_SOUP } owner_kind;
 
 // The list that a polygon goes into.
 typedef struct owner {

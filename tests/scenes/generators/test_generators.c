@@ -93,6 +93,8 @@ static void every_generator_repeats_itself_and_heeds_every_parameter(void **stat
         assert_int_equal(check_and_hash(&defaults), hash);
         const generator_parameter *parameter;
         for (uint32_t k = 0; (parameter = generator_parameter_at(generator_at(i), k)); k++) {
+            // The best number of cells for a soup may be 1. test_partition tries this parameter.
+            if (parameter->min == 0 && strcmp(parameter->name, "cells") == 0) continue;
             generator_request changed = defaults;
             changed.values[k] = parameter->min + (parameter->min == parameter->default_value);
             assert_int_not_equal(check_and_hash(&changed), hash);
