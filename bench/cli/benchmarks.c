@@ -46,7 +46,7 @@ static pt_status print_timing(const suite *self, const results *run, pt_error *e
         return PT_OK;
     }
     if (self->setup.job == TASK_COMPARE)
-        print_compare_table(stdout, run, self->setup.allowance.fewest_rounds);
+        print_compare_table(stdout, run, self->setup.time_budget.fewest_rounds);
     else
         print_run_table(stdout, run);
     const pt_status status = print_slowest_frame(stdout, run, &self->scenes, self->chosen, err);

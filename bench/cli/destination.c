@@ -42,7 +42,7 @@ static bool list_options(options *chosen, run_request *request) {
     return true;
 }
 
-pt_status open_destination(options *chosen, const catalog *scenes, const rig *machine,
+pt_status open_destination(options *chosen, const catalog *scenes, const bench_context *machine,
                            result_folder **out, pt_error *err) {
     const char **arguments = arena_allocate(&chosen->storage, scenes->count, sizeof *arguments);
     run_request request = {.command = chosen->verb->name,

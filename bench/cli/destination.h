@@ -6,5 +6,5 @@
 
 // Opens --out, or a new folder; under --dry-run only checks that it could. The rig's renderer gives
 // the topology that is recorded.
-pt_status open_destination(options *chosen, const catalog *scenes, const rig *machine,
+pt_status open_destination(options *chosen, const catalog *scenes, const bench_context *machine,
                            result_folder **out, pt_error *err);

@@ -1,7 +1,7 @@
 // The commands `info` and `export`.
 #include "bench/cli/commands.h"
 #include "bench/cli/console.h"
-#include "bench/cli/stage.h"
+#include "bench/cli/single_scene.h"
 #include "bench/measure/scaling.h"
 #include "scenes/base/failure.h"
 #include "scenes/formats/json.h"
@@ -102,17 +102,17 @@ static pt_status print_estimates(const workload *work, pt_renderer *renderer, pt
 }
 
 static pt_status print_scaling(const options *chosen, scene *source, pt_error *err) {
-    rig machine;
+    bench_context machine;
     workload work = {0};
     pt_frame job = {.settings = options_for_frame(chosen)};
-    pt_status status = rig_open(&machine, PT_BIND_CORES, err);
+    pt_status status = bench_context_open(&machine, PT_BIND_CORES, err);
     if (!status) status = workload_create(source, chosen->frames, &work, err);
     if (!status)
         status = target_allocate(chosen->axes.sizes.values[0].size, false, &job.target, err);
     if (!status) status = print_estimates(&work, machine.renderer, job, err);
     target_free(&job.target);
     workload_free(&work);
-    rig_close(&machine);
+    bench_context_close(&machine);
     return status;
 }
 

@@ -74,9 +74,10 @@ static void list_isas(bool bare) {
 }
 
 static pt_status list_topology(const options *chosen, pt_error *err) {
-    rig machine;
-    pt_status status = rig_open(&machine, (pt_binding)chosen->binding, err);
-    if (!status) status = rig_use_threads(&machine, chosen->axes.threads.values[0].threads, err);
+    bench_context machine;
+    pt_status status = bench_context_open(&machine, (pt_binding)chosen->binding, err);
+    if (!status)
+        status = bench_context_use_threads(&machine, chosen->axes.threads.values[0].threads, err);
     if (!status) {
         const pt_topology found = pt_renderer_topology(machine.renderer);
         printf("  packages %u, cores %u, hardware threads %u, kinds of core %u\n", found.packages,
@@ -91,7 +92,7 @@ static pt_status list_topology(const options *chosen, pt_error *err) {
             printf(i ? ",%u" : ", on CPUs %u", found.worker_cpus[i]);
         putchar('\n');
     }
-    rig_close(&machine);
+    bench_context_close(&machine);
     return status;
 }
 

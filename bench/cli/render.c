@@ -1,7 +1,7 @@
 // The commands `render` and `view`.
 #include "bench/cli/commands.h"
 #include "bench/cli/console.h"
-#include "bench/cli/stage.h"
+#include "bench/cli/single_scene.h"
 #include "bench/measure/findings.h"
 #include "bench/viewer/viewer.h"
 #include "scenes/base/failure.h"
@@ -48,7 +48,7 @@ static void paint_ids(const pt_target *target) {
     }
 }
 
-static pt_status save_frame(const stage *set, const scene_frame *frame, pt_frame job,
+static pt_status save_frame(const single_scene *set, const scene_frame *frame, pt_frame job,
                             const char *path, pt_error *err) {
     job.world = set->source->world;
     job.camera = frame->camera;
@@ -60,8 +60,8 @@ static pt_status save_frame(const stage *set, const scene_frame *frame, pt_frame
     return image_write_png(path, job.target.pixels, job.target.size, job.target.stride, err);
 }
 
-static pt_status save_path(options *chosen, const stage *set, pt_frame job, numbered_name name,
-                           pt_error *err) {
+static pt_status save_path(options *chosen, const single_scene *set, pt_frame job,
+                           numbered_name name, pt_error *err) {
     const char *folder = arena_format(&chosen->storage, "%.*s.",
                                       (int)(path_base_name(name.head) - name.head), name.head);
     workload work = {0};
@@ -92,8 +92,8 @@ pt_status perform_render(options *chosen, pt_error *err) {
     if (shows_ids && job.settings.overlay != PT_OVERLAY_NONE)
         return fail_with(err, PT_BAD_ARGUMENT, "--overlay needs a --shading other than none");
 
-    stage set;
-    pt_status status = stage_open(chosen, &set, err);
+    single_scene set;
+    pt_status status = single_scene_open(chosen, &set, err);
     if (!status)
         status = target_allocate(chosen->axes.sizes.values[0].size, shows_ids, &job.target, err);
     if (!status)
@@ -103,7 +103,7 @@ pt_status perform_render(options *chosen, pt_error *err) {
         console_tell("warning: " CUTOFF_WARNING, set.source->name, chosen->limits.depth,
                      chosen->limits.bounces);
     target_free(&job.target);
-    stage_close(&set);
+    single_scene_close(&set);
     return status;
 }
 
@@ -111,8 +111,8 @@ pt_status perform_view(options *chosen, pt_error *err) {
     if (viewer_missing())
         return fail_with(err, PT_BAD_ARGUMENT, "the viewer is not in this build, which lacked %s",
                          viewer_missing());
-    stage set;
-    pt_status status = stage_open(chosen, &set, err);
+    single_scene set;
+    pt_status status = single_scene_open(chosen, &set, err);
     if (!status)
         status = viewer_show(&(viewer_options){.source = set.source,
                                                .renderer = set.machine.renderer,
@@ -122,6 +122,6 @@ pt_status perform_view(options *chosen, pt_error *err) {
                                                .camera = &set.frame.camera,
                                                .record_path = chosen->texts[OPTION_RECORD]},
                              err);
-    stage_close(&set);
+    single_scene_close(&set);
     return status;
 }

@@ -107,12 +107,12 @@ static void set_up_experiment(suite *self, task job, double started) {
         .limits = chosen->limits,
         .frame_count = chosen->frames,
         .seed = chosen->seed,
-        .bar = {chosen->threshold / 100, miss_chance},
-        .allowance = {.rounds = self->flags.rounds ? self->flags.rounds : chosen->rounds,
-                      .seconds = chosen->budget,
-                      .started = started,
-                      .seconds_each = self->flags.seconds_each,
-                      .fewest_rounds = job == TASK_COMPARE ? fewest_rounds_for(miss_chance) : 3},
+        .rule = {chosen->threshold / 100, miss_chance},
+        .time_budget = {.rounds = self->flags.rounds ? self->flags.rounds : chosen->rounds,
+                        .seconds = chosen->budget,
+                        .started = started,
+                        .seconds_each = self->flags.seconds_each,
+                        .fewest_rounds = job == TASK_COMPARE ? fewest_rounds_for(miss_chance) : 3},
         .warm_up_seconds = self->flags.warm_up_seconds,
         .progress = {show_progress, self},
         .warn = warn,
@@ -128,7 +128,7 @@ pt_status suite_open(suite *opened, options *chosen, task job, pt_error *err) {
     if (!status)
         status =
             catalog_expand(chosen->operands.items, chosen->operands.count, &opened->scenes, err);
-    if (!status) status = rig_open(&opened->machine, (pt_binding)chosen->binding, err);
+    if (!status) status = bench_context_open(&opened->machine, (pt_binding)chosen->binding, err);
     if (!status)
         status = plan_create(&chosen->axes, job, &opened->machine, &chosen->storage,
                              &opened->planned, err);
@@ -150,7 +150,7 @@ void suite_close(suite *closed) {
     results_free(&closed->unsaved);
     array_free(&closed->pending);
     array_free(&closed->warnings);
-    rig_close(&closed->machine);
+    bench_context_close(&closed->machine);
     catalog_free(&closed->scenes);
 }
 
@@ -202,7 +202,7 @@ static pt_status open_folder(suite *self, pt_error *err) {
     for (uint32_t i = 0; i < self->planned.group_count; i++)
         if (self->planned.groups[i].threads > most_threads)
             most_threads = self->planned.groups[i].threads;
-    pt_status status = rig_use_threads(&self->machine, most_threads, err);
+    pt_status status = bench_context_use_threads(&self->machine, most_threads, err);
     if (!status)
         status = open_destination(self->chosen, &self->scenes, &self->machine, &self->folder, err);
     if (status || !self->folder) return status;
@@ -235,7 +235,7 @@ static pt_status measure_next(suite *self, pt_error *err) {
             err);
     if (status) return status;
 
-    self->setup.allowance.groups_left =
+    self->setup.time_budget.groups_left =
         (self->pending.count - self->scenes_done) * self->planned.group_count;
     results rows = {0};
     char *benchmark_json;

@@ -10,7 +10,7 @@ typedef struct suite {
     options *chosen;
     benchmark_flags flags;
     catalog scenes; // Of all shards.
-    rig machine;
+    bench_context machine;
     plan planned;
     experiment setup;
     load_meter meter;

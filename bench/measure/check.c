@@ -19,97 +19,99 @@ static uint64_t hash_picture(uint64_t hash, const uint32_t *picture, const pt_ta
 }
 
 // The colours come from the very call that is timed, and so the ids from a call of their own.
-static pt_status draw_picture(const trial *held, const entrant *variant, uint32_t frame,
+static pt_status draw_picture(const trial *current, const measurement *variant, uint32_t frame,
                               pt_error *err) {
-    pt_frame job = timed_frame(held, variant);
-    reference_blank(&held->target);
-    pt_status status = workload_render(held->work, frame, held->renderer, job, err);
-    if (!status && held->target.ids) {
-        job.target.ids = held->target.ids;
+    pt_frame job = timed_frame(current, variant);
+    reference_blank(&current->target);
+    pt_status status = workload_render(current->work, frame, current->renderer, job, err);
+    if (!status && current->target.ids) {
+        job.target.ids = current->target.ids;
         job.settings.shading = PT_SHADING_NONE;
-        status = workload_render(held->work, frame, held->renderer, job, err);
+        status = workload_render(current->work, frame, current->renderer, job, err);
     }
-    pt_renderer_rest(held->renderer);
+    pt_renderer_rest(current->renderer);
     return status;
 }
 
-static void note_wrong_pixels(entrant *checked, uint32_t frame, uint64_t count) {
+static void note_wrong_pixels(measurement *checked, uint32_t frame, uint64_t count) {
     if (count <= checked->worst_pixels) return;
     checked->worst_pixels = count;
     checked->worst_frame = frame;
 }
 
-static pt_status check_variant(const trial *held, entrant *variant, uint32_t frame, reference *ref,
-                               pt_error *err) {
-    pt_frame counted = timed_frame(held, variant);
+static pt_status check_variant(const trial *current, measurement *variant, uint32_t frame,
+                               reference *ref, pt_error *err) {
+    pt_frame counted = timed_frame(current, variant);
     counted.counters = &variant->counters;
-    pt_status status = workload_render(held->work, frame, held->renderer, counted, err);
-    if (!status) status = draw_picture(held, variant, frame, err);
+    pt_status status = workload_render(current->work, frame, current->renderer, counted, err);
+    if (!status) status = draw_picture(current, variant, frame, err);
     if (status) return status;
 
     const pt_shading shading = counted.settings.shading;
-    const uint32_t *picture = shading == PT_SHADING_NONE ? held->target.ids : held->target.pixels;
-    variant->image_hash = hash_picture(variant->image_hash, picture, &held->target);
+    const uint32_t *picture =
+        shading == PT_SHADING_NONE ? current->target.ids : current->target.pixels;
+    variant->image_hash = hash_picture(variant->image_hash, picture, &current->target);
     if (!ref) return PT_OK;
 
     const uint64_t before = wrong_pixels(&variant->tally);
-    status = reference_check(ref, &held->target, &counted.settings, &variant->tally, err);
+    status = reference_check(ref, &current->target, &counted.settings, &variant->tally, err);
     note_wrong_pixels(variant, frame, wrong_pixels(&variant->tally) - before);
     return status;
 }
 
-static pt_status check_peer(const trial *held, entrant *other, uint32_t frame, reference *ref,
-                            pt_error *err) {
-    if (!ref || !entrant_is_checked(other)) return PT_OK;
+static pt_status check_peer(const trial *current, measurement *other, uint32_t frame,
+                            reference *ref, pt_error *err) {
+    if (!ref || !measurement_is_checked(other)) return PT_OK;
     pt_status status = peer_wake(other->peer, err);
     if (status) return status;
-    pt_target picture = {.size = held->target.size, .stride = held->target.size.width};
+    pt_target picture = {.size = current->target.size, .stride = current->target.size.width};
     pt_shading shading = (pt_shading)other->config.shading;
     if (shading == PT_SHADING_NONE) shading = PT_SHADING_FLAT;
     if (other->planned->peer->output == PEER_OUTPUT_IDS) shading = PT_SHADING_NONE;
-    *(shading == PT_SHADING_NONE ? &picture.ids : &picture.pixels) = held->target.pixels;
+    *(shading == PT_SHADING_NONE ? &picture.ids : &picture.pixels) = current->target.pixels;
     reference_blank(&picture);
     peer_draw(other->peer, frame);
-    peer_read(other->peer, held->target.pixels);
+    peer_read(other->peer, current->target.pixels);
     peer_rest(other->peer);
-    const uint64_t before = other->likeness.unlike;
-    status = reference_check_peer(ref, &picture, shading, &other->likeness, err);
-    note_wrong_pixels(other, frame, other->likeness.unlike - before);
+    const uint64_t before = other->peer_tally.unlike;
+    status = reference_check_peer(ref, &picture, shading, &other->peer_tally, err);
+    note_wrong_pixels(other, frame, other->peer_tally.unlike - before);
     return status;
 }
 
-static pt_status aim(const trial *held, reference *ref, uint32_t frame, pt_error *err) {
-    return reference_set_frame(ref, &held->work->frames[frame], held->target.size, held->limits,
-                               err);
+static pt_status aim(const trial *current, reference *ref, uint32_t frame, pt_error *err) {
+    return reference_set_frame(ref, &current->work->frames[frame], current->target.size,
+                               current->limits, err);
 }
 
-pt_status trial_check(trial *held, reference *ref, pt_error *err) {
-    const uint32_t frame_count = held->work->frame_count;
+pt_status trial_check(trial *current, reference *ref, pt_error *err) {
+    const uint32_t frame_count = current->work->frame_count;
     for (uint32_t frame = 0; frame < frame_count; frame++) {
-        pt_status status = ref ? aim(held, ref, frame, err) : PT_OK;
-        for (uint32_t i = 0; !status && i < held->members->count; i++) {
-            entrant *checked = &held->entrants[i];
-            status = held->progress.report(held->progress.context, ref ? "verifying" : "counting",
-                                           (double)frame / frame_count, err);
+        pt_status status = ref ? aim(current, ref, frame, err) : PT_OK;
+        for (uint32_t i = 0; !status && i < current->members->count; i++) {
+            measurement *checked = &current->measurements[i];
+            status =
+                current->progress.report(current->progress.context, ref ? "verifying" : "counting",
+                                         (double)frame / frame_count, err);
             if (status) return status;
-            status = checked->planned->peer ? check_peer(held, checked, frame, ref, err)
-                                            : check_variant(held, checked, frame, ref, err);
+            status = checked->planned->peer ? check_peer(current, checked, frame, ref, err)
+                                            : check_variant(current, checked, frame, ref, err);
         }
         if (status)
-            return fail_at(err, status, "frame %u", workload_frame_number(held->work, frame));
+            return fail_at(err, status, "frame %u", workload_frame_number(current->work, frame));
     }
     return PT_OK;
 }
 
-pt_status trial_save_differences(const trial *held, const entrant *variant, reference *ref,
+pt_status trial_save_differences(const trial *current, const measurement *variant, reference *ref,
                                  const char *path, pt_error *err) {
-    const pt_size size = held->target.size;
+    const pt_size size = current->target.size;
     uint32_t *marked = calloc((size_t)size.width * size.height, sizeof *marked);
     if (!marked) return fail_no_memory(err);
-    pt_status status = aim(held, ref, variant->worst_frame, err);
-    if (!status) status = draw_picture(held, variant, variant->worst_frame, err);
-    const pt_settings settings = timed_frame(held, variant).settings;
-    if (!status) status = reference_draw_differences(ref, &held->target, &settings, marked, err);
+    pt_status status = aim(current, ref, variant->worst_frame, err);
+    if (!status) status = draw_picture(current, variant, variant->worst_frame, err);
+    const pt_settings settings = timed_frame(current, variant).settings;
+    if (!status) status = reference_draw_differences(ref, &current->target, &settings, marked, err);
     if (!status) status = image_write_png(path, marked, size, 0, err);
     free(marked);
     return status;

@@ -22,7 +22,7 @@ static const double check_share = 0.3;
 
 static pt_status report_progress(const scene_run *self, const char *activity, double done,
                                  pt_error *err) {
-    const watcher *progress = &self->setup->progress;
+    const progress_callback *progress = &self->setup->progress;
     const double total = (self->trials_done + done) / self->setup->planned->group_count;
     return progress->report(progress->context, activity, fmin(total, 1), err);
 }
@@ -33,14 +33,15 @@ static pt_status report_check(void *context, const char *activity, double done, 
     return report_progress(self, activity, done * share, err);
 }
 
-static pt_status prepare_peer(scene_run *self, const trial *held, entrant *other, pt_error *err) {
+static pt_status prepare_peer(scene_run *self, const trial *current, measurement *other,
+                              pt_error *err) {
     const peer_job job = {.source = self->work.source,
                           .frames = self->work.frames,
                           .frame_count = self->work.frame_count,
                           .size = other->config.size,
                           .shading = (pt_shading)other->config.shading,
-                          .limits = held->limits,
-                          .renderer = held->renderer};
+                          .limits = current->limits,
+                          .renderer = current->renderer};
     pt_status status = report_progress(self, "preparing a peer", 0, err);
     if (!status) status = peer_prepare(other->planned->peer, &job, &other->peer, err);
     if (status) return status;
@@ -54,26 +55,27 @@ static pt_status prepare_peer(scene_run *self, const trial *held, entrant *other
     return other->declined ? PT_OK : fail_no_memory(err);
 }
 
-static pt_status begin_trial(scene_run *self, trial *held, pt_error *err) {
-    const result_config *first = &held->entrants[0].config;
-    pt_status status = rig_use_threads(self->setup->machine, held->members->threads, err);
-    held->renderer = self->setup->machine->renderer;
+static pt_status begin_trial(scene_run *self, trial *current, pt_error *err) {
+    const result_config *first = &current->measurements[0].config;
+    pt_status status =
+        bench_context_use_threads(self->setup->machine, current->members->threads, err);
+    current->renderer = self->setup->machine->renderer;
     const bool needs_ids = self->ref || first->shading == PT_SHADING_NONE;
-    if (!status) status = target_allocate(first->size, needs_ids, &held->target, err);
-    for (uint32_t i = held->members->variant_count; !status && i < held->members->count; i++)
-        status = prepare_peer(self, held, &held->entrants[i], err);
-    if (status || held->rounds) return status; // A repetition finds nothing new.
-    status = trial_check(held, self->ref, err);
-    return status ? status : report_findings(self->setup, held, self->ref, err);
+    if (!status) status = target_allocate(first->size, needs_ids, &current->target, err);
+    for (uint32_t i = current->members->variant_count; !status && i < current->members->count; i++)
+        status = prepare_peer(self, current, &current->measurements[i], err);
+    if (status || current->rounds) return status; // A repetition finds nothing new.
+    status = trial_check(current, self->ref, err);
+    return status ? status : report_findings(self->setup, current, self->ref, err);
 }
 
-static void end_trial(scene_run *self, trial *held) {
-    for (uint32_t i = 0; i < held->members->count; i++) {
-        peer_destroy(held->entrants[i].peer);
-        held->entrants[i].peer = NULL;
+static void end_trial(scene_run *self, trial *current) {
+    for (uint32_t i = 0; i < current->members->count; i++) {
+        peer_destroy(current->measurements[i].peer);
+        current->measurements[i].peer = NULL;
     }
-    target_free(&held->target);
-    if (held->renderer) pt_renderer_rest(held->renderer);
+    target_free(&current->target);
+    if (current->renderer) pt_renderer_rest(current->renderer);
     self->trials_done++;
 }
 
@@ -81,54 +83,55 @@ static uint32_t most_rounds(const experiment *setup, uint32_t frame_count) {
     return MAX_TIMES_PER_SCENE / frame_count / setup->planned->contender_count;
 }
 
-static pt_status warm_up(scene_run *self, trial *held, pt_error *err) {
+static pt_status warm_up(scene_run *self, trial *current, pt_error *err) {
     const experiment *setup = self->setup;
     const double enough = seconds_now() + setup->warm_up_seconds;
     double start, timed;
     do {
         start = seconds_now();
         pt_status status = report_progress(self, "warming up", check_share, err);
-        if (!status) status = trial_warm_up(held, &timed, err);
+        if (!status) status = trial_warm_up(current, &timed, err);
         if (status) return status;
     } while (seconds_now() < enough);
-    if (held->batch) return PT_OK;
+    if (current->planned_rounds) return PT_OK;
     const double now = seconds_now();
-    const uint32_t rounds = budget_rounds(&setup->allowance, held->deadline - now, now - start);
+    const uint32_t rounds =
+        budget_rounds(&setup->time_budget, current->deadline - now, now - start);
     const uint32_t most = most_rounds(setup, self->work.frame_count);
-    held->batch = rounds < most ? rounds : most;
+    current->planned_rounds = rounds < most ? rounds : most;
     return PT_OK;
 }
 
-static pt_status time_rounds(scene_run *self, trial *held, gbench_state *state, pt_error *err) {
-    while (gbench_keep_running(state, held->batch)) {
-        for (uint32_t round = 0; round < held->batch; round++) {
-            const double done = check_share + (1 - check_share) * round / held->batch;
+static pt_status time_rounds(scene_run *self, trial *current, gbench_state *state, pt_error *err) {
+    while (gbench_keep_running(state, current->planned_rounds)) {
+        for (uint32_t round = 0; round < current->planned_rounds; round++) {
+            const double done = check_share + (1 - check_share) * round / current->planned_rounds;
             double seconds;
             pt_status status = report_progress(self, "timing", done, err);
-            if (!status) status = trial_time_round(held, &seconds, err);
+            if (!status) status = trial_time_round(current, &seconds, err);
             if (status) return status;
             gbench_add_time(state, seconds);
         }
     }
-    gbench_set_counter(state, "frames", self->work.frame_count * (double)held->members->count);
-    return held->rounds == held->batch ? trial_profile(held, err) : PT_OK;
+    gbench_set_counter(state, "frames", self->work.frame_count * (double)current->members->count);
+    return current->rounds == current->planned_rounds ? trial_profile(current, err) : PT_OK;
 }
 
 static pt_status run_benchmark(gbench_state *state, size_t index, void *context, pt_error *err) {
     scene_run *self = context;
     experiment *setup = self->setup;
-    trial *held = &self->trials[index];
-    if (!held->rounds)
-        held->deadline =
-            budget_take_share(&setup->allowance, setup->job, held->members, seconds_now());
-    pt_status status = begin_trial(self, held, err);
-    if (!status && held->entrants[0].declined) {
-        gbench_skip(state, held->entrants[0].declined);
+    trial *current = &self->trials[index];
+    if (!current->rounds)
+        current->deadline =
+            budget_take_share(&setup->time_budget, setup->job, current->members, seconds_now());
+    pt_status status = begin_trial(self, current, err);
+    if (!status && current->measurements[0].declined) {
+        gbench_skip(state, current->measurements[0].declined);
     } else {
-        if (!status) status = warm_up(self, held, err);
-        if (!status) status = time_rounds(self, held, state, err);
+        if (!status) status = warm_up(self, current, err);
+        if (!status) status = time_rounds(self, current, state, err);
     }
-    end_trial(self, held);
+    end_trial(self, current);
     return status;
 }
 
@@ -149,21 +152,21 @@ static pt_status run_trials(scene_run *self, char **benchmark_json, pt_error *er
     return status;
 }
 
-static bool enter_contenders(scene_run *self, const catalog_entry *entry, trial *held) {
-    const group *members = held->members;
+static bool create_measurements(scene_run *self, const catalog_entry *entry, trial *current) {
+    const group *members = current->members;
     const char *value = arena_format(&self->storage, "%u", entry->sweep_value);
-    held->entrants = arena_allocate(&self->storage, members->count, sizeof *held->entrants);
-    if (!value || !held->entrants) return false;
+    current->measurements =
+        arena_allocate(&self->storage, members->count, sizeof *current->measurements);
+    if (!value || !current->measurements) return false;
     for (uint32_t i = 0; i < members->count; i++) {
-        entrant *entered = &held->entrants[i];
-        entered->planned = &members->contenders[i];
-        entered->config = entered->planned->config;
-        entered->config.scene = entry->name;
-        entered->config.parameter = entry->sweep_parameter;
-        entered->config.value = entry->sweep_parameter ? value : NULL;
-        entered->workers =
-            arena_allocate(&self->storage, members->threads, sizeof *entered->workers);
-        if (!entered->workers) return false;
+        measurement *added = &current->measurements[i];
+        added->planned = &members->contenders[i];
+        added->config = added->planned->config;
+        added->config.scene = entry->name;
+        added->config.parameter = entry->sweep_parameter;
+        added->config.value = entry->sweep_parameter ? value : NULL;
+        added->workers = arena_allocate(&self->storage, members->threads, sizeof *added->workers);
+        if (!added->workers) return false;
     }
     return true;
 }
@@ -180,7 +183,7 @@ static pt_status create_trials(scene_run *self, const catalog_entry *entry, pt_e
                                   .limits = &setup->limits,
                                   .progress = {report_check, self},
                                   .seed = setup->seed};
-        if (!enter_contenders(self, entry, &self->trials[i])) return fail_no_memory(err);
+        if (!create_measurements(self, entry, &self->trials[i])) return fail_no_memory(err);
     }
     return PT_OK;
 }
@@ -188,7 +191,7 @@ static pt_status create_trials(scene_run *self, const catalog_entry *entry, pt_e
 pt_status experiment_admits(const experiment *setup, const scene *source, pt_error *err) {
     const bool takes_all = !setup->frame_count || setup->frame_count > source->frame_count;
     const uint32_t frames = takes_all ? source->frame_count : setup->frame_count;
-    const uint32_t rounds = setup->allowance.rounds ? setup->allowance.rounds : 1;
+    const uint32_t rounds = setup->time_budget.rounds ? setup->time_budget.rounds : 1;
     if (setup->job == TASK_VERIFY || rounds <= most_rounds(setup, frames)) return PT_OK;
     return fail_with(err, PT_BAD_ARGUMENT,
                      "%s: %u frames x %u rounds x %u configurations is more than the limit of %d "
@@ -210,11 +213,11 @@ pt_status experiment_measure(experiment *setup, const catalog_entry *entry, scen
     if (!status) status = create_trials(&self, entry, err);
     if (!status) status = run_trials(&self, benchmark_json, err);
     for (uint32_t i = 0; self.trials && i < setup->planned->group_count; i++) {
-        const trial *held = &self.trials[i];
-        if (!status && (held->rounds || setup->job == TASK_VERIFY))
-            status = trial_add_rows(held, setup->job, setup->bar, rows, err);
-        for (uint32_t k = 0; held->entrants && k < held->members->count; k++)
-            array_free(&held->entrants[k].ms);
+        const trial *current = &self.trials[i];
+        if (!status && (current->rounds || setup->job == TASK_VERIFY))
+            status = trial_add_rows(current, setup->job, setup->rule, rows, err);
+        for (uint32_t k = 0; current->measurements && k < current->members->count; k++)
+            array_free(&current->measurements[k].ms);
     }
     reference_destroy(self.ref);
     workload_free(&self.work);

@@ -8,16 +8,16 @@
 typedef struct experiment {
     task job;
     const plan *planned;
-    rig *machine;
+    bench_context *machine;
     pt_limits limits;
     uint32_t frame_count; // 0: all.
     uint64_t seed;
-    standard bar;
-    budget allowance;
+    verdict_rule rule;
+    budget time_budget;
     double warm_up_seconds; // Rounds warm up for at least this long; there is always one.
 
-    watcher progress; // Of one scene.
-    // Both get the watcher's context. A warning is one line.
+    progress_callback progress; // Of one scene.
+    // Both get the callback's context. A warning is one line.
     pt_status (*warn)(void *context, const char *warning, pt_error *err);
     // Asked only if there is a wrong picture to save.
     pt_status (*find_differences_folder)(void *context, const char **folder, pt_error *err);

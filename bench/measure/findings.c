@@ -37,45 +37,45 @@ static char *differences_path(const char *folder, const result_config *config) {
     return asprintf(&path, "%s/%s-%08" PRIx32 ".png", folder, name, hash) < 0 ? NULL : path;
 }
 
-static pt_status report_wrong_variant(const experiment *setup, const trial *held,
-                                      const entrant *variant, reference *ref, pt_error *err) {
+static pt_status report_wrong_variant(const experiment *setup, const trial *current,
+                                      const measurement *variant, reference *ref, pt_error *err) {
     const char *folder;
     pt_status status = setup->find_differences_folder(setup->progress.context, &folder, err);
     if (status) return status;
     char *path = differences_path(folder, &variant->config);
     if (!path) return fail_no_memory(err);
-    status = trial_save_differences(held, variant, ref, path, err);
+    status = trial_save_differences(current, variant, ref, path, err);
     if (!status)
         status =
             warn(setup, err, "%s: %" PRIu64 " wrong pixels, most in frame %u; see %s",
                  config_describe(&variant->config, CONFIG_ALL).text, wrong_pixels(&variant->tally),
-                 workload_frame_number(held->work, variant->worst_frame), path);
+                 workload_frame_number(current->work, variant->worst_frame), path);
     free(path);
     return status;
 }
 
-static pt_status report_peer(const experiment *setup, const entrant *other, pt_error *err) {
+static pt_status report_peer(const experiment *setup, const measurement *other, pt_error *err) {
     const result_config *config = &other->config;
     if (other->declined)
         return warn(setup, err, "%s: %s cannot do the same work and is not timed: %s",
                     config->scene, config->renderer, other->declined);
-    if (!entrant_is_wrong(other)) return PT_OK;
+    if (!measurement_is_wrong(other)) return PT_OK;
     return warn(setup, err, "%s: %.2f%% of the pixels are unlike the reference's",
                 config_describe(config, CONFIG_ALL).text,
-                100.0 * (double)other->likeness.unlike / (double)other->likeness.pixels);
+                100.0 * (double)other->peer_tally.unlike / (double)other->peer_tally.pixels);
 }
 
-pt_status report_findings(const experiment *setup, const trial *held, reference *ref,
+pt_status report_findings(const experiment *setup, const trial *current, reference *ref,
                           pt_error *err) {
     pt_status status = PT_OK;
-    if (setup->job != TASK_VERIFY && pt_renderer_topology(held->renderer).binding_refused)
+    if (setup->job != TASK_VERIFY && pt_renderer_topology(current->renderer).binding_refused)
         status = warn(setup, err, "the system refused to bind the threads, so times may scatter");
-    for (uint32_t i = 0; !status && i < held->members->count; i++) {
-        const entrant *next = &held->entrants[i];
+    for (uint32_t i = 0; !status && i < current->members->count; i++) {
+        const measurement *next = &current->measurements[i];
         if (next->planned->peer)
             status = report_peer(setup, next, err);
-        else if (entrant_is_wrong(next))
-            status = report_wrong_variant(setup, held, next, ref, err);
+        else if (measurement_is_wrong(next))
+            status = report_wrong_variant(setup, current, next, ref, err);
         if (!status && next->counters.cutoffs)
             status = warn(setup, err, CUTOFF_WARNING, next->config.scene, setup->limits.depth,
                           setup->limits.bounces);

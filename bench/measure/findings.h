@@ -9,5 +9,5 @@
 
 // Warns of refused binding, cut-offs, peers that do other work and wrong pictures, whose
 // differences it saves.
-pt_status report_findings(const experiment *setup, const trial *held, reference *ref,
+pt_status report_findings(const experiment *setup, const trial *current, reference *ref,
                           pt_error *err);

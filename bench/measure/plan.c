@@ -8,7 +8,7 @@
 typedef struct planner {
     const matrix *asked;
     task job;
-    const rig *machine;
+    const bench_context *machine;
     arena *storage;
     plan *made;
     uint32_t group_start;
@@ -148,8 +148,8 @@ static pt_status find_skipped(const matrix *asked, arena *storage, plan *made, p
                       : fail_with(err, PT_BAD_ARGUMENT, "nothing to draw: %s", made->skipped);
 }
 
-pt_status plan_create(const matrix *asked, task job, const rig *machine, arena *storage, plan *out,
-                      pt_error *err) {
+pt_status plan_create(const matrix *asked, task job, const bench_context *machine, arena *storage,
+                      plan *out, pt_error *err) {
     *out = (plan){.contenders = arena_allocate(storage, MAX_CONFIGURATIONS, sizeof(contender)),
                   .groups = arena_allocate(storage, MAX_CONFIGURATIONS, sizeof(group))};
     if (!out->contenders || !out->groups) return fail_no_memory(err);

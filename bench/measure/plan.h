@@ -1,7 +1,7 @@
 // From lists of option values to the groups of contenders that every scene is measured with.
 #pragma once
 
-#include "bench/measure/rig.h"
+#include "bench/measure/context.h"
 #include "bench/peers/peer.h"
 #include "bench/results/config.h"
 #include "scenes/base/arena.h"
@@ -61,5 +61,5 @@ bool variant_draws(const pt_variant *variant, pt_draw draw);
 bool variant_is_twin(const pt_variant *variant);
 
 // Resolves defaults and drops repeated values, except of variants. `storage` owns the plan.
-pt_status plan_create(const matrix *asked, task job, const rig *machine, arena *storage, plan *out,
-                      pt_error *err);
+pt_status plan_create(const matrix *asked, task job, const bench_context *machine, arena *storage,
+                      plan *out, pt_error *err);

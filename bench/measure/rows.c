@@ -8,15 +8,15 @@
 #include <string.h>
 
 typedef struct row_writer {
-    const trial *held;
-    standard bar;
-    double *scratch; // Room for one entrant's times.
+    const trial *current;
+    verdict_rule rule;
+    double *scratch; // Room for one contender's times.
     results *rows;
     pt_error *err;
 } row_writer;
 
-static pt_status add_times(const row_writer *self, const entrant *timed) {
-    const workload *work = self->held->work;
+static pt_status add_times(const row_writer *self, const measurement *timed) {
+    const workload *work = self->current->work;
     for (size_t i = 0; i < timed->ms.count; i++) {
         const frame_row row = {&timed->config, (uint32_t)(i / work->frame_count),
                                workload_frame_number(work, (uint32_t)(i % work->frame_count)),
@@ -26,10 +26,10 @@ static pt_status add_times(const row_writer *self, const entrant *timed) {
     }
     summary_row row = {.config = &timed->config,
                        .frames = work->frame_count,
-                       .rounds = self->held->rounds,
+                       .rounds = self->current->rounds,
                        .has_counters = !timed->planned->peer,
                        .counters = timed->counters,
-                       .scene_hash = self->held->scene_hash,
+                       .scene_hash = self->current->scene_hash,
                        .image_hash = timed->image_hash,
                        .peer_setup = timed->peer_setup};
     memcpy(self->scratch, timed->ms.items, timed->ms.count * sizeof *self->scratch);
@@ -37,9 +37,9 @@ static pt_status add_times(const row_writer *self, const entrant *timed) {
     return results_add(self->rows, TABLE_SUMMARY, &row, self->err);
 }
 
-static pt_status add_breakdown(const row_writer *self, const entrant *variant) {
+static pt_status add_breakdown(const row_writer *self, const measurement *variant) {
     const uint32_t threads = variant->config.threads;
-    const double frames = self->held->work->frame_count;
+    const double frames = self->current->work->frame_count;
     double busy = 0;
     for (uint32_t i = 0; i < threads; i++)
         busy += variant->workers[i].traversal_seconds + variant->workers[i].fill_seconds;
@@ -59,8 +59,8 @@ static pt_status add_breakdown(const row_writer *self, const entrant *variant) {
     return status;
 }
 
-static pt_status add_verification(const row_writer *self, const entrant *checked) {
-    const workload *work = self->held->work;
+static pt_status add_verification(const row_writer *self, const measurement *checked) {
+    const workload *work = self->current->work;
     verify_row row = {.config = &checked->config,
                       .frames = work->frame_count,
                       .wrong_pixels = (int64_t)checked->tally.wrong_visibility,
@@ -68,21 +68,21 @@ static pt_status add_verification(const row_writer *self, const entrant *checked
                       .pixels_repaired = (int64_t)checked->counters.pixels_repaired,
                       .cutoffs = (int64_t)checked->counters.cutoffs,
                       .worst_frame = NO_VALUE,
-                      .scene_hash = self->held->scene_hash,
+                      .scene_hash = self->current->scene_hash,
                       .image_hash = checked->image_hash};
-    if (entrant_is_wrong(checked))
+    if (measurement_is_wrong(checked))
         row.worst_frame = workload_frame_number(work, checked->worst_frame);
     if (checked->planned->peer) {
-        row.wrong_pixels = (int64_t)checked->likeness.foreign;
+        row.wrong_pixels = (int64_t)checked->peer_tally.foreign;
         row.wrong_colors = row.pixels_repaired = row.cutoffs = NO_VALUE;
     }
     return results_add(self->rows, TABLE_VERIFY, &row, self->err);
 }
 
-static ratio_estimate speedup_over(const row_writer *self, const entrant *baseline,
-                                   const entrant *rival) {
-    const size_t frames = self->held->work->frame_count;
-    for (uint32_t round = 0; round < self->held->rounds; round++) {
+static ratio_estimate speedup_over(const row_writer *self, const measurement *baseline,
+                                   const measurement *rival) {
+    const size_t frames = self->current->work->frame_count;
+    for (uint32_t round = 0; round < self->current->rounds; round++) {
         double baseline_ms = 0, rival_ms = 0;
         for (size_t i = round * frames; i < (round + 1) * frames; i++) {
             baseline_ms += baseline->ms.items[i];
@@ -90,29 +90,30 @@ static ratio_estimate speedup_over(const row_writer *self, const entrant *baseli
         }
         self->scratch[round] = log(baseline_ms / rival_ms);
     }
-    return estimate_ratio(self->scratch, self->held->rounds, self->bar.miss_chance);
+    return estimate_ratio(self->scratch, self->current->rounds, self->rule.miss_chance);
 }
 
 // The order of the two copies must not matter, or rounding could let the twin outrun itself.
 static double twin_noise_of(const row_writer *self, const contender *planned) {
     if (planned->original == planned->twin) return NAN;
-    const entrant *entrants = self->held->entrants;
-    const entrant *original = &entrants[planned->original], *twin = &entrants[planned->twin];
+    const measurement *measurements = self->current->measurements;
+    const measurement *original = &measurements[planned->original],
+                      *twin = &measurements[planned->twin];
     return fmax(ratio_gap(speedup_over(self, original, twin).ratio),
                 ratio_gap(speedup_over(self, twin, original).ratio));
 }
 
-static bool same_image(const entrant *baseline, const entrant *rival) {
-    if (rival->planned->peer) return !entrant_is_wrong(rival);
+static bool same_image(const measurement *baseline, const measurement *rival) {
+    if (rival->planned->peer) return !measurement_is_wrong(rival);
     // Repairs can paint over a variant's holes and so give it the right hash.
-    if (entrant_is_wrong(baseline) != entrant_is_wrong(rival)) return false;
+    if (measurement_is_wrong(baseline) != measurement_is_wrong(rival)) return false;
     if (rival->image_hash == baseline->image_hash) return true;
     // Hidden polygons compete at seams, so there is more than one right picture.
-    return rival->config.draw == PT_DRAW_WHOLE && !entrant_is_wrong(rival);
+    return rival->config.draw == PT_DRAW_WHOLE && !measurement_is_wrong(rival);
 }
 
-static pt_status add_comparison(const row_writer *self, const entrant *rival) {
-    const entrant *baseline = &self->held->entrants[rival->planned->baseline];
+static pt_status add_comparison(const row_writer *self, const measurement *rival) {
+    const measurement *baseline = &self->current->measurements[rival->planned->baseline];
     const ratio_estimate speedup = rival->declined     ? (ratio_estimate){NAN, NAN, NAN}
                                    : rival == baseline ? (ratio_estimate){1, 1, 1}
                                                        : speedup_over(self, baseline, rival);
@@ -124,28 +125,29 @@ static pt_status add_comparison(const row_writer *self, const entrant *rival) {
                        .twin_noise = twin_noise_of(self, rival->planned),
                        .wrong_pixels = NO_VALUE,
                        .same_image = NO_VALUE};
-    if (entrant_is_checked(rival)) {
-        row.wrong_pixels = (int64_t)(wrong_pixels(&rival->tally) + rival->likeness.foreign);
+    if (measurement_is_checked(rival)) {
+        row.wrong_pixels = (int64_t)(wrong_pixels(&rival->tally) + rival->peer_tally.foreign);
         row.same_image = same_image(baseline, rival);
     }
-    row.verdict = (int)judge_speedup(speedup, self->bar.threshold, row.twin_noise);
-    if (entrant_is_wrong(baseline)) row.verdict = VERDICT_UNCLEAR;
+    row.verdict = (int)judge_speedup(speedup, self->rule.threshold, row.twin_noise);
+    if (measurement_is_wrong(baseline)) row.verdict = VERDICT_UNCLEAR;
     if (rival == baseline) row.verdict = VERDICT_BASELINE;
-    if (entrant_is_wrong(rival)) row.verdict = VERDICT_WRONG;
+    if (measurement_is_wrong(rival)) row.verdict = VERDICT_WRONG;
     return results_add(self->rows, TABLE_COMPARE, &row, self->err);
 }
 
-pt_status trial_add_rows(const trial *held, task job, standard bar, results *rows, pt_error *err) {
-    const size_t time_count = (size_t)held->rounds * held->work->frame_count;
-    const row_writer self = {held, bar, calloc(time_count + 1, sizeof(double)), rows, err};
+pt_status trial_add_rows(const trial *current, task job, verdict_rule rule, results *rows,
+                         pt_error *err) {
+    const size_t time_count = (size_t)current->rounds * current->work->frame_count;
+    const row_writer self = {current, rule, calloc(time_count + 1, sizeof(double)), rows, err};
     pt_status status = self.scratch ? PT_OK : fail_no_memory(err);
-    for (uint32_t i = 0; !status && i < held->members->count; i++) {
-        const entrant *next = &held->entrants[i];
+    for (uint32_t i = 0; !status && i < current->members->count; i++) {
+        const measurement *next = &current->measurements[i];
         const bool timed = job != TASK_VERIFY && !next->declined, is_variant = !next->planned->peer;
         if (timed) status = add_times(&self, next);
         if (!status && timed && is_variant) status = add_breakdown(&self, next);
         const bool verified =
-            job == TASK_VERIFY ? entrant_is_checked(next) : job == TASK_COMPARE && is_variant;
+            job == TASK_VERIFY ? measurement_is_checked(next) : job == TASK_COMPARE && is_variant;
         if (!status && verified) status = add_verification(&self, next);
         if (!status && job == TASK_COMPARE) status = add_comparison(&self, next);
     }

@@ -52,7 +52,7 @@ typedef struct peer_description {
 
 peer_description peer_describe(const peer_run *run); // The strings belong to the run.
 
-// A turn is peer_wake, any number of peer_draw and peer_read, then peer_rest. Time only peer_draw,
+// Call peer_wake, any number of peer_draw and peer_read, then peer_rest. Time only peer_draw,
 // which returns when the frame is complete. `frame` is an index into the job's frames.
 pt_status peer_wake(peer_run *run, pt_error *err);
 void peer_draw(peer_run *run, uint32_t frame);

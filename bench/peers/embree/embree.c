@@ -1,6 +1,6 @@
 // The ray-casting peer: a primary ray for each pixel, through the whole world.
-#include "bench/peers/crew.h"
 #include "bench/peers/embree/meshes.h"
+#include "bench/peers/thread_pool.h"
 #include "scenes/base/failure.h"
 #include "scenes/vector.h"
 
@@ -10,11 +10,11 @@ enum { PACKET_SIDE = 4, PACKET_RAYS = PACKET_SIDE * PACKET_SIDE };
 
 typedef struct embree_frame {
     pinhole viewer;
-    mesh_scene movers;
+    mesh_scene dynamic;
 } embree_frame;
 
 typedef struct embree_run {
-    crew crew;
+    thread_pool pool;
     mesh_source world;
     mesh_scene fixed;
     embree_frame *frames;
@@ -64,10 +64,10 @@ static void trace(const mesh_scene *target, const pinhole *viewer, struct RTCRay
                 target->ids[rays->hit.geomID[i]].items[rays->hit.primID[i]];
 }
 
-static void trace_rows(crew *team, uint32_t member) {
-    (void)member;
-    embree_run *self = (embree_run *)team;
-    const embree_frame *frame = &self->frames[team->frame];
+static void trace_rows(thread_pool *pool, uint32_t worker) {
+    (void)worker;
+    embree_run *self = (embree_run *)pool;
+    const embree_frame *frame = &self->frames[pool->frame];
     const pinhole *viewer = &frame->viewer;
     const pt_vec3 per_column = vec3_scale(viewer->right, 1 / viewer->focal_length);
     const pt_vec3 per_row = vec3_scale(viewer->down, 1 / viewer->focal_length);
@@ -76,22 +76,22 @@ static void trace_rows(crew *team, uint32_t member) {
     rays = first;
     for (uint32_t y; (y = atomic_fetch_add(&self->next_row, PACKET_SIDE)) < viewer->size.height;) {
         for (uint32_t x = 0; x < viewer->size.width; x += PACKET_SIDE) {
-            uint32_t *ids = &team->picture[y * team->stride + x];
+            uint32_t *ids = &pool->picture[y * pool->stride + x];
             move_packet(&first.ray, vec3_add_scaled(vec3_scale(per_column, x), per_row, y),
                         &rays.ray);
-            trace(&self->fixed, viewer, &rays, ids, team->stride);
-            trace(&frame->movers, viewer, &rays, ids, team->stride);
+            trace(&self->fixed, viewer, &rays, ids, pool->stride);
+            trace(&frame->dynamic, viewer, &rays, ids, pool->stride);
         }
     }
 }
 
 static void draw(peer_run *run, uint32_t frame) {
     atomic_store(&((embree_run *)run)->next_row, 0);
-    crew_draw(run, frame);
+    thread_pool_draw(run, frame);
 }
 
 static pt_status build_frames(embree_run *self, pt_error *err) {
-    const peer_job *job = &self->crew.run.job;
+    const peer_job *job = &self->pool.run.job;
     mesh_source_measure(&self->world);
     pt_status status = mesh_scene_build(&self->world, NULL, &self->fixed, err);
     for (uint32_t i = 0; status == PT_OK && i < job->frame_count; i++) {
@@ -100,7 +100,7 @@ static pt_status build_frames(embree_run *self, pt_error *err) {
                                &frame->viewer))
             return fail_with(err, PT_BAD_ARGUMENT, "the camera of frame %u is in no cell", i);
         surface_set_pose(self->world.surfaces, &job->frames[i]);
-        status = mesh_scene_build(&self->world, &frame->viewer, &frame->movers, err);
+        status = mesh_scene_build(&self->world, &frame->viewer, &frame->dynamic, err);
     }
     return status;
 }
@@ -113,7 +113,7 @@ static pt_status prepare(peer_run *run, pt_error *err) {
                                 .mips = mip_chains_create(&source->desc)};
     self->frames = calloc(run->job.frame_count, sizeof *self->frames);
     if (!self->world.surfaces || !self->world.mips || !self->frames) return fail_no_memory(err);
-    pt_status status = crew_prepare(&self->crew, trace_rows, err);
+    pt_status status = thread_pool_prepare(&self->pool, trace_rows, err);
     if (status == PT_OK) status = embree_open(run->topology.thread_count, &self->world.device, err);
     if (status != PT_OK) return status;
     const bool native =
@@ -126,13 +126,13 @@ static pt_status prepare(peer_run *run, pt_error *err) {
 
 static void release(peer_run *run) {
     embree_run *self = (embree_run *)run;
-    crew_release(run);
+    thread_pool_release(run);
     for (uint32_t i = 0; self->frames && i < run->job.frame_count; i++)
-        mesh_scene_free(&self->frames[i].movers);
+        mesh_scene_free(&self->frames[i].dynamic);
     free(self->frames);
     mesh_scene_free(&self->fixed);
     if (self->world.device) rtcReleaseDevice(self->world.device);
-    array_free(&self->world.movers);
+    array_free(&self->world.dynamic);
     mip_chains_destroy(self->world.mips, &run->job.source->desc);
     surface_set_destroy(self->world.surfaces);
 }
@@ -140,9 +140,9 @@ static void release(peer_run *run) {
 const peer_backend peer_embree = {
     .state_size = sizeof(embree_run),
     .prepare = prepare,
-    .wake = crew_wake,
+    .wake = thread_pool_wake,
     .draw = draw,
-    .rest = crew_rest,
-    .read = crew_read,
+    .rest = thread_pool_rest,
+    .read = thread_pool_read,
     .release = release,
 };

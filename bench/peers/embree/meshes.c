@@ -144,15 +144,15 @@ pt_status mesh_scene_build(mesh_source *from, const pinhole *viewer, mesh_scene 
                            pt_error *err) {
     *out = (mesh_scene){0};
     triangle_list triangles[MESH_KINDS] = {0};
-    const size_t count = viewer ? from->movers.count : surface_count(from->surfaces);
+    const size_t count = viewer ? from->dynamic.count : surface_count(from->surfaces);
     bool has_memory = true;
     for (uint32_t i = 0; has_memory && i < count; i++) {
-        const uint32_t id = viewer ? from->movers.items[i] : i;
+        const uint32_t id = viewer ? from->dynamic.items[i] : i;
         pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
         const surface shape =
             surface_at(from->surfaces, id, viewer ? viewer->heading : (pt_vec3){1, 0, 0}, points);
         if (!viewer && moves(from, id, &shape))
-            has_memory = array_push(&from->movers, id);
+            has_memory = array_push(&from->dynamic, id);
         else if (shape.role != SURFACE_UNUSED && shape.material)
             has_memory = add_surface(from, id, &shape, points, triangles, out);
     }
@@ -161,8 +161,8 @@ pt_status mesh_scene_build(mesh_source *from, const pinhole *viewer, mesh_scene 
     return has_memory ? embree_status(from->device, err) : fail_no_memory(err);
 }
 
-void mesh_scene_free(mesh_scene *doomed) {
-    if (doomed->handle) rtcReleaseScene(doomed->handle);
-    for (int kind = 0; kind < MESH_KINDS; kind++) array_free(&doomed->ids[kind]);
-    array_free(&doomed->rules);
+void mesh_scene_free(mesh_scene *freed) {
+    if (freed->handle) rtcReleaseScene(freed->handle);
+    for (int kind = 0; kind < MESH_KINDS; kind++) array_free(&freed->ids[kind]);
+    array_free(&freed->rules);
 }

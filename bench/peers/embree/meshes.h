@@ -29,18 +29,18 @@ typedef struct mesh_source {
     const scene *source;
     surface_set *surfaces;
     mip_chain *mips;
-    pt_vec3 origin;         // The middle of the world, which Embree's floats are relative to.
-    double lift;            // How far faces are moved into their cell.
-    ARRAY(uint32_t) movers; // The ids of doors, objects and sprites.
+    pt_vec3 origin;          // The middle of the world, which Embree's floats are relative to.
+    double lift;             // How far faces are moved into their cell.
+    ARRAY(uint32_t) dynamic; // The ids of doors, objects and sprites.
 } mesh_source;
 
 void mesh_source_measure(mesh_source *from); // Sets `origin` and `lift`.
 
-// Without `viewer`, builds what is the same in every frame and lists the movers. With it, builds
-// the movers as they stand now. Free *out even if this fails.
+// Without `viewer`, builds what is the same in every frame and lists the dynamic surfaces. With it,
+// builds the dynamic surfaces as they stand now. Free *out even if this fails.
 pt_status mesh_scene_build(mesh_source *from, const pinhole *viewer, mesh_scene *out,
                            pt_error *err);
-void mesh_scene_free(mesh_scene *doomed);
+void mesh_scene_free(mesh_scene *freed);
 
 // What rays are traced with.
 typedef struct mesh_context {

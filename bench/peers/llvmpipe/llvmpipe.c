@@ -1,6 +1,6 @@
 // The rasterizing peer. docs/peers.md says what it is spared, and why.
 #include "bench/peers/backend.h"
-#include "bench/peers/llvmpipe/contest.h"
+#include "bench/peers/llvmpipe/autotune.h"
 #include "scenes/base/failure.h"
 
 #include <stdio.h>
@@ -8,7 +8,7 @@
 typedef struct llvmpipe_run {
     peer_run run;
     gl_context context;
-    canvas canvas;
+    framebuffer framebuffer;
     gl_setup setup;
     recording *frames;
 } llvmpipe_run;
@@ -31,14 +31,16 @@ static void describe(llvmpipe_run *self) {
     self->run.description.thread_count = gl_thread_count();
 }
 
-static pt_status record_frames(llvmpipe_run *self, sight *seen, pt_error *err) {
-    pt_status status = contest_pick(&self->canvas, seen, &self->setup, err);
-    for (uint32_t i = 0; status == PT_OK && !seen->cut_off && i < self->run.job.frame_count; i++) {
-        status = sight_take(seen, i, err);
-        if (status == PT_OK && !seen->cut_off)
-            status = canvas_record(&self->canvas, seen, self->setup.order, &self->frames[i], err);
+static pt_status record_frames(llvmpipe_run *self, visible_set *visible, pt_error *err) {
+    pt_status status = autotune(&self->framebuffer, visible, &self->setup, err);
+    for (uint32_t i = 0; status == PT_OK && !visible->cut_off && i < self->run.job.frame_count;
+         i++) {
+        status = visible_set_build(visible, i, err);
+        if (status == PT_OK && !visible->cut_off)
+            status = framebuffer_record(&self->framebuffer, visible, self->setup.order,
+                                        &self->frames[i], err);
     }
-    if (seen->cut_off)
+    if (visible->cut_off)
         self->run.description.declined = "it has no portals to cut off at --max-depth";
     else if (status == PT_OK)
         describe(self);
@@ -50,13 +52,13 @@ static pt_status prepare(peer_run *run, pt_error *err) {
     const peer_job *job = &run->job;
     mip_chain *mips = mip_chains_create(&job->source->desc);
     self->frames = calloc(job->frame_count, sizeof *self->frames);
-    sight seen = {0};
+    visible_set visible = {0};
     pt_status status = mips && self->frames ? PT_OK : fail_no_memory(err);
     if (status == PT_OK) status = gl_context_open(&self->context, &run->topology, err);
-    if (status == PT_OK) status = canvas_init(&self->canvas, job, mips, err);
-    if (status == PT_OK) status = sight_init(&seen, job, mips, err);
-    if (status == PT_OK) status = record_frames(self, &seen, err);
-    sight_free(&seen);
+    if (status == PT_OK) status = framebuffer_init(&self->framebuffer, job, mips, err);
+    if (status == PT_OK) status = visible_set_init(&visible, job, mips, err);
+    if (status == PT_OK) status = record_frames(self, &visible, err);
+    visible_set_free(&visible);
     mip_chains_destroy(mips, &job->source->desc);
     return status;
 }
@@ -67,14 +69,14 @@ static pt_status wake(peer_run *run, pt_error *err) {
 
 static void draw(peer_run *run, uint32_t frame) {
     const llvmpipe_run *self = (llvmpipe_run *)run;
-    canvas_play(&self->canvas, &self->frames[frame], self->setup.format);
+    framebuffer_draw(&self->framebuffer, &self->frames[frame], self->setup.format);
 }
 
 // Its threads sleep between frames as it is.
 static void rest(peer_run *run) { (void)run; }
 
 static void read_picture(peer_run *run, uint32_t *picture) {
-    canvas_read(&((llvmpipe_run *)run)->canvas, picture);
+    framebuffer_read(&((llvmpipe_run *)run)->framebuffer, picture);
 }
 
 static void release(peer_run *run) {
@@ -83,7 +85,7 @@ static void release(peer_run *run) {
     for (uint32_t i = 0; self->frames && i < run->job.frame_count; i++)
         recording_free(&self->frames[i]);
     free(self->frames);
-    canvas_free(&self->canvas);
+    framebuffer_free(&self->framebuffer);
     gl_context_close(&self->context);
 }
 

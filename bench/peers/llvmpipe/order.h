@@ -1,7 +1,7 @@
 // The orders in which a frame's polygons can be handed to llvmpipe.
 #pragma once
 
-#include "bench/peers/llvmpipe/sight.h"
+#include "bench/peers/llvmpipe/visible_set.h"
 
 typedef enum draw_order {
     ORDER_BACK_TO_FRONT, // Only polygons that hide each other in a cycle test depth.
@@ -15,6 +15,6 @@ typedef struct draw_step {
 } draw_step;
 
 // One step for each polygon. The caller frees them; NULL if out of memory.
-draw_step *order_polygons(const sight *seen, draw_order order);
+draw_step *order_polygons(const visible_set *visible, draw_order order);
 
-int paint_compare(const paint *a, const paint *b);
+int draw_state_compare(const draw_state *a, const draw_state *b);

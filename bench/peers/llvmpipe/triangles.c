@@ -1,6 +1,6 @@
 // From a surface to the vertices that llvmpipe draws. All of it is done in doubles and relative to
 // the eye, so that llvmpipe has nothing to clip and floats suffice anywhere in a world.
-#include "bench/peers/llvmpipe/sight.h"
+#include "bench/peers/llvmpipe/visible_set.h"
 
 #include "scenes/vector.h"
 
@@ -10,13 +10,13 @@ enum { PYRAMID_SIDES = 4, SKY_FACES = 6 };
 enum { MAX_CORNERS = PT_MAX_POINTS_PER_POLYGON + 4 * PYRAMID_SIDES };
 
 // A convex polygon, relative to the eye.
-typedef struct outline {
+typedef struct screen_polygon {
     uint32_t count;
     pt_vec3 corners[MAX_CORNERS];
-} outline;
+} screen_polygon;
 
 // Keeps the side that `inward` points to, of a plane through the eye.
-static void cut(const outline *whole, pt_vec3 inward, outline *kept) {
+static void cut(const screen_polygon *whole, pt_vec3 inward, screen_polygon *kept) {
     kept->count = 0;
     for (uint32_t i = 0; i < whole->count && kept->count + 2 <= MAX_CORNERS; i++) {
         const pt_vec3 from = whole->corners[i], to = whole->corners[(i + 1) % whole->count];
@@ -28,8 +28,8 @@ static void cut(const outline *whole, pt_vec3 inward, outline *kept) {
 }
 
 // Keeps what lies where |right| and |down| are at most `forward`.
-static void cut_to_pyramid(outline *shape, pt_vec3 forward, pt_vec3 right, pt_vec3 down) {
-    outline half;
+static void cut_to_pyramid(screen_polygon *shape, pt_vec3 forward, pt_vec3 right, pt_vec3 down) {
+    screen_polygon half;
     cut(shape, vec3_add(forward, right), &half);
     cut(&half, vec3_sub(forward, right), shape);
     cut(shape, vec3_add(forward, down), &half);
@@ -39,20 +39,21 @@ static void cut_to_pyramid(outline *shape, pt_vec3 forward, pt_vec3 right, pt_ve
     if (shape->count < 3) shape->count = 0;
 }
 
-// Column, row and nearness.
+// Column, row and inverse depth.
 static pt_vec3 project(const pinhole *viewer, pt_vec3 point) {
-    const double nearness = 1 / vec3_dot(point, viewer->forward);
-    const double scale = viewer->focal_length * nearness;
+    const double inverse_depth = 1 / vec3_dot(point, viewer->forward);
+    const double scale = viewer->focal_length * inverse_depth;
     return (pt_vec3){viewer->size.width / 2.0 + vec3_dot(point, viewer->right) * scale,
-                     viewer->size.height / 2.0 + vec3_dot(point, viewer->down) * scale, nearness};
+                     viewer->size.height / 2.0 + vec3_dot(point, viewer->down) * scale,
+                     inverse_depth};
 }
 
 static float clip_coordinate(double pixels, uint32_t side, float w) {
     return (float)(fmin(fmax(2 * pixels / side - 1, -1), 1) * w);
 }
 
-// Attributes are interpolated as if the point were at depth `w`. Until sight_spread_depth, z holds
-// the nearness.
+// Attributes are interpolated as if the point were at depth `w`. Until visible_set_spread_depth, z
+// holds the inverse depth.
 static vertex vertex_at(const pinhole *viewer, pt_vec3 point, double w, uint32_t color) {
     const pt_vec3 spot = project(viewer, point);
     return (vertex){.position = {clip_coordinate(spot.x, viewer->size.width, (float)w),
@@ -62,39 +63,39 @@ static vertex vertex_at(const pinhole *viewer, pt_vec3 point, double w, uint32_t
 }
 
 // Joins the last `count` vertices.
-static bool add_fan(sight *seen, uint32_t count) {
-    const uint32_t first = (uint32_t)seen->vertices.count - count;
-    if (!array_reserve(&seen->indices, 3 * count)) return false;
+static bool add_fan(visible_set *visible, uint32_t count) {
+    const uint32_t first = (uint32_t)visible->vertices.count - count;
+    if (!array_reserve(&visible->indices, 3 * count)) return false;
     for (uint32_t i = 2; i < count; i++) {
         const uint32_t triangle[] = {first, first + i - 1, first + i};
-        memcpy(&seen->indices.items[seen->indices.count], triangle, sizeof triangle);
-        seen->indices.count += 3;
+        memcpy(&visible->indices.items[visible->indices.count], triangle, sizeof triangle);
+        visible->indices.count += 3;
     }
     return true;
 }
 
 // A face of the cube is a flat texture too, so the sky needs no cube map and no shader of its own.
-static bool add_sky(sight *seen, const outline *shape, const pt_texture *strip) {
+static bool add_sky(visible_set *visible, const screen_polygon *shape, const pt_texture *strip) {
     static const pt_camera face_cameras[SKY_FACES] = {{.yaw = 0},   {.yaw = 90},   {.yaw = 180},
                                                       {.yaw = 270}, {.pitch = 90}, {.pitch = -90}};
     for (uint32_t face = 0; face < SKY_FACES; face++) {
         const camera_axes axes = camera_axes_of(&face_cameras[face]);
-        outline part = *shape;
+        screen_polygon part = *shape;
         cut_to_pyramid(&part, axes.forward, axes.right, axes.up);
         for (uint32_t i = 0; i < part.count; i++) {
             const pt_vec3 on_cube =
                 vec3_scale(part.corners[i], 1 / vec3_dot(part.corners[i], axes.forward));
-            vertex corner = vertex_at(&seen->pinhole, part.corners[i],
-                                      vec3_dot(on_cube, seen->pinhole.forward), UINT32_MAX);
+            vertex corner = vertex_at(&visible->pinhole, part.corners[i],
+                                      vec3_dot(on_cube, visible->pinhole.forward), UINT32_MAX);
             // The cube's edges run through the centres of a square's outer texels.
             const double across =
                 vec3_dot(on_cube, axes.right) * (0.5 / SKY_FACES - 0.5 / strip->width);
             const double above = vec3_dot(on_cube, axes.up) * (0.5 - 0.5 / strip->height);
             corner.uv[0] = (float)((face + 0.5) / SKY_FACES + across);
             corner.uv[1] = (float)(0.5 - above);
-            if (!array_push(&seen->vertices, corner)) return false;
+            if (!array_push(&visible->vertices, corner)) return false;
         }
-        if (!add_fan(seen, part.count)) return false;
+        if (!add_fan(visible, part.count)) return false;
     }
     return true;
 }
@@ -112,18 +113,19 @@ static uint32_t lit(uint32_t color, double light) {
     return result;
 }
 
-static uint32_t vertex_color(const sight *seen, const surface *face, paint with) {
+static uint32_t vertex_color(const visible_set *visible, const surface *face, draw_state with) {
     const pt_material *material = face->material;
-    if (with.features & PAINT_TEXTURED) return lit(UINT32_MAX, face->light);
+    if (with.features & SHADER_TEXTURED) return lit(UINT32_MAX, face->light);
     if (material->kind == PT_MATERIAL_COLOR) return lit(material->color, face->light);
-    const mip_chain *chain = &seen->mips[material->texture];
+    const mip_chain *chain = &visible->mips[material->texture];
     return lit(chain->levels[chain->level_count - 1].texels[0],
                material->kind == PT_MATERIAL_SKY ? 1 : face->light);
 }
 
-static bool add_plain(sight *seen, const surface *face, const outline *shape, paint with) {
-    const pinhole *viewer = &seen->pinhole;
-    const uint32_t color = vertex_color(seen, face, with);
+static bool add_plain(visible_set *visible, const surface *face, const screen_polygon *shape,
+                      draw_state with) {
+    const pinhole *viewer = &visible->pinhole;
+    const uint32_t color = vertex_color(visible, face, with);
     const pt_vec3 anchor = vec3_add(viewer->eye, polygon_mean_point(shape->corners, shape->count));
     for (uint32_t i = 0; i < shape->count; i++) {
         const pt_vec3 relative = shape->corners[i], point = vec3_add(viewer->eye, relative);
@@ -134,30 +136,30 @@ static bool add_plain(sight *seen, const surface *face, const outline *shape, pa
         for (int axis = 0; axis < 2 && face->has_light_map; axis++)
             corner.light_uv[axis] = (float)row_apply(
                 axis ? face->light_map.mapping.v : face->light_map.mapping.u, point);
-        if (!array_push(&seen->vertices, corner)) return false;
+        if (!array_push(&visible->vertices, corner)) return false;
     }
-    return add_fan(seen, shape->count);
+    return add_fan(visible, shape->count);
 }
 
-static paint paint_of(const surface *face, pt_shading shading) {
+static draw_state draw_state_of(const surface *face, pt_shading shading) {
     const bool filtered = shading == PT_SHADING_NEAREST || shading == PT_SHADING_BILINEAR;
     const pt_material_kind kind = face->material->kind;
-    paint with = {.features = face->has_holes ? PAINT_HOLES : 0};
-    if (filtered && kind != PT_MATERIAL_COLOR) with.features |= PAINT_TEXTURED;
+    draw_state with = {.features = face->has_holes ? SHADER_HOLES : 0};
+    if (filtered && kind != PT_MATERIAL_COLOR) with.features |= SHADER_TEXTURED;
     if (with.features) with.texture = face->material->texture;
     if (filtered && kind == PT_MATERIAL_SKY) {
-        with.features |= PAINT_SKY;
+        with.features |= SHADER_SKY;
     } else if (filtered && face->has_light_map) {
-        with.features |= PAINT_LIGHT_MAP;
+        with.features |= SHADER_LIGHT_MAP;
         with.light_texture = face->light_map.texture;
     }
     return with;
 }
 
-bool sight_add_polygon(sight *seen, uint32_t id) {
-    const pinhole *viewer = &seen->pinhole;
-    outline shape;
-    const surface face = surface_at(seen->surfaces, id, viewer->heading, shape.corners);
+bool visible_set_add_polygon(visible_set *visible, uint32_t id) {
+    const pinhole *viewer = &visible->pinhole;
+    screen_polygon shape;
+    const surface face = surface_at(visible->surfaces, id, viewer->heading, shape.corners);
     shape.count = face.material ? face.point_count : 0;
     for (uint32_t i = 0; i < shape.count; i++)
         shape.corners[i] = vec3_sub(shape.corners[i], viewer->eye);
@@ -165,34 +167,35 @@ bool sight_add_polygon(sight *seen, uint32_t id) {
                    vec3_scale(viewer->right, 2 * viewer->focal_length / viewer->size.width),
                    vec3_scale(viewer->down, 2 * viewer->focal_length / viewer->size.height));
 
-    sighted_polygon polygon = {
-        .outline = {(uint32_t)seen->outlines.count, shape.count},
-        .indices.first = (uint32_t)seen->indices.count,
+    visible_polygon polygon = {
+        .screen_polygon = {(uint32_t)visible->screen_points.count, shape.count},
+        .indices.first = (uint32_t)visible->indices.count,
         .plane = vec3_scale(face.normal, 1 / (face.offset - vec3_dot(face.normal, viewer->eye))),
     };
     for (uint32_t i = 0; i < shape.count; i++) {
         const pt_vec3 spot = project(viewer, shape.corners[i]);
-        if (!array_push(&seen->outlines, spot)) return false;
-        polygon.nearness += spot.z / shape.count;
+        if (!array_push(&visible->screen_points, spot)) return false;
+        polygon.inverse_depth += spot.z / shape.count;
     }
     if (shape.count > 0) {
-        polygon.paint = paint_of(&face, seen->job->shading);
-        const bool added = polygon.paint.features & PAINT_SKY
-                               ? add_sky(seen, &shape, seen->mips[polygon.paint.texture].levels)
-                               : add_plain(seen, &face, &shape, polygon.paint);
+        polygon.state = draw_state_of(&face, visible->job->shading);
+        const bool added =
+            polygon.state.features & SHADER_SKY
+                ? add_sky(visible, &shape, visible->mips[polygon.state.texture].levels)
+                : add_plain(visible, &face, &shape, polygon.state);
         if (!added) return false;
     }
-    polygon.indices.count = (uint32_t)seen->indices.count - polygon.indices.first;
-    return array_push(&seen->polygons, polygon);
+    polygon.indices.count = (uint32_t)visible->indices.count - polygon.indices.first;
+    return array_push(&visible->polygons, polygon);
 }
 
 // The depth range covers just what is seen, which lets narrow formats do.
-void sight_spread_depth(sight *seen) {
+void visible_set_spread_depth(visible_set *visible) {
     float nearest = 0;
-    for (size_t i = 0; i < seen->vertices.count; i++)
-        nearest = fmaxf(nearest, seen->vertices.items[i].position[2]);
-    for (size_t i = 0; i < seen->vertices.count; i++) {
-        float *position = seen->vertices.items[i].position;
+    for (size_t i = 0; i < visible->vertices.count; i++)
+        nearest = fmaxf(nearest, visible->vertices.items[i].position[2]);
+    for (size_t i = 0; i < visible->vertices.count; i++) {
+        float *position = visible->vertices.items[i].position;
         position[2] = position[2] / nearest * position[3];
     }
 }

@@ -1,7 +1,7 @@
 #include "tests/scratch.h"
 
+#include "bench/measure/context.h"
 #include "bench/measure/host.h"
-#include "bench/measure/rig.h"
 
 static void assert_quota(double expected) { assert_true(cpu_quota_under(".") == expected); }
 

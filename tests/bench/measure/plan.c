@@ -6,7 +6,7 @@
 
 typedef struct fixture {
     matrix asked;
-    rig machine;
+    bench_context machine;
     arena storage;
     plan made;
     pt_error err;
@@ -21,12 +21,12 @@ static int set_up(void **state) {
                            .sizes = {{{.size = {640, 360}}}, 1},
                            .tiles.count = 1,
                            .threads.count = 1};
-    return (int)rig_open(&self->machine, PT_BIND_NONE, NULL);
+    return (int)bench_context_open(&self->machine, PT_BIND_NONE, NULL);
 }
 
 static int tear_down(void **state) {
     fixture *self = *state;
-    rig_close(&self->machine);
+    bench_context_close(&self->machine);
     arena_free(&self->storage);
     free(self);
     return 0;

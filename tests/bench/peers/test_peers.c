@@ -147,7 +147,7 @@ static void llvmpipe_reports_the_threads_that_it_really_has(void **state) {
     }
 }
 
-static void runs_of_llvmpipe_take_turns(void **state) {
+static void runs_of_llvmpipe_alternate(void **state) {
     (void)state;
     if (peer_find("llvmpipe")->missing) skip();
     trial first, second, other_threads;
@@ -176,7 +176,7 @@ int main(void) {
         cmocka_unit_test(the_floor_stores_to_every_pixel),
         cmocka_unit_test(peers_decline_other_work),
         cmocka_unit_test(llvmpipe_reports_the_threads_that_it_really_has),
-        cmocka_unit_test(runs_of_llvmpipe_take_turns),
+        cmocka_unit_test(runs_of_llvmpipe_alternate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

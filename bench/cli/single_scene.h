@@ -3,15 +3,15 @@
 
 #include "bench/cli/options.h"
 
-typedef struct stage {
+typedef struct single_scene {
     scene *source;
-    rig machine;
+    bench_context machine;
     scene_frame frame; // What --frame and --camera select.
-} stage;
+} single_scene;
 
-// Checks the options against the scene. Close the stage after a failure too.
-pt_status stage_open(const options *chosen, stage *out, pt_error *err);
-void stage_close(stage *closed);
+// Checks the options against the scene. Close it after a failure too.
+pt_status single_scene_open(const options *chosen, single_scene *out, pt_error *err);
+void single_scene_close(single_scene *closed);
 
 // Refuses a variant that lacks the draw mode.
 pt_status check_combination(const options *chosen, pt_error *err);

@@ -1,4 +1,4 @@
-#include "bench/measure/rig.h"
+#include "bench/measure/context.h"
 
 #include "bench/measure/host.h"
 #include "scenes/base/failure.h"
@@ -12,9 +12,9 @@ uint32_t threads_within_quota(uint32_t threads, double quota) {
     return threads < 1 ? 1 : threads > PT_MAX_THREADS ? PT_MAX_THREADS : threads;
 }
 
-pt_status rig_open(rig *opened, pt_binding binding, pt_error *err) {
-    *opened = (rig){.binding = binding, .cpu_quota = cpu_quota_under("")};
-    const pt_status status = rig_use_threads(opened, 1, err);
+pt_status bench_context_open(bench_context *opened, pt_binding binding, pt_error *err) {
+    *opened = (bench_context){.binding = binding, .cpu_quota = cpu_quota_under("")};
+    const pt_status status = bench_context_use_threads(opened, 1, err);
     if (status) return status;
     const pt_topology topology = pt_renderer_topology(opened->renderer);
     opened->usable_cpus = threads_within_quota(topology.hardware_threads, opened->cpu_quota);
@@ -24,16 +24,16 @@ pt_status rig_open(rig *opened, pt_binding binding, pt_error *err) {
     return PT_OK;
 }
 
-void rig_close(rig *closed) {
+void bench_context_close(bench_context *closed) {
     pt_renderer_destroy(closed->renderer);
     closed->renderer = NULL;
 }
 
-pt_status rig_use_threads(rig *changed, uint32_t thread_count, pt_error *err) {
+pt_status bench_context_use_threads(bench_context *changed, uint32_t thread_count, pt_error *err) {
     if (!thread_count) thread_count = changed->default_threads;
     if (changed->renderer && pt_renderer_topology(changed->renderer).thread_count == thread_count)
         return PT_OK;
-    rig_close(changed);
+    bench_context_close(changed);
     const pt_options options = {.thread_count = thread_count, .binding = changed->binding};
     return pt_renderer_create(&options, &changed->renderer, err);
 }

@@ -1,6 +1,6 @@
 #include "tests/testing.h"
 
-#include "bench/measure/turns.h"
+#include "bench/measure/interleave.h"
 
 #include <string.h>
 
@@ -8,19 +8,19 @@ enum { MOST = 7, MOST_FRAMES = 70, MOST_TURNS = MOST * MOST_FRAMES };
 
 static void everyone_draws_every_frame_once_a_round(void **state) {
     (void)state;
-    for (uint32_t takers = 1; takers <= MOST; takers++) {
+    for (uint32_t contender_count = 1; contender_count <= MOST; contender_count++) {
         for (uint32_t frames = 1; frames <= MOST_FRAMES; frames++) {
-            turn turns[MOST_TURNS];
-            int drawn[MOST][MOST_FRAMES + FRAMES_PER_TURN] = {0};
-            plan_turns(5, frames, takers, frames, turns);
-            for (uint32_t i = 0; i < turns_per_round(takers, frames); i++) {
-                assert_in_range(turns[i].frame_count, 1, FRAMES_PER_TURN);
-                for (uint32_t k = 0; k < turns[i].frame_count; k++)
-                    drawn[turns[i].taker][turns[i].first_frame + k]++;
+            frame_batch batches[MOST_TURNS];
+            int drawn[MOST][MOST_FRAMES + FRAMES_PER_BATCH] = {0};
+            interleave_batches(5, frames, contender_count, frames, batches);
+            for (uint32_t i = 0; i < batches_per_round(contender_count, frames); i++) {
+                assert_in_range(batches[i].frame_count, 1, FRAMES_PER_BATCH);
+                for (uint32_t k = 0; k < batches[i].frame_count; k++)
+                    drawn[batches[i].contender_index][batches[i].first_frame + k]++;
             }
-            for (uint32_t taker = 0; taker < takers; taker++)
+            for (uint32_t contender_index = 0; contender_index < contender_count; contender_index++)
                 for (uint32_t frame = 0; frame <= frames; frame++)
-                    assert_int_equal(drawn[taker][frame], frame < frames);
+                    assert_int_equal(drawn[contender_index][frame], frame < frames);
         }
     }
 }
@@ -44,24 +44,24 @@ static void positions_and_neighbours_are_balanced(void **state) {
     }
 }
 
-static void no_turn_repeats_the_frames_of_the_one_before(void **state) {
+static void no_batch_repeats_the_frames_of_the_one_before(void **state) {
     (void)state;
-    for (uint32_t takers = 1; takers <= MOST; takers++) {
+    for (uint32_t contender_count = 1; contender_count <= MOST; contender_count++) {
         for (uint32_t round = 0; round < 20; round++) {
-            turn turns[MOST_TURNS];
-            plan_turns(1, round, takers, 64, turns);
-            for (uint32_t i = 1; i < turns_per_round(takers, 64); i++)
-                assert_int_not_equal(turns[i].first_frame, turns[i - 1].first_frame);
+            frame_batch batches[MOST_TURNS];
+            interleave_batches(1, round, contender_count, 64, batches);
+            for (uint32_t i = 1; i < batches_per_round(contender_count, 64); i++)
+                assert_int_not_equal(batches[i].first_frame, batches[i - 1].first_frame);
         }
     }
 }
 
 static void the_seed_alone_decides_the_order(void **state) {
     (void)state;
-    turn first[6 * 16], again[6 * 16], other[6 * 16];
-    plan_turns(1, 3, 6, 64, first);
-    plan_turns(1, 3, 6, 64, again);
-    plan_turns(2, 3, 6, 64, other);
+    frame_batch first[6 * 16], again[6 * 16], other[6 * 16];
+    interleave_batches(1, 3, 6, 64, first);
+    interleave_batches(1, 3, 6, 64, again);
+    interleave_batches(2, 3, 6, 64, other);
     assert_memory_equal(first, again, sizeof first);
     assert_memory_not_equal(first, other, sizeof first);
 }
@@ -70,7 +70,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(everyone_draws_every_frame_once_a_round),
         cmocka_unit_test(positions_and_neighbours_are_balanced),
-        cmocka_unit_test(no_turn_repeats_the_frames_of_the_one_before),
+        cmocka_unit_test(no_batch_repeats_the_frames_of_the_one_before),
         cmocka_unit_test(the_seed_alone_decides_the_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,23 +3,23 @@
 
 #include <portaltile.h>
 
-typedef struct rig {
+typedef struct bench_context {
     pt_binding binding;
     double cpu_quota; // In CPUs; 0 if there is none.
     // What the affinity mask and the quota allow: for timed work, and for the rest.
     uint32_t default_threads, usable_cpus;
     pt_renderer *renderer; // Only one exists at a time, so that no idle pool competes.
-} rig;
+} bench_context;
 
 // Rounds down: threads that outrun a quota are all stopped until its next period.
 uint32_t threads_within_quota(uint32_t threads, double quota);
 
-// Starts with one thread. Close the rig after a failure too.
-pt_status rig_open(rig *opened, pt_binding binding, pt_error *err);
-void rig_close(rig *closed); // Accepts a zeroed rig.
+// Starts with one thread. Close the context after a failure too.
+pt_status bench_context_open(bench_context *opened, pt_binding binding, pt_error *err);
+void bench_context_close(bench_context *closed); // Accepts a zeroed rig.
 
 // Replaces the renderer unless it has that many threads. 0 is the default.
-pt_status rig_use_threads(rig *changed, uint32_t thread_count, pt_error *err);
+pt_status bench_context_use_threads(bench_context *changed, uint32_t thread_count, pt_error *err);
 
 // Rows start on cache lines. Free the target after a failure too.
 pt_status target_allocate(pt_size size, bool with_ids, pt_target *out, pt_error *err);

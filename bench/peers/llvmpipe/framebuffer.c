@@ -1,4 +1,4 @@
-#include "bench/peers/llvmpipe/canvas.h"
+#include "bench/peers/llvmpipe/framebuffer.h"
 
 #include "scenes/base/failure.h"
 
@@ -11,11 +11,12 @@ static GLuint create_frame_buffer(GLuint color) {
     return frame_buffer;
 }
 
-pt_status canvas_init(canvas *out, const peer_job *job, const mip_chain *mips, pt_error *err) {
+pt_status framebuffer_init(framebuffer *out, const peer_job *job, const mip_chain *mips,
+                           pt_error *err) {
     static const GLenum depth_formats[DEPTH_FORMATS] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT24,
                                                         GL_DEPTH_COMPONENT16};
     const GLsizei width = (GLsizei)job->size.width, height = (GLsizei)job->size.height;
-    *out = (canvas){.size = job->size};
+    *out = (framebuffer){.size = job->size};
     // An unsized format with BGRA data gets BGRA storage, which the "linear" rasterizer needs.
     GLuint color;
     glGenTextures(1, &color);
@@ -37,11 +38,11 @@ pt_status canvas_init(canvas *out, const peer_job *job, const mip_chain *mips, p
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glClearDepth(0);
     glDepthFunc(GL_GEQUAL);
-    const pt_status status = paint_box_init(&out->paints, job, mips, err);
+    const pt_status status = gl_resources_init(&out->resources, job, mips, err);
     return status == PT_OK ? gl_status(err) : status;
 }
 
-void canvas_free(canvas *doomed) { paint_box_free(&doomed->paints); }
+void framebuffer_free(framebuffer *freed) { gl_resources_free(&freed->resources); }
 
 static void add_attribute(GLuint array, vertex_attribute attribute, GLint size, size_t offset) {
     const bool bytes = size == GL_BGRA;
@@ -51,12 +52,12 @@ static void add_attribute(GLuint array, vertex_attribute attribute, GLint size, 
     glVertexArrayAttribBinding(array, attribute, 0);
 }
 
-static void upload(const sight *seen, const uint32_t *indices, recording *out) {
+static void upload(const visible_set *visible, const uint32_t *indices, recording *out) {
     glCreateBuffers(2, out->buffers);
-    glNamedBufferData(out->buffers[0], (GLsizeiptr)(seen->vertices.count * sizeof(vertex)),
-                      seen->vertices.items, GL_STATIC_DRAW);
-    glNamedBufferData(out->buffers[1], (GLsizeiptr)(seen->indices.count * sizeof *indices), indices,
-                      GL_STATIC_DRAW);
+    glNamedBufferData(out->buffers[0], (GLsizeiptr)(visible->vertices.count * sizeof(vertex)),
+                      visible->vertices.items, GL_STATIC_DRAW);
+    glNamedBufferData(out->buffers[1], (GLsizeiptr)(visible->indices.count * sizeof *indices),
+                      indices, GL_STATIC_DRAW);
     glCreateVertexArrays(1, &out->vertex_array);
     glVertexArrayVertexBuffer(out->vertex_array, 0, out->buffers[0], 0, sizeof(vertex));
     glVertexArrayElementBuffer(out->vertex_array, out->buffers[1]);
@@ -66,22 +67,22 @@ static void upload(const sight *seen, const uint32_t *indices, recording *out) {
     add_attribute(out->vertex_array, ATTRIBUTE_LIGHT_UV, 2, offsetof(vertex, light_uv));
 }
 
-static bool gather_calls(const sight *seen, const draw_step *steps, uint32_t *indices,
+static bool gather_calls(const visible_set *visible, const draw_step *steps, uint32_t *indices,
                          recording *out) {
     uint32_t used = 0;
     draw_call *call = NULL;
-    for (size_t i = 0; i < seen->polygons.count; i++) {
-        const sighted_polygon *polygon = &seen->polygons.items[steps[i].polygon];
+    for (size_t i = 0; i < visible->polygons.count; i++) {
+        const visible_polygon *polygon = &visible->polygons.items[steps[i].polygon];
         if (polygon->indices.count == 0) continue;
         if (!call || call->tests_depth != steps[i].tests_depth ||
-            paint_compare(&call->paint, &polygon->paint)) {
+            draw_state_compare(&call->state, &polygon->state)) {
             if (!array_push(&out->calls,
-                            (draw_call){polygon->paint, steps[i].tests_depth, {used, 0}}))
+                            (draw_call){polygon->state, steps[i].tests_depth, {used, 0}}))
                 return false;
             call = &out->calls.items[out->calls.count - 1];
             out->tests_depth |= call->tests_depth;
         }
-        memcpy(&indices[used], &seen->indices.items[polygon->indices.first],
+        memcpy(&indices[used], &visible->indices.items[polygon->indices.first],
                polygon->indices.count * sizeof *indices);
         used += polygon->indices.count;
         call->indices.count += polygon->indices.count;
@@ -89,38 +90,38 @@ static bool gather_calls(const sight *seen, const draw_step *steps, uint32_t *in
     return true;
 }
 
-pt_status canvas_record(canvas *target, const sight *seen, draw_order order, recording *out,
-                        pt_error *err) {
+pt_status framebuffer_record(framebuffer *target, const visible_set *visible, draw_order order,
+                             recording *out, pt_error *err) {
     *out = (recording){0};
-    draw_step *steps = order_polygons(seen, order);
-    uint32_t *indices = calloc(seen->indices.count + 1, sizeof *indices);
-    const bool has_memory = steps && indices && gather_calls(seen, steps, indices, out);
-    if (has_memory) upload(seen, indices, out);
+    draw_step *steps = order_polygons(visible, order);
+    uint32_t *indices = calloc(visible->indices.count + 1, sizeof *indices);
+    const bool has_memory = steps && indices && gather_calls(visible, steps, indices, out);
+    if (has_memory) upload(visible, indices, out);
     free(indices);
     free(steps);
     if (!has_memory) return fail_no_memory(err);
     for (size_t i = 0; i < out->calls.count; i++)
-        paint_prepare(&target->paints, &out->calls.items[i].paint);
+        draw_state_prepare(&target->resources, &out->calls.items[i].state);
     return gl_status(err);
 }
 
-void recording_free(recording *doomed) {
-    if (doomed->vertex_array) {
-        glDeleteVertexArrays(1, &doomed->vertex_array);
-        glDeleteBuffers(2, doomed->buffers);
+void recording_free(recording *freed) {
+    if (freed->vertex_array) {
+        glDeleteVertexArrays(1, &freed->vertex_array);
+        glDeleteBuffers(2, freed->buffers);
     }
-    array_free(&doomed->calls);
+    array_free(&freed->calls);
 }
 
 // Worlds are sealed, so the colours need no clearing.
-void canvas_play(const canvas *target, const recording *frame, depth_format format) {
+void framebuffer_draw(const framebuffer *target, const recording *frame, depth_format format) {
     glBindFramebuffer(GL_FRAMEBUFFER,
                       frame->tests_depth ? target->with_depth[format] : target->without_depth);
     if (frame->tests_depth) glClear(GL_DEPTH_BUFFER_BIT);
     glBindVertexArray(frame->vertex_array);
     for (size_t i = 0; i < frame->calls.count; i++) {
         const draw_call *call = &frame->calls.items[i];
-        paint_switch(&target->paints, i ? &call[-1].paint : NULL, &call->paint);
+        draw_state_bind(&target->resources, i ? &call[-1].state : NULL, &call->state);
         (call->tests_depth ? glEnable : glDisable)(GL_DEPTH_TEST);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
         const void *offset = (const void *)(call->indices.first * sizeof(uint32_t));
@@ -129,7 +130,7 @@ void canvas_play(const canvas *target, const recording *frame, depth_format form
     glFinish();
 }
 
-void canvas_read(const canvas *target, uint32_t *picture) {
+void framebuffer_read(const framebuffer *target, uint32_t *picture) {
     glReadPixels(0, 0, (GLsizei)target->size.width, (GLsizei)target->size.height, GL_BGRA,
                  GL_UNSIGNED_BYTE, picture);
 }

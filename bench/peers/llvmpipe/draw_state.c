@@ -1,4 +1,4 @@
-#include "bench/peers/llvmpipe/paints.h"
+#include "bench/peers/llvmpipe/draw_state.h"
 
 #include "scenes/base/failure.h"
 
@@ -39,8 +39,8 @@ static void attach_shader(GLuint program, GLenum stage, const char *body, uint32
     snprintf(header, sizeof header,
              "#version 450\nconst bool TEXTURED = bool(%u), HOLES = bool(%u), LIGHT_MAP = bool(%u),"
              " SKY = bool(%u);\n",
-             features & PAINT_TEXTURED, features & PAINT_HOLES, features & PAINT_LIGHT_MAP,
-             features & PAINT_SKY);
+             features & SHADER_TEXTURED, features & SHADER_HOLES, features & SHADER_LIGHT_MAP,
+             features & SHADER_SKY);
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 2, (const char *[]){header, body}, NULL);
     glCompileShader(shader);
@@ -79,11 +79,11 @@ static GLuint create_texture(const mip_chain *chain) {
     return texture;
 }
 
-pt_status paint_box_init(paint_box *out, const peer_job *job, const mip_chain *mips,
-                         pt_error *err) {
+pt_status gl_resources_init(gl_resources *out, const peer_job *job, const mip_chain *mips,
+                            pt_error *err) {
     const bool bilinear = job->shading == PT_SHADING_BILINEAR;
     const GLint filter = bilinear ? GL_LINEAR : GL_NEAREST;
-    *out = (paint_box){
+    *out = (gl_resources){
         .mips = mips,
         .textures = calloc((size_t)job->source->desc.texture_count + 1, sizeof(GLuint)),
         .surface_sampler = create_sampler(
@@ -94,33 +94,35 @@ pt_status paint_box_init(paint_box *out, const peer_job *job, const mip_chain *m
     return out->textures ? PT_OK : fail_no_memory(err);
 }
 
-void paint_box_free(paint_box *doomed) { free(doomed->textures); }
+void gl_resources_free(gl_resources *freed) { free(freed->textures); }
 
-static bool reads_surface(const paint *with) {
-    return with->features & (PAINT_TEXTURED | PAINT_HOLES);
+static bool reads_surface(const draw_state *with) {
+    return with->features & (SHADER_TEXTURED | SHADER_HOLES);
 }
 
-static void need_texture(paint_box *box, uint32_t texture) {
-    if (!box->textures[texture]) box->textures[texture] = create_texture(&box->mips[texture]);
+static void need_texture(gl_resources *resources, uint32_t texture) {
+    if (!resources->textures[texture])
+        resources->textures[texture] = create_texture(&resources->mips[texture]);
 }
 
-void paint_prepare(paint_box *box, const paint *wanted) {
-    GLuint *program = &box->programs[wanted->features];
+void draw_state_prepare(gl_resources *resources, const draw_state *wanted) {
+    GLuint *program = &resources->programs[wanted->features];
     if (!*program) *program = create_program(wanted->features);
-    if (reads_surface(wanted)) need_texture(box, wanted->texture);
-    if (wanted->features & PAINT_LIGHT_MAP) need_texture(box, wanted->light_texture);
+    if (reads_surface(wanted)) need_texture(resources, wanted->texture);
+    if (wanted->features & SHADER_LIGHT_MAP) need_texture(resources, wanted->light_texture);
 }
 
-void paint_switch(const paint_box *box, const paint *current, const paint *wanted) {
+void draw_state_bind(const gl_resources *resources, const draw_state *current,
+                     const draw_state *wanted) {
     const bool new_program = !current || current->features != wanted->features;
     if (new_program) {
-        glUseProgram(box->programs[wanted->features]);
-        glBindSampler(SURFACE_UNIT,
-                      wanted->features & PAINT_SKY ? box->sky_sampler : box->surface_sampler);
+        glUseProgram(resources->programs[wanted->features]);
+        glBindSampler(SURFACE_UNIT, wanted->features & SHADER_SKY ? resources->sky_sampler
+                                                                  : resources->surface_sampler);
     }
     if (reads_surface(wanted) && (new_program || current->texture != wanted->texture))
-        glBindTextureUnit(SURFACE_UNIT, box->textures[wanted->texture]);
-    if (wanted->features & PAINT_LIGHT_MAP &&
+        glBindTextureUnit(SURFACE_UNIT, resources->textures[wanted->texture]);
+    if (wanted->features & SHADER_LIGHT_MAP &&
         (new_program || current->light_texture != wanted->light_texture))
-        glBindTextureUnit(LIGHT_MAP_UNIT, box->textures[wanted->light_texture]);
+        glBindTextureUnit(LIGHT_MAP_UNIT, resources->textures[wanted->light_texture]);
 }

@@ -1,4 +1,4 @@
-#include "bench/cli/stage.h"
+#include "bench/cli/single_scene.h"
 
 #include "bench/cli/console.h"
 #include "scenes/base/failure.h"
@@ -15,7 +15,7 @@ void print_scene_warnings(const scene *source) {
         console_tell("warning: %s: %s", source->name, source->warnings[i]);
 }
 
-static pt_status select_frame(const options *chosen, stage *opened, pt_error *err) {
+static pt_status select_frame(const options *chosen, single_scene *opened, pt_error *err) {
     const scene *source = opened->source;
     if (chosen->frame >= source->frame_count)
         return fail_with(err, PT_BAD_ARGUMENT, "--frame %u: the path of %s has frames 0 to %u",
@@ -29,19 +29,20 @@ static pt_status select_frame(const options *chosen, stage *opened, pt_error *er
                      chosen->texts[OPTION_CAMERA], chosen->frame, source->name);
 }
 
-pt_status stage_open(const options *chosen, stage *out, pt_error *err) {
-    *out = (stage){0};
+pt_status single_scene_open(const options *chosen, single_scene *out, pt_error *err) {
+    *out = (single_scene){0};
     const catalog_options sources = options_for_catalog(chosen);
     pt_status status = check_combination(chosen, err);
     if (!status) status = catalog_load_one(chosen->operands.items[0], &sources, &out->source, err);
     if (!status) status = select_frame(chosen, out, err);
     if (!status) print_scene_warnings(out->source);
-    if (!status) status = rig_open(&out->machine, (pt_binding)chosen->binding, err);
+    if (!status) status = bench_context_open(&out->machine, (pt_binding)chosen->binding, err);
     return status ? status
-                  : rig_use_threads(&out->machine, chosen->axes.threads.values[0].threads, err);
+                  : bench_context_use_threads(&out->machine, chosen->axes.threads.values[0].threads,
+                                              err);
 }
 
-void stage_close(stage *closed) {
-    rig_close(&closed->machine);
+void single_scene_close(single_scene *closed) {
+    bench_context_close(&closed->machine);
     scene_destroy(closed->source);
 }
