@@ -8,24 +8,24 @@ target_include_directories(portaltile_headers INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
 portaltile_objects(portaltile_core
-    job.c renderer.c base/arena.c base/error.c raster/overlay.c raster/worker.c simd/dispatch.c
+    view.c renderer.c base/arena.c base/error.c tile/overlay.c tile/worker.c tile/dispatch.c
     threads/placement.c threads/pool.c threads/schedule.c
-    traversal/registry.c traversal/repair.c traversal/state.c traversal/view.c
+    tile/registry.c traversal/repair.c traversal/state.c projection/viewpoint.c
     world/bake.c world/bvh.c world/cell_shape.c world/cells.c world/check.c world/details.c
-    world/links.c world/locate.c world/looks.c world/mipmap.c world/objects.c world/openings.c world/polygon_shape.c
+    world/links.c world/locate.c world/merged_surfaces.c world/mipmap.c world/objects.c world/openings.c world/polygon_shape.c
     world/world.c)
 target_link_libraries(portaltile_core PRIVATE PkgConfig::HWLOC)
 set_property(GLOBAL PROPERTY PORTALTILE_PARTS portaltile_core)
 
 # The pixel loops have long chains, which gcc interleaves only if asked.
-set_source_files_properties(raster/pixel_loops.c PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(texturing/pixel_loops.c PROPERTIES COMPILE_OPTIONS
                             "$<$<AND:$<C_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Debug>>>:-fschedule-insns;-fsched-pressure>")
 
 portaltile_isas(isas)
 foreach(isa IN LISTS isas)
     portaltile_kernel_objects(portaltile_${isa} ${isa}
-        raster/clusters.c raster/paint.c raster/pixel_loops.c raster/plan_blocks.c
-        raster/plan_strips.c raster/sampler.c raster/tile.c traversal/project.c)
+        tile/clusters.c tile/paint.c texturing/pixel_loops.c texturing/plan_blocks.c
+        texturing/plan_strips.c texturing/sampler.c tile/tile.c projection/project.c)
     set_property(GLOBAL APPEND PROPERTY PORTALTILE_PARTS portaltile_${isa})
 endforeach()
 

@@ -1,7 +1,7 @@
 # How the engine's files are compiled: the kernels once per instruction set, and each variant also
 # per draw mode and with and without counters. These functions work from any directory.
 
-# Each set's flags match its check in simd/dispatch.c.
+# Each set's flags match its check in tile/dispatch.c.
 function(portaltile_isas out)
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
         set(${out} base avx2 avx512 PARENT_SCOPE)
@@ -75,7 +75,7 @@ function(portaltile_library name type)
     list(APPEND builds ${PORTALTILE_VARIANT_BUILDS})
     string(APPEND rows "${PORTALTILE_VARIANT_ROWS}")
     list(JOIN builds ",\n    " declarations)
-    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/traversal/table.c.in ${name}_variants.c @ONLY)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/tile/table.c.in ${name}_variants.c @ONLY)
     list(APPEND parts ${builds})
     list(TRANSFORM parts REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>")
     add_library(${name} ${type} ${CMAKE_CURRENT_BINARY_DIR}/${name}_variants.c ${parts})

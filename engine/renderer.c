@@ -1,9 +1,9 @@
 // Shares a frame's tiles among the workers.
 #include "engine/base/clock.h"
 #include "engine/base/error.h"
-#include "engine/job.h"
 #include "engine/threads/pool.h"
 #include "engine/threads/schedule.h"
+#include "engine/view.h"
 
 #include <stdlib.h>
 
@@ -13,14 +13,14 @@ struct pt_renderer {
     pt_schedule schedule;
     pt_worker *workers;
     // The frame in progress.
-    pt_job job;
+    pt_view view;
     uint32_t tile_columns;
     double *tile_seconds;
     atomic_bool out_of_memory;
 };
 
 static pt_rect tile_rect(const pt_renderer *renderer, uint32_t tile) {
-    const pt_size size = renderer->job.tile, frame = renderer->job.target.size;
+    const pt_size size = renderer->view.tile, frame = renderer->view.target.size;
     const int32_t left = (int32_t)(tile % renderer->tile_columns * size.width);
     const int32_t top = (int32_t)(tile / renderer->tile_columns * size.height);
     return pt_rect_of(left, top, lesser_int(left + (int32_t)size.width, (int32_t)frame.width),
@@ -28,9 +28,9 @@ static pt_rect tile_rect(const pt_renderer *renderer, uint32_t tile) {
 }
 
 static void render_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile) {
-    pt_canvas_open(worker, tile_rect(renderer, tile));
-    worker->job.render_tile(worker);
-    pt_canvas_close(worker);
+    pt_tile_open(worker, tile_rect(renderer, tile));
+    worker->view.render_tile(worker);
+    pt_tile_close(worker);
 }
 
 static void profile_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile) {
@@ -43,14 +43,14 @@ static void profile_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile
 }
 
 static void render_tiles(pt_renderer *renderer, pt_worker *worker) {
-    uint32_t hands_emptied = 0, tile;
-    if (!pt_schedule_claim(&renderer->schedule, worker->index, &hands_emptied, &tile)) return;
-    pt_worker_begin(worker, &renderer->job);
-    do (worker->job.profiling ? profile_tile : render_tile)(renderer, worker, tile);
-    while (pt_schedule_claim(&renderer->schedule, worker->index, &hands_emptied, &tile));
+    uint32_t queues_emptied = 0, tile;
+    if (!pt_schedule_claim(&renderer->schedule, worker->index, &queues_emptied, &tile)) return;
+    pt_worker_begin(worker, &renderer->view);
+    do (worker->view.profiling ? profile_tile : render_tile)(renderer, worker, tile);
+    while (pt_schedule_claim(&renderer->schedule, worker->index, &queues_emptied, &tile));
 }
 
-static void take_part(void *context, uint32_t index) {
+static void run_worker(void *context, uint32_t index) {
     pt_renderer *renderer = context;
     if (setjmp(renderer->workers[index].walk.out_of_memory) == 0)
         render_tiles(renderer, &renderer->workers[index]);
@@ -95,13 +95,14 @@ static void run_and_report(pt_renderer *renderer, const pt_frame *frame) {
 }
 
 pt_status pt_render(pt_renderer *renderer, const pt_frame *frame, pt_error *err) {
-    const pt_status status = pt_plan_job(renderer, frame, &renderer->job, err);
+    const pt_status status = pt_view_from_frame(renderer, frame, &renderer->view, err);
     if (status) return status;
-    const pt_size size = frame->target.size, tile = renderer->job.tile;
+    const pt_size size = frame->target.size, tile = renderer->view.tile;
     renderer->tile_columns = (size.width + tile.width - 1) / tile.width;
     renderer->tile_seconds = frame->tile_seconds;
-    pt_schedule_deal(&renderer->schedule,
-                     renderer->tile_columns * ((size.height + tile.height - 1) / tile.height));
+    pt_schedule_distribute(&renderer->schedule,
+                           renderer->tile_columns *
+                               ((size.height + tile.height - 1) / tile.height));
     if (frame->counters || frame->workers)
         run_and_report(renderer, frame);
     else
@@ -109,7 +110,7 @@ pt_status pt_render(pt_renderer *renderer, const pt_frame *frame, pt_error *err)
     return atomic_exchange(&renderer->out_of_memory, false) ? PT_OUT_OF_MEMORY(err) : PT_OK;
 }
 
-static pt_status equip(pt_renderer *renderer, const pt_options *options, pt_error *err) {
+static pt_status start_workers(pt_renderer *renderer, const pt_options *options, pt_error *err) {
     const pt_status status = pt_placement_plan(options, &renderer->placement, err);
     if (status) return status;
     const uint32_t count = renderer->placement.summary.thread_count;
@@ -117,7 +118,7 @@ static pt_status equip(pt_renderer *renderer, const pt_options *options, pt_erro
     if (!renderer->workers) return PT_OUT_OF_MEMORY(err);
     for (uint32_t i = 0; i < count; i++) renderer->workers[i] = (pt_worker){.index = i};
     if (!pt_schedule_create(&renderer->schedule, count)) return PT_OUT_OF_MEMORY(err);
-    return pt_pool_create(&renderer->placement, take_part, renderer, &renderer->pool, err);
+    return pt_pool_create(&renderer->placement, run_worker, renderer, &renderer->pool, err);
 }
 
 pt_status pt_renderer_create(const pt_options *options, pt_renderer **out, pt_error *err) {
@@ -130,7 +131,7 @@ pt_status pt_renderer_create(const pt_options *options, pt_renderer **out, pt_er
         return PT_REFUSE(err, "binding is not one of its enum's values");
     pt_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) return PT_OUT_OF_MEMORY(err);
-    const pt_status status = equip(renderer, &wanted, err);
+    const pt_status status = start_workers(renderer, &wanted, err);
     if (status)
         pt_renderer_destroy(renderer);
     else

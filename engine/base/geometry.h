@@ -23,7 +23,7 @@ PT_INLINE double clamped(double value, double low, double high) {
 PT_INLINE pt_vec3 add(pt_vec3 a, pt_vec3 b) { return (pt_vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
 PT_INLINE pt_vec3 sub(pt_vec3 a, pt_vec3 b) { return (pt_vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
 PT_INLINE pt_vec3 scaled(pt_vec3 a, double by) { return (pt_vec3){a.x * by, a.y * by, a.z * by}; }
-PT_INLINE pt_vec3 moved(pt_vec3 from, pt_vec3 step, double by) {
+PT_INLINE pt_vec3 mul_add(pt_vec3 from, pt_vec3 step, double by) {
     return add(from, scaled(step, by));
 }
 PT_INLINE double dot(pt_vec3 a, pt_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
@@ -41,12 +41,13 @@ PT_INLINE int main_axis(pt_vec3 a) {
 }
 
 PT_INLINE pt_vec3 linear_part(const double row[4]) { return (pt_vec3){row[0], row[1], row[2]}; }
-PT_INLINE pt_vec3 turned(const pt_transform *by, pt_vec3 a) {
+PT_INLINE pt_vec3 transform_direction(const pt_transform *by, pt_vec3 a) {
     return (pt_vec3){dot(linear_part(by->rows[0]), a), dot(linear_part(by->rows[1]), a),
                      dot(linear_part(by->rows[2]), a)};
 }
-PT_INLINE pt_vec3 transformed(const pt_transform *by, pt_vec3 point) {
-    return add(turned(by, point), (pt_vec3){by->rows[0][3], by->rows[1][3], by->rows[2][3]});
+PT_INLINE pt_vec3 transform_point(const pt_transform *by, pt_vec3 point) {
+    return add(transform_direction(by, point),
+               (pt_vec3){by->rows[0][3], by->rows[1][3], by->rows[2][3]});
 }
 PT_INLINE double determinant(const pt_transform *of) {
     return dot(linear_part(of->rows[0]), cross(linear_part(of->rows[1]), linear_part(of->rows[2])));

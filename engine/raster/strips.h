@@ -1,8 +1,8 @@
 // Lists of strips: from a window, and to the frame.
 #pragma once
 
-#include "engine/raster/worker.h"
 #include "engine/simd/simd.h"
+#include "engine/tile/worker.h"
 
 // Four rows of a window. It runs from its leftmost span to its rightmost, so a mask may be empty.
 typedef struct pt_band {
@@ -67,7 +67,7 @@ PT_INLINE void pt_drop_empty_strips(pt_strips *strips) {
     strips->count = kept;
 }
 
-PT_INLINE pt_pixels pixels_at(const pt_plane *plane, uint32_t place, uint64_t mask,
+PT_INLINE pt_pixels pixels_at(const pt_image *plane, uint32_t place, uint64_t mask,
                               pt_shape shape) {
     place -= plane->origin;
     return (pt_pixels){plane->pixels + place_y(place) * plane->stride + place_x(place),
@@ -76,7 +76,7 @@ PT_INLINE pt_pixels pixels_at(const pt_plane *plane, uint32_t place, uint64_t ma
 
 // Fetches rows of the strip below, so that its stores will not wait for memory. The next tile may
 // be in another core's cache, and is left there.
-PT_INLINE void fetch_below(const pt_plane *plane, const uint32_t *corner, uint32_t place,
+PT_INLINE void fetch_below(const pt_image *plane, const uint32_t *corner, uint32_t place,
                            size_t first_row, size_t rows) {
     const uint32_t *below =
         corner + (place < plane->last_band ? PT_STRIP_HEIGHT : 0) * plane->stride;
@@ -84,13 +84,13 @@ PT_INLINE void fetch_below(const pt_plane *plane, const uint32_t *corner, uint32
         __builtin_prefetch(below + (first_row + row) * plane->stride);
 }
 
-PT_INLINE void fill_strip(const pt_plane *plane, const pt_pixels *pixels, uint32_t place,
+PT_INLINE void fill_strip(const pt_image *plane, const pt_pixels *pixels, uint32_t place,
                           uint32_t value) {
     fetch_below(plane, pixels->corner, place, 0, PT_STRIP_HEIGHT);
     PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++) store_pixels(pixels, k, splat_u(value));
 }
 
-PT_INLINE void pt_fill_strips(const pt_strips *strips, pt_plane plane, uint32_t value) {
+PT_INLINE void pt_fill_strips(const pt_strips *strips, pt_image plane, uint32_t value) {
     const pt_strips list = *strips;
     for (uint32_t i = 0; i < list.count; i++) {
         const pt_pixels pixels = pixels_at(&plane, list.places[i], list.masks[i], PT_STRIP);
@@ -99,7 +99,7 @@ PT_INLINE void pt_fill_strips(const pt_strips *strips, pt_plane plane, uint32_t 
 }
 
 // Without a list, the masks are worked out while the stores wait for the cache.
-PT_INLINE void pt_fill_window(pt_window window, pt_plane plane, uint32_t value) {
+PT_INLINE void pt_fill_window(pt_window window, pt_image plane, uint32_t value) {
     for (pt_band band = before_first_band(window); next_band(window, &band);) {
         if (band.x >= band.end) continue;
         pt_pixels pixels = pixels_at(&plane, place_of(band), 0, PT_STRIP);

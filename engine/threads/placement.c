@@ -104,7 +104,7 @@ void pt_placement_bind(pt_placement *placement, uint32_t index, pthread_t thread
         placement->summary.binding_refused = true;
 }
 
-void pt_placement_make_way(pt_placement *placement) {
+void pt_placement_move_caller(pt_placement *placement) {
     const pt_topology *summary = &placement->summary;
     if (summary->binding == PT_BIND_NONE || summary->binding_refused) return;
     const unsigned cpu = (unsigned)sched_getcpu();

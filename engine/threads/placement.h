@@ -9,7 +9,7 @@ typedef struct pt_placement {
     pt_topology summary;
     hwloc_obj_t *places; // One per thread; they repeat if there are more threads than places.
     uint32_t *cpus;
-    hwloc_bitmap_t callers_cpus; // Scratch for pt_placement_make_way.
+    hwloc_bitmap_t callers_cpus; // Scratch for pt_placement_move_caller.
 } pt_placement;
 
 // On failure there is still something to pt_placement_free.
@@ -21,4 +21,4 @@ void pt_placement_bind(pt_placement *placement, uint32_t index, pthread_t thread
 
 // The calling thread is not ours to bind. But if it sits where a worker is bound, the two would
 // share a core for milliseconds, so this moves it to the first place and lets it go again.
-void pt_placement_make_way(pt_placement *placement);
+void pt_placement_move_caller(pt_placement *placement);

@@ -92,7 +92,7 @@ static void wake_sleepers(pt_pool *pool) {
 }
 
 void pt_pool_run(pt_pool *pool) {
-    pt_placement_make_way(pool->placement);
+    pt_placement_move_caller(pool->placement);
     atomic_store_explicit(&pool->resting, false, memory_order_relaxed);
     atomic_fetch_add(&pool->gate, GATE_RUN | GATE_OPEN);
     wake_sleepers(pool);

@@ -9,12 +9,12 @@
 #include <portaltile.h>
 #include <stdatomic.h>
 
-typedef struct pt_hand {
+typedef struct pt_tile_queue {
     _Alignas(2 * PT_CACHE_LINE) _Atomic uint64_t turns; // The next one, and the end << 32.
-} pt_hand;
+} pt_tile_queue;
 
 typedef struct pt_schedule {
-    pt_hand *hands;
+    pt_tile_queue *queues;
     uint32_t worker_count, tile_count;
 } pt_schedule;
 
@@ -22,8 +22,8 @@ typedef struct pt_schedule {
 bool pt_schedule_create(pt_schedule *schedule, uint32_t worker_count);
 void pt_schedule_free(pt_schedule *schedule);
 
-void pt_schedule_deal(pt_schedule *schedule, uint32_t tile_count);
+void pt_schedule_distribute(pt_schedule *schedule, uint32_t tile_count);
 
-// False when no tile is left. `hands_emptied` is the worker's own, and starts each frame at 0.
-bool pt_schedule_claim(const pt_schedule *schedule, uint32_t worker, uint32_t *hands_emptied,
+// False when no tile is left. `queues_emptied` is the worker's own, and starts each frame at 0.
+bool pt_schedule_claim(const pt_schedule *schedule, uint32_t worker, uint32_t *queues_emptied,
                        uint32_t *tile);

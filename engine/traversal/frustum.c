@@ -32,15 +32,15 @@ static void visit(pt_walk *walk, pt_visit cell) {
 
 static void descend(pt_walk *walk, const pyramid *sides, uint32_t at) {
     const pt_bvh_node *nodes = walk->world->cell_tree, *node = &nodes[at];
-    const pt_view *view = walk->pass.view;
+    const pt_viewpoint *viewpoint = walk->pass.viewpoint;
     PT_COUNT(walk, frustum_tests, 1);
-    if (!box_is_inside(sides, &node->bounds, view->eye)) return;
+    if (!box_is_inside(sides, &node->bounds, viewpoint->eye)) return;
     if (!node->second_child) {
-        visit(walk, (pt_visit){sight_of(walk, view, node->item), walk->pass.depth});
+        visit(walk, (pt_visit){projected_cell(walk, viewpoint, node->item), walk->pass.depth});
         return;
     }
-    const pt_vec3 first = sub(middle_of(nodes[at + 1].bounds), view->eye);
-    const pt_vec3 second = sub(middle_of(nodes[node->second_child].bounds), view->eye);
+    const pt_vec3 first = sub(middle_of(nodes[at + 1].bounds), viewpoint->eye);
+    const pt_vec3 second = sub(middle_of(nodes[node->second_child].bounds), viewpoint->eye);
     const bool in_order = dot(first, first) <= dot(second, second);
     descend(walk, sides, in_order ? at + 1 : node->second_child);
     descend(walk, sides, in_order ? node->second_child : at + 1);
@@ -49,7 +49,7 @@ static void descend(pt_walk *walk, const pyramid *sides, uint32_t at) {
 static void traverse(pt_walk *walk, pt_visit start, pt_window tile) {
     pyramid sides;
     for (int i = 0; i < SIDES; i++) {
-        const pt_vec3 normal = side_plane(start.sight->view, tile.rect, i);
+        const pt_vec3 normal = side_plane(start.projected->viewpoint, tile.rect, i);
         sides.x[i] = normal.x;
         sides.y[i] = normal.y;
         sides.z[i] = normal.z;

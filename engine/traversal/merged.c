@@ -2,17 +2,17 @@
 #include "engine/traversal/conservative.h"
 
 static void reach(pt_walk *walk, pt_budget *budget, pt_queue *queue, pt_visit cell, pt_rect rect) {
-    if (!cell.sight) return;
-    pt_sight *sight = cell.sight;
-    const bool known = sight->notes.pass == walk->pass.serial;
-    const pt_rect grown = known ? rect_around(sight->notes.rect, rect) : rect;
-    if (known && grown == sight->notes.rect) return;
-    if (!known || !sight->notes.pending) {
-        if (!afford(walk, budget, sight)) return;
+    if (!cell.projected) return;
+    pt_projected_cell *projected = cell.projected;
+    const bool known = projected->marks.pass == walk->pass.serial;
+    const pt_rect grown = known ? rect_around(projected->marks.rect, rect) : rect;
+    if (known && grown == projected->marks.rect) return;
+    if (!known || !projected->marks.pending) {
+        if (!afford(walk, budget, projected)) return;
         enqueue(queue, cell);
     }
-    sight->notes.rect = grown;
-    sight->notes.pending = true;
+    projected->marks.rect = grown;
+    projected->marks.pending = true;
 }
 
 static void traverse(pt_walk *walk, pt_visit start, pt_window tile) {
@@ -21,14 +21,14 @@ static void traverse(pt_walk *walk, pt_visit start, pt_window tile) {
     reach(walk, &budget, &queue, start, tile.rect);
     while (queue.head && !is_spent(&budget)) {
         const pt_visit cell = dequeue(&queue);
-        const pt_rect frustum = cell.sight->notes.rect;
-        cell.sight->notes.pending = false;
+        const pt_rect frustum = cell.projected->marks.rect;
+        cell.projected->marks.pending = false;
         for (uint32_t i = 0, count = begin_visit(walk, cell); i < count; i++) {
             pt_candidate p = polygon_of(walk, cell, i);
             if (!inside_rect(frustum, &p)) continue;
             if (is_portal(&p))
                 reach(walk, &budget, &queue, cell_behind(&p),
-                      rect_overlap(frustum, p.entry->silhouette.rect));
+                      rect_overlap(frustum, p.entry->polygon.rect));
             else
                 draw_once(&p);
         }

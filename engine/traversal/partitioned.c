@@ -11,9 +11,9 @@ PT_INLINE void draw_those_inside(pt_walk *walk, pt_visit cell, pt_window frustum
 }
 
 static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {
-    if (!cell.sight) return;
+    if (!cell.projected) return;
     const uint32_t count = begin_visit(walk, cell);
-    const uint32_t walls = cell.sight->wall_count, faces = cell.sight->face_count;
+    const uint32_t walls = cell.projected->wall_count, faces = cell.projected->face_count;
     draw_those_inside(walk, cell, frustum, (pt_range){0, walls}, PT_ROLE_WALL);
     for (uint32_t i = walls; i < faces; i++) {
         pt_candidate p = polygon_of(walk, cell, i);

@@ -41,14 +41,14 @@ PT_INLINE uint32_t planes_failed(const frustum *planes, pt_vec3 point) {
 PT_INLINE bool inside_planes(const frustum *planes, const pt_candidate *p, pt_pack_slot slot,
                              uint32_t *crossed) {
     if (!inside_rect(planes->rect, p)) return false;
-    const pt_vec3 eye = p->cell.sight->view->eye;
+    const pt_vec3 eye = p->cell.projected->viewpoint->eye;
     uint32_t all = UINT32_MAX;
     if (p->entry->role == PT_ROLE_CLUSTER) {
         const pt_bounds *box = &p->walk->world->clusters[p->entry->item].bounds;
         for (int i = 0; i < 8; i++) all &= planes_failed(planes, sub(corner_of(box, i), eye));
         return !all;
     }
-    for (uint32_t i = 0; i < p->entry->silhouette.edge_count; i++) {
+    for (uint32_t i = 0; i < p->entry->polygon.edge_count; i++) {
         const uint32_t failed = planes_failed(planes, sub(pt_slot_corner(slot, i), eye));
         all &= failed;
         *crossed |= failed;
@@ -69,7 +69,7 @@ static void cut_by_plane(const polygon *whole, pt_vec3 normal, polygon *rest) {
         if (from_inside != is_inside)
             rest->points[rest->count++] =
                 from_height * height < 0
-                    ? moved(from, sub(to, from), from_height / (from_height - height))
+                    ? mul_add(from, sub(to, from), from_height / (from_height - height))
                 : is_inside ? from
                             : to;
         if (is_inside) rest->points[rest->count++] = to;
@@ -82,13 +82,13 @@ static void cut_by_plane(const polygon *whole, pt_vec3 normal, polygon *rest) {
 // The frustum through a portal; NULL if there is none. Out of line, to keep `visit`'s frame small.
 __attribute__((noinline)) static const frustum *narrowed(const frustum *planes, pt_candidate p,
                                                          pt_pack_slot slot, uint32_t crossed) {
-    if (p.entry->silhouette.edge_count > MAX_PLANES) return planes;
+    if (p.entry->polygon.edge_count > MAX_PLANES) return planes;
     PT_COUNT(p.walk, polygon_clips, 1);
-    const pt_view *view = p.cell.sight->view;
+    const pt_viewpoint *viewpoint = p.cell.projected->viewpoint;
     polygon buffers[2], *shape = buffers;
-    shape->count = p.entry->silhouette.edge_count;
+    shape->count = p.entry->polygon.edge_count;
     for (uint32_t i = 0; i < shape->count; i++)
-        shape->points[i] = sub(pt_slot_corner(slot, i), view->eye);
+        shape->points[i] = sub(pt_slot_corner(slot, i), viewpoint->eye);
     for (; crossed && shape->count >= 3; crossed &= crossed - 1) {
         const int i = __builtin_ctz(crossed);
         polygon *rest = &buffers[shape == buffers];
@@ -111,9 +111,9 @@ __attribute__((noinline)) static const frustum *narrowed(const frustum *planes, 
 
 static void visit(pt_walk *walk, pt_budget *budget, pt_visit cell, const frustum *planes) {
     if (!enter_path(walk, budget, cell)) return;
-    pt_pack_slot slot = {walk->world->cells[cell.sight->cell].packs, 0};
+    pt_pack_slot slot = {walk->world->cells[cell.projected->cell].packs, 0};
     for (uint32_t i = 0, count = begin_visit(walk, cell); i < count; i++) {
-        if (i > 0 && i < cell.sight->face_count) slot = pt_next_slot(slot);
+        if (i > 0 && i < cell.projected->face_count) slot = pt_next_slot(slot);
         pt_candidate p = polygon_of(walk, cell, i);
         uint32_t crossed = 0;
         if (is_drawn(&p) || !inside_planes(planes, &p, slot, &crossed)) continue;
@@ -129,7 +129,8 @@ static void visit(pt_walk *walk, pt_budget *budget, pt_visit cell, const frustum
 
 static void traverse(pt_walk *walk, pt_visit start, pt_window tile) {
     frustum sides = {.rect = tile.rect};
-    for (int i = 0; i < 4; i++) add_plane(&sides, side_plane(start.sight->view, tile.rect, i));
+    for (int i = 0; i < 4; i++)
+        add_plane(&sides, side_plane(start.projected->viewpoint, tile.rect, i));
     pt_budget budget = full_budget();
     visit(walk, &budget, start, &sides);
     widen_if_spent(walk, &budget, start);

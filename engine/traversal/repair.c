@@ -54,28 +54,30 @@ static pt_window one_pixel(pt_walk *walk, int32_t x, int32_t y) {
 }
 
 void pt_repair_pixel(pt_walk *walk, const pt_pass *first_pass, int32_t x, int32_t y) {
-    pt_record found = {.window = one_pixel(walk, x, y), .view = first_pass->view};
+    pt_draw_item found = {.window = one_pixel(walk, x, y), .viewpoint = first_pass->viewpoint};
     for (uint32_t cell = first_pass->cell, depth = 0;; depth++) {
-        const pt_view *view = found.view;
-        const pt_vec3 ray = moved(moved(view->ray_origin, view->ray_x, x), view->ray_y, y);
+        const pt_viewpoint *viewpoint = found.viewpoint;
+        const pt_vec3 ray =
+            mul_add(mul_add(viewpoint->ray_origin, viewpoint->ray_x, x), viewpoint->ray_y, y);
         const pt_index_list *clusters = &walk->world->cells[cell].clusters;
         for (uint32_t i = 0; i < clusters->count; i++)
-            if (may_hit(&walk->world->clusters[clusters->items[i]].bounds, view->eye, ray))
-                pt_add_record(walk, &walk->clusters,
-                              (pt_record){found.window, view, .item = clusters->items[i]});
-        found.item = way_out(walk->world, cell, view->eye, ray);
+            if (may_hit(&walk->world->clusters[clusters->items[i]].bounds, viewpoint->eye, ray))
+                pt_add_draw_item(
+                    walk, &walk->clusters,
+                    (pt_draw_item){found.window, viewpoint, .item = clusters->items[i]});
+        found.item = way_out(walk->world, cell, viewpoint->eye, ray);
         const pt_face *face = &walk->world->faces[found.item];
         if (face->role == PT_ROLE_WALL) break;
-        if (!pt_may_pass(walk, view, depth, face->role)) {
-            found.kind = PT_RECORD_CUTOFF;
+        if (!pt_may_pass(walk, viewpoint, depth, face->role)) {
+            found.kind = PT_ITEM_CUTOFF;
             break;
         }
         if (face->role != PT_ROLE_PORTAL) {
-            pt_add_record(walk, &walk->openings, found);
-            found.view = pt_walk_view_through(walk, view, found.item);
+            pt_add_draw_item(walk, &walk->openings, found);
+            found.viewpoint = pt_walk_viewpoint_through(walk, viewpoint, found.item);
         }
         cell = face->target;
     }
     walk->counters.pixels_repaired++;
-    pt_add_record(walk, &walk->walls, found);
+    pt_add_draw_item(walk, &walk->walls, found);
 }

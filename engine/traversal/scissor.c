@@ -7,7 +7,7 @@ static void visit(pt_walk *walk, pt_budget *budget, pt_visit cell, pt_rect frust
         pt_candidate p = polygon_of(walk, cell, i);
         if (!inside_rect(frustum, &p)) continue;
         if (is_portal(&p))
-            visit(walk, budget, cell_behind(&p), rect_overlap(frustum, p.entry->silhouette.rect));
+            visit(walk, budget, cell_behind(&p), rect_overlap(frustum, p.entry->polygon.rect));
         else
             draw_once(&p);
     }

@@ -3,31 +3,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-void pt_grow_records(pt_walk *walk, pt_records *records) {
-    const uint32_t capacity = records->capacity ? 2 * records->capacity : 1 << 14;
-    records->items = pt_needed(walk, reallocarray(records->items, capacity, sizeof(pt_record)));
-    records->capacity = capacity;
+void pt_grow_draw_list(pt_walk *walk, pt_draw_list *list) {
+    const uint32_t capacity = list->capacity ? 2 * list->capacity : 1 << 14;
+    list->items = pt_needed(walk, reallocarray(list->items, capacity, sizeof(pt_draw_item)));
+    list->capacity = capacity;
 }
 
 static void free_tables(pt_walk *walk) {
-    free(walk->camera_sights);
-    free(walk->other_sights);
+    free(walk->camera_cells);
+    free(walk->bounce_cells);
     free(walk->cluster_passes);
 }
 
 // Serials only grow, so what the tables say of earlier frames and other worlds is harmless.
 bool pt_walk_prepare(pt_walk *walk, const pt_world *world) {
     walk->world = world;
-    pt_arena_reset(&walk->frame_memory);
+    pt_arena_reset(&walk->view_memory);
     if (world->cell_count <= walk->cell_capacity && world->cluster_count <= walk->cluster_capacity)
         return true;
     const uint32_t cells = (uint32_t)greater(world->cell_count, walk->cell_capacity);
     const uint32_t clusters = (uint32_t)greater(world->cluster_count, walk->cluster_capacity);
     free_tables(walk);
-    walk->camera_sights = calloc(cells, sizeof *walk->camera_sights);
-    walk->other_sights = calloc(cells, sizeof *walk->other_sights);
+    walk->camera_cells = calloc(cells, sizeof *walk->camera_cells);
+    walk->bounce_cells = calloc(cells, sizeof *walk->bounce_cells);
     walk->cluster_passes = calloc(clusters + 1, sizeof *walk->cluster_passes);
-    const bool complete = walk->camera_sights && walk->other_sights && walk->cluster_passes;
+    const bool complete = walk->camera_cells && walk->bounce_cells && walk->cluster_passes;
     walk->cell_capacity = complete ? cells : 0;
     walk->cluster_capacity = complete ? clusters : 0;
     return complete;
@@ -40,8 +40,8 @@ void pt_walk_free(pt_walk *walk) {
     free(walk->openings.items);
     free(walk->portals.items);
     pt_arena_free(&walk->tile_memory);
-    pt_arena_free(&walk->frame_memory);
-    for (int i = 0; i < PT_MAX_BOUNCES; i++) pt_arena_free(&walk->view_memory[i]);
+    pt_arena_free(&walk->view_memory);
+    for (int i = 0; i < PT_MAX_BOUNCES; i++) pt_arena_free(&walk->bounce_memory[i]);
 }
 
 void pt_walk_begin_pass(pt_walk *walk, pt_pass pass) {
@@ -51,25 +51,26 @@ void pt_walk_begin_pass(pt_walk *walk, pt_pass pass) {
     walk->walls.count = walk->clusters.count = walk->openings.count = 0;
 }
 
-const pt_view *pt_walk_view_through(pt_walk *walk, const pt_view *view, uint32_t face) {
-    pt_view *next = pt_tile_memory(walk, sizeof *next);
-    *next = pt_view_through(view, walk->world, face);
+const pt_viewpoint *pt_walk_viewpoint_through(pt_walk *walk, const pt_viewpoint *viewpoint,
+                                              uint32_t face) {
+    pt_viewpoint *next = pt_tile_memory(walk, sizeof *next);
+    *next = pt_viewpoint_through(viewpoint, walk->world, face);
     next->serial = ++walk->serial;
-    pt_arena_reset(&walk->view_memory[next->bounces - 1]);
+    pt_arena_reset(&walk->bounce_memory[next->bounces - 1]);
     return next;
 }
 
-bool pt_note_arrivals(pt_walk *walk, pt_sight *sight, pt_window window) {
+bool pt_note_arrivals(pt_walk *walk, pt_projected_cell *projected, pt_window window) {
     const pt_rect bounds = walk->pass.bounds.rect;
     const int32_t left = left_of(bounds), words = (right_of(bounds) - left + 63) / 64;
-    if (!sight->arrivals.pixels) {
+    if (!projected->arrivals.pixels) {
         const size_t bytes =
             (size_t)(words * (bottom_of(bounds) - top_of(bounds))) * sizeof(uint64_t);
-        sight->arrivals.pixels = memset(pt_tile_memory(walk, bytes), 0, bytes);
+        projected->arrivals.pixels = memset(pt_tile_memory(walk, bytes), 0, bytes);
     }
     uint64_t fresh = 0;
     for (int32_t y = top_of(window.rect); y < bottom_of(window.rect); y++) {
-        uint64_t *row = &sight->arrivals.pixels[(y - top_of(bounds)) * words];
+        uint64_t *row = &projected->arrivals.pixels[(y - top_of(bounds)) * words];
         const pt_span span = *spans_at(window, y);
         for (int32_t x = first_of(span) - left, end = end_of(span) - left; x < end;
              x = (x | 63) + 1) {

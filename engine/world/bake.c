@@ -77,7 +77,7 @@ pt_mapping pt_default_mapping(pt_vec3 normal) {
 // Only the gradient within the plane matters. The rest would cost precision far from the plane.
 static pt_coordinate coordinate_on(const pt_surface *surface, const double row[4]) {
     const pt_vec3 gradient = linear_part(row);
-    return (pt_coordinate){moved(gradient, surface->normal, -dot(gradient, surface->normal)),
+    return (pt_coordinate){mul_add(gradient, surface->normal, -dot(gradient, surface->normal)),
                            dot(gradient, surface->anchor) + row[3]};
 }
 
@@ -110,7 +110,7 @@ void pt_bake_sprite(const pt_sprite *sprite, pt_vec3 right, pt_pack *pack, uint3
     const pt_vec3 down = {0, 0, -1};
     surface->normal = cross(down, right);
     surface->anchor =
-        moved(moved(sprite->position, right, -sprite->width / 2), down, -sprite->height);
+        mul_add(mul_add(sprite->position, right, -sprite->width / 2), down, -sprite->height);
     surface->texturing = (pt_texturing){{scaled(right, 1 / sprite->width), 0},
                                         {scaled(down, 1 / sprite->height), 0}};
     pack->back_shows[lane] = 1;

@@ -13,7 +13,7 @@ typedef struct pt_build {
 
 pt_status pt_build_cells(pt_build *build);
 pt_status pt_check_openings(const pt_build *build);
-pt_status pt_find_looks(pt_build *build);
+pt_status pt_merge_surfaces(pt_build *build);
 pt_status pt_build_details(pt_build *build); // Grates and objects too.
 pt_status pt_build_sprites(pt_build *build);
 

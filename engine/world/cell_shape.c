@@ -21,7 +21,7 @@ static void measure_volume(const pt_polygon *faces, pt_cell_shape *shape) {
         count += faces[i].point_count;
     }
     shape->volume =
-        (pt_cell_volume){moved(origin, sum, 1 / count), pt_tolerance_for(shape->bounds)};
+        (pt_cell_volume){mul_add(origin, sum, 1 / count), pt_tolerance_for(shape->bounds)};
 }
 
 static bool has_cell_behind_it(const pt_polygon_shape *face, const pt_cell_shape *shape) {
@@ -50,7 +50,7 @@ static double closure_error(const pt_cell_shape *shape) {
         const pt_vec3 offset = sub(face->centroid, shape->volume.middle);
         sum = add(sum, area);
         for (int axis = 0; axis < 3; axis++)
-            moments[axis] = moved(moments[axis], area, part(offset, axis));
+            moments[axis] = mul_add(moments[axis], area, part(offset, axis));
         perimeter += face->perimeter;
     }
     const double volume = (moments[0].x + moments[1].y + moments[2].z) / 3;
@@ -69,7 +69,7 @@ static bool touches_an_edge(const pt_polygon_shape *face, pt_vec3 point, double 
         const pt_vec3 offset = sub(point, face->points[i]);
         const double span = dot(edge, edge);
         const pt_vec3 miss =
-            span > 0 ? moved(offset, edge, -clamped(dot(offset, edge) / span, 0, 1)) : offset;
+            span > 0 ? mul_add(offset, edge, -clamped(dot(offset, edge) / span, 0, 1)) : offset;
         if (dot(miss, miss) <= tolerance * tolerance) return true;
     }
     return false;

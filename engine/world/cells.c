@@ -12,7 +12,8 @@ static pt_role role_when_open(const pt_polygon *polygon) {
 }
 
 // Gives a face what its kind needs. False if out of memory.
-static bool equip_face(pt_build *build, const pt_polygon *polygon, uint32_t cell, uint32_t index) {
+static bool bake_face_kind(pt_build *build, const pt_polygon *polygon, uint32_t cell,
+                           uint32_t index) {
     pt_world *world = build->world;
     pt_face *face = &world->faces[index];
     if (face->role == PT_ROLE_TELEPORT) {
@@ -56,7 +57,7 @@ static bool bake_cell(pt_build *build, uint32_t index, const pt_cell_shape *shap
             .role = role_when_open(polygon),
         };
         world->surfaces[face] = (pt_surface){0};
-        if (!equip_face(build, polygon, index, face)) return false;
+        if (!bake_face_kind(build, polygon, index, face)) return false;
         pt_bake_lane(pack, lane, &shape->faces[i]);
         pt_bake_placement(world, polygon, &shape->faces[i], &world->surfaces[face]);
     }

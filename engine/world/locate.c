@@ -26,7 +26,7 @@ static pt_vec3 moved_off_faces(const pt_world *world, uint32_t cell, pt_vec3 poi
         if (room > 0 && height < EYE_MARGIN * room)
             fraction = greater(fraction, (EYE_MARGIN * room - height) / (room - height));
     }
-    return moved(point, sub(middle, point), fraction);
+    return mul_add(point, sub(middle, point), fraction);
 }
 
 bool pt_world_locate(const pt_world *world, pt_vec3 point, pt_location *out) {

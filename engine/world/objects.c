@@ -9,7 +9,7 @@ typedef struct dual_map {
 } dual_map;
 
 static dual_map dual_of(const pt_transform *placement) {
-    dual_map dual = {.origin = transformed(placement, (pt_vec3){0})};
+    dual_map dual = {.origin = transform_point(placement, (pt_vec3){0})};
     const double scale = 1 / determinant(placement);
     for (int i = 0; i < 3; i++) {
         const pt_vec3 row = scaled(cross(linear_part(placement->rows[(i + 1) % 3]),
@@ -23,8 +23,8 @@ static dual_map dual_of(const pt_transform *placement) {
 }
 
 PT_INLINE pt_mapping placed_mapping(const dual_map *dual, const pt_mapping *own) {
-    const pt_vec3 u = turned(&dual->linear, linear_part(own->u));
-    const pt_vec3 v = turned(&dual->linear, linear_part(own->v));
+    const pt_vec3 u = transform_direction(&dual->linear, linear_part(own->u));
+    const pt_vec3 v = transform_direction(&dual->linear, linear_part(own->v));
     return (pt_mapping){{u.x, u.y, u.z, own->u[3] - dot(u, dual->origin)},
                         {v.x, v.y, v.z, own->v[3] - dot(v, dual->origin)}};
 }
@@ -40,9 +40,9 @@ static void place_cluster(pt_world *world, pt_cluster *cluster, const pt_object_
         const pt_object_polygon *own = &polygons[i];
         pt_polygon_shape outline = {.points = points, .count = own->point_count};
         for (uint32_t j = 0; j < outline.count; j++)
-            points[j] = transformed(placement, own->points[j]);
+            points[j] = transform_point(placement, own->points[j]);
         if (reflects) pt_flip_polygon(&outline);
-        const pt_vec3 normal = turned(&dual.linear, own->normal);
+        const pt_vec3 normal = transform_direction(&dual.linear, own->normal);
         const double size = length(normal);
         if (size > 0) outline.normal = scaled(normal, 1 / size);
         pt_surface *surface = &world->surfaces[cluster->faces.first + i];
@@ -65,7 +65,7 @@ pt_status pt_world_place_object(pt_world *world, uint32_t object, const pt_trans
     pt_world_object *placed = &world->objects[object];
     bool valid = pt_placement_is_valid(placement);
     for (int i = 0; i < 8 && valid; i++)
-        valid = pt_point_in_range(transformed(placement, corner_of(&placed->bounds, i)));
+        valid = pt_point_in_range(transform_point(placement, corner_of(&placed->bounds, i)));
     if (!valid)
         return PT_REFUSE(err, "object %u: its placement must be invertible and keep it within 1e12",
                          object);

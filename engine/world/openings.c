@@ -31,12 +31,12 @@ static opening opening_between(const pt_build *build, uint32_t cell, uint32_t ta
             const pt_vec3 b = sub(face->points[j], face->points[0]);
             const double triangle = dot(cross(a, b), normal);
             twice_area += triangle;
-            moment =
-                moved(moment, moved(sub(face->points[0], origin), add(a, b), 1.0 / 3), triangle);
+            moment = mul_add(moment, mul_add(sub(face->points[0], origin), add(a, b), 1.0 / 3),
+                             triangle);
             sum.perimeter += largest_part(sub(b, a));
         }
-        sum.area = moved(sum.area, normal, fabs(twice_area) / 2);
-        sum.moment = moved(sum.moment, moment, copysign(0.5, twice_area));
+        sum.area = mul_add(sum.area, normal, fabs(twice_area) / 2);
+        sum.moment = mul_add(sum.moment, moment, copysign(0.5, twice_area));
         sum.bounds = including(sum.bounds, face->points, face->point_count);
     }
     return sum;
@@ -60,12 +60,13 @@ static const char *teleport_fault(const pt_build *build, const pt_polygon *face,
                                   double tolerance) {
     pt_vec3 middle = {0};
     for (uint32_t i = 0; i < face->point_count; i++) {
-        const pt_vec3 point = transformed(face->teleport, face->points[i]);
+        const pt_vec3 point = transform_point(face->teleport, face->points[i]);
         if (pt_clearance(build->world, face->target, point) < -4 * tolerance)
             return "has a transform that puts it outside";
-        middle = moved(middle, point, 1.0 / face->point_count);
+        middle = mul_add(middle, point, 1.0 / face->point_count);
     }
-    const pt_vec3 beyond = moved(middle, turned(face->teleport, normal), -16 * tolerance);
+    const pt_vec3 beyond =
+        mul_add(middle, transform_direction(face->teleport, normal), -16 * tolerance);
     return pt_clearance(build->world, face->target, beyond) < -8 * tolerance
                ? "has a transform that makes it lead out of"
                : NULL;

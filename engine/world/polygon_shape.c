@@ -27,7 +27,7 @@ static void measure(pt_polygon_shape *shape) {
         const pt_vec3 triangle = cross(a, b);
         const double size = length(triangle);
         twice_area = add(twice_area, triangle);
-        moment = moved(moment, add(a, b), size);
+        moment = mul_add(moment, add(a, b), size);
         weight += 3 * size;
     }
     const double size = length(twice_area);
@@ -35,7 +35,7 @@ static void measure(pt_polygon_shape *shape) {
     shape->normal = size > 0
                         ? (pt_vec3){twice_area.x / size, twice_area.y / size, twice_area.z / size}
                         : (pt_vec3){0};
-    shape->centroid = weight > 0 ? moved(points[0], moment, 1 / weight) : points[0];
+    shape->centroid = weight > 0 ? mul_add(points[0], moment, 1 / weight) : points[0];
 }
 
 // Tells a polygon without area from one whose crossed halves cancel.

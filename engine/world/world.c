@@ -51,7 +51,7 @@ static pt_status compile(pt_build *build) {
             return PT_OUT_OF_MEMORY(build->err);
     pt_status status = pt_build_cells(build);
     if (!status) status = pt_check_openings(build);
-    if (!status) status = pt_find_looks(build);
+    if (!status) status = pt_merge_surfaces(build);
     if (!status) status = pt_build_details(build);
     return status ? status : pt_build_sprites(build);
 }

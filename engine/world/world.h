@@ -47,7 +47,8 @@ typedef enum __attribute__((packed)) pt_role {
 typedef struct pt_face {
     uint32_t id;
     uint32_t target;
-    uint32_t look; // The face whose surface paints a cell's wall: the first of those that share it.
+    uint32_t merged_surface; // The face whose surface paints a cell's wall: the first of those that
+                             // share it.
     uint16_t corner_count;
     uint16_t rank; // Its place in the cell when the walls come first.
     pt_role role;

@@ -92,10 +92,10 @@ static void each_tile_is_claimed_once_whoever_turns_up(void **state) {
         pt_schedule schedule;
         assert_true(pt_schedule_create(&schedule, workers));
         for (uint32_t tiles = 1; tiles <= MOST_TILES; tiles++) {
-            uint32_t claims[MOST_TILES] = {0}, hands_emptied[2] = {0}, tile;
-            pt_schedule_deal(&schedule, tiles);
+            uint32_t claims[MOST_TILES] = {0}, queues_emptied[2] = {0}, tile;
+            pt_schedule_distribute(&schedule, tiles);
             for (uint32_t turn = 0;
-                 pt_schedule_claim(&schedule, turn * (workers - 1), &hands_emptied[turn], &tile);
+                 pt_schedule_claim(&schedule, turn * (workers - 1), &queues_emptied[turn], &tile);
                  turn ^= 1)
                 claims[tile]++;
             for (uint32_t i = 0; i < MOST_TILES; i++) assert_int_equal(claims[i], i < tiles);

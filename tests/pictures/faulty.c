@@ -5,7 +5,7 @@ typedef enum fault { SHARED_FLAG, VISITED_FLAG, ANY_VERTEX, SMALL_WINDOW, NO_CUL
 static const fault planted = FAULT;
 
 static pt_pack_slot slot_of(const pt_candidate *p) {
-    const pt_world_cell *cell = &p->walk->world->cells[p->cell.sight->cell];
+    const pt_world_cell *cell = &p->walk->world->cells[p->cell.projected->cell];
     return pt_slot_of(cell->packs, p->entry->item - cell->faces.first);
 }
 
@@ -18,11 +18,11 @@ static bool first_time(const pt_walk *walk, uint32_t *flag) {
 
 // Misses a polygon whose middle fills the frustum.
 static bool has_vertex_inside(pt_window frustum, const pt_candidate *p) {
-    const pt_view *view = p->cell.sight->view;
-    for (uint32_t i = 0; i < p->entry->silhouette.edge_count; i++) {
-        const pt_vec3 offset = sub(pt_slot_corner(slot_of(p), i), view->eye);
-        const double w = dot(offset, view->to_w);
-        const double x = dot(offset, view->to_x), y = dot(offset, view->to_y);
+    const pt_viewpoint *viewpoint = p->cell.projected->viewpoint;
+    for (uint32_t i = 0; i < p->entry->polygon.edge_count; i++) {
+        const pt_vec3 offset = sub(pt_slot_corner(slot_of(p), i), viewpoint->eye);
+        const double w = dot(offset, viewpoint->to_w);
+        const double x = dot(offset, viewpoint->to_x), y = dot(offset, viewpoint->to_y);
         if (x >= w * (left_of(frustum.rect) - 1) && x <= w * right_of(frustum.rect) &&
             y >= w * (top_of(frustum.rect) - 1) && y <= w * bottom_of(frustum.rect))
             return true;
@@ -50,13 +50,14 @@ static void show_both_sides(const pt_candidate *p) {
     pack->back_shows[slot.lane] = 1;
     float *edges = pt_tile_memory(p->walk, pack->corner_count * sizeof(float[PT_EDGE_FLOATS]));
     pt_rect rects[PT_PACK_SIZE];
-    pt_project_pack(p->cell.sight->view, pack, rects, edges);
-    p->entry->silhouette.rect = rects[slot.lane];
-    p->entry->silhouette.edges = edges + slot.lane;
+    pt_project_pack(p->cell.projected->viewpoint, pack, rects, edges);
+    p->entry->polygon.rect = rects[slot.lane];
+    p->entry->polygon.edges = edges + slot.lane;
 }
 
 static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {
-    if (planted == VISITED_FLAG && cell.sight && !first_time(walk, &cell.sight->notes.pass)) return;
+    if (planted == VISITED_FLAG && cell.projected && !first_time(walk, &cell.projected->marks.pass))
+        return;
     for (uint32_t i = 0, count = begin_visit(walk, cell); i < count; i++) {
         pt_candidate p = polygon_of(walk, cell, i);
         if (planted == NO_CULLING && is_wall(&p)) show_both_sides(&p);

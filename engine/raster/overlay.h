@@ -1,9 +1,0 @@
-// Pictures that explain a result, drawn over a finished tile.
-#pragma once
-
-#include "engine/raster/worker.h"
-
-// Counts the canvas's strips as one more polygon over their pixels.
-void pt_add_layer(pt_canvas *canvas);
-
-void pt_draw_overlay(pt_worker *worker);

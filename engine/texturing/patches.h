@@ -1,0 +1,77 @@
+// Plans where each shape's texels come from, for a vector of shapes at a time.
+//
+// The texels that a shape reads must lie in a small patch. A block takes the finest mip level at
+// which they span less than 5.75 each way. A strip is sampled whole if all its blocks would take
+// the same level, and it fits a patch. All of this depends on position alone.
+#pragma once
+
+#include "engine/texturing/sampler.h"
+
+typedef enum pt_filter { PT_ONE_TEXEL, PT_FOUR_TEXELS } pt_filter;
+
+// Smaller patches are cheaper to load, to light and to pick from. Blocks use only LOW and SQUARE.
+typedef enum pt_patch_kind {
+    PT_TINY,
+    PT_LOW,
+    PT_SQUARE,
+    PT_WIDE,
+    PT_LARGE,
+    PT_PATCH_KINDS
+} pt_patch_kind;
+PT_INLINE int patch_columns(pt_patch_kind kind) {
+    return kind == PT_TINY ? 4 : kind >= PT_WIDE ? 16 : 8;
+}
+PT_INLINE int patch_rows(pt_patch_kind kind) {
+    return kind == PT_SQUARE || kind == PT_LARGE ? 8 : 4;
+}
+
+PT_INLINE int patch_size(pt_patch_kind kind) { return patch_columns(kind) * patch_rows(kind); }
+
+// Four picks from the largest patch cost more than blocks do.
+PT_INLINE bool has_kind(pt_filter filter, pt_patch_kind kind) {
+    return kind != PT_LARGE || filter == PT_ONE_TEXEL;
+}
+
+// What a texel measures in the units of u and v: the fractions that blending takes, or else just
+// what lets the two merge into an index of the patch.
+enum { PT_U_FRACTION_BITS = 7, PT_V_FRACTION_BITS = 15 };
+PT_INLINE float u_unit(pt_filter filter) {
+    return filter == PT_FOUR_TEXELS ? 1 << PT_U_FRACTION_BITS : 1;
+}
+PT_INLINE float v_unit(pt_filter filter, pt_patch_kind kind) {
+    return (float)(filter == PT_FOUR_TEXELS ? 1 << PT_V_FRACTION_BITS : patch_columns(kind));
+}
+
+enum { PT_BATCH = 128 };
+
+typedef struct pt_shape_list {
+    uint32_t count;
+    uint32_t items[PT_BATCH + PT_LANES];
+} pt_shape_list;
+
+// What the pixel loops need to know of a batch of shapes.
+typedef struct pt_plans {
+    _Alignas(PT_CACHE_LINE) float u[PT_BATCH], v[PT_BATCH], w[PT_BATCH]; // At the first pixel.
+    float u_scale[PT_BATCH], v_per_u_scale[PT_BATCH]; // To the level; a strip has only the first.
+    uint32_t u_origin[PT_BATCH], v_origin[PT_BATCH];  // Of the patch, as floor_from takes them.
+    int32_t patch[PT_BATCH];
+    pt_shape_list lists[PT_PATCH_KINDS];
+    pt_shape_list refused; // Of blocks.
+} pt_plans;
+
+// The blocks of a batch of strips that could not be sampled whole.
+typedef struct pt_block_list {
+    uint32_t count;
+    uint32_t places[4 * PT_BATCH + PT_LANES], strips[4 * PT_BATCH + PT_LANES];
+} pt_block_list;
+
+// Plans up to PT_BATCH strips, and lists the blocks that remain.
+#define pt_plan_strips PT_KERNEL(pt_plan_strips)
+void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips strips, pt_plans *out,
+                    pt_block_list *blocks);
+
+// Plans up to PT_BATCH squares of `side` pixels: blocks, or single pixels. Without mip maps a
+// shrunken block fits no patch, and is listed in `out->refused`.
+#define pt_plan_blocks PT_KERNEL(pt_plan_blocks)
+void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_t *places,
+                    uint32_t count, int side, pt_plans *out);

@@ -1,0 +1,25 @@
+// Samples the pixels of shapes that have been planned.
+#pragma once
+
+#include "engine/texturing/patches.h"
+
+PT_INLINE pt_filter filter_for(pt_sample_mode use) {
+    return use == PT_BILINEAR || use == PT_LIGHT_MAP ? PT_FOUR_TEXELS : PT_ONE_TEXEL;
+}
+
+PT_INLINE bool has_holes(pt_sample_mode use) {
+    return use == PT_HOLES || use == PT_NEAREST_WITH_HOLES;
+}
+
+// Up to PT_BATCH shapes of one size.
+typedef struct pt_batch {
+    const pt_sampling *sampling;
+    const pt_image *frame;
+    const pt_plans *plans;
+    const uint32_t *places;
+    const uint32_t *strips; // Of blocks: which of `masks` each is part of.
+    uint64_t *masks;
+} pt_batch;
+
+#define pt_sample_batch PT_KERNEL(pt_sample_batch)
+void pt_sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape shape);

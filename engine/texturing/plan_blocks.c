@@ -1,0 +1,83 @@
+// Finds each block's mip level from its corners, where a perspective map takes its extremes.
+#include "engine/texturing/planner.h"
+
+static const float ROUNDING_MARGIN = 0.125F;
+static const float FARTHEST_TEXEL = 0x1p21F; // Past this, floats cannot tell texels apart.
+
+// The texels of level 0 under each block.
+typedef struct footprints {
+    vf u_low, v_low, v_high;
+    vi level;
+} footprints;
+
+PT_INLINE footprints measure(const pt_planner *p, vu places, uint32_t first, pt_plans *out) {
+    const vf first_u = value_at(p->u, places), first_v = value_at(p->v, places);
+    vf w = value_at(p->w, places);
+    const float fall =
+        (fabsf(p->w.x) - p->w.x) * (p->last_x / 2) + (fabsf(p->w.y) - p->w.y) * (p->last_y / 2);
+    const vi in_front = w > PT_HORIZON + fall * (1 + 0x1p-20F);
+    // With this, a block that crosses the horizon reads the texture's origin, and stays finite.
+    w = select_f(in_front, w, splat_f(1e20F));
+    store_f(&out->u[first], first_u * p->u_unit);
+    store_f(&out->v[first], first_v * p->v_unit);
+    store_f(&out->w[first], w);
+    vf u[4], v[4];
+    PT_UNROLLED_FOR (int corner = 0; corner < 4; corner++) {
+        const float dx = corner & 1 ? p->last_x : 0, dy = corner & 2 ? p->last_y : 0;
+        const vf depth = 1 / (corner ? w + (p->w.x * dx + p->w.y * dy) : w);
+        u[corner] = (corner ? first_u + (p->u.x * dx + p->u.y * dy) : first_u) * depth;
+        v[corner] = (corner ? first_v + (p->v.x * dx + p->v.y * dy) : first_v) * depth;
+    }
+    const vf u_low = min_f(min_f(u[0], u[1]), min_f(u[2], u[3]));
+    const vf u_high = max_f(max_f(u[0], u[1]), max_f(u[2], u[3]));
+    const vf v_low = min_f(min_f(v[0], v[1]), min_f(v[2], v[3]));
+    const vf v_high = max_f(max_f(v[0], v[1]), max_f(v[2], v[3]));
+    // A block too far out for floats counts as large enough to bring it in range.
+    const vf distance = (abs_f(u[0]) + abs_f(v[0])) * (PT_WIDEST_SPAN / FARTHEST_TEXEL);
+    const vf least_span = select_f(in_front, distance, splat_f(INFINITY));
+    const vf span = max_f(max_f(u_high - u_low, v_high - v_low), least_span);
+    return (footprints){u_low, v_low, v_high, (vi)((vu)(span * (1 / PT_WIDEST_SPAN)) >> 23) - 126};
+}
+
+void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_t *places,
+                    uint32_t count, int side, pt_plans *out) {
+    const pt_planner p = planner_for(sampling, filter, side, side);
+    footprints measured[PT_BATCH / PT_LANES];
+    for (uint32_t first = 0; first < count; first += PT_LANES)
+        measured[first / PT_LANES] = measure(&p, load_u(&places[first]), first, out);
+
+    const pt_mipmap *texture = sampling->texture;
+    const vi last_level = splat_i(texture->last_level);
+    const float lead = ROUNDING_MARGIN + p.half;
+    const bool may_shrink = sampling->mip_mapped || side == 1;
+    uint32_t low_count = 0, square_count = 0, refused_count = 0;
+    for (uint32_t first = 0; first < count; first += PT_LANES) {
+        const footprints *f = &measured[first / PT_LANES];
+        const vu numbers = (vu)lane_numbers() + first;
+        const vi index = clamp_i(f->level, splat_i(0), last_level);
+        uint32_t lanes = first_lanes(count - first);
+        if (!may_shrink) {
+            const uint32_t shrunken = lanes & less_bits_i(splat_i(0), index);
+            refused_count = appended(out->refused.items, refused_count, shrunken, numbers);
+            lanes &= ~shrunken;
+        }
+        pt_levels level = {.offset = (vu)look_up_16(texture->level_offsets, index)};
+        PT_UNROLLED_FOR (int axis = 0; axis < 2; axis++) {
+            level.texels[axis] = look_up_16(texture->sides[axis].texels, index);
+            level.inverse[axis] = look_up_16(texture->sides[axis].inverse, index);
+        }
+        const vf u_scale = look_up_16(texture->sides[0].scale, index);
+        const vf v_scale = look_up_16(texture->sides[1].scale, index);
+        store_f(&out->u_scale[first], u_scale);
+        store_f(&out->v_per_u_scale[first], v_scale / u_scale);
+        const vf left = floor_f(f->u_low * u_scale - lead),
+                 top = floor_f(f->v_low * v_scale - lead);
+        place_patches(&p, left, top, &level, splat_f(p.v_unit), first, out);
+        const uint32_t low = under(f->v_high * v_scale + lead - top, 4);
+        low_count = appended(out->lists[PT_LOW].items, low_count, lanes & low, numbers);
+        square_count = appended(out->lists[PT_SQUARE].items, square_count, lanes & ~low, numbers);
+    }
+    out->lists[PT_LOW].count = low_count;
+    out->lists[PT_SQUARE].count = square_count;
+    out->refused.count = refused_count;
+}

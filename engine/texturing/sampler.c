@@ -1,0 +1,83 @@
+// Strips are sampled whole where they can be, and block by block elsewhere.
+#include "engine/texturing/color.h"
+#include "engine/texturing/pixel_loops.h"
+
+// Without mip maps a shrunken block fits no patch, so each of its pixels gets a patch of its own.
+__attribute__((cold, noinline)) static void sample_pixels(pt_batch block, pt_sample_mode use,
+                                                          uint32_t index) {
+    const uint32_t corner = block.places[index];
+    uint32_t pixels[16] = {0}, places[16], strips[16], count = 0;
+    uint64_t masks[16];
+    for (uint64_t mask = block.masks[block.strips[index]] & PT_BLOCK_MASK << corner % PT_STRIP;
+         mask; mask &= mask - 1, count++) {
+        const uint32_t bit = (uint32_t)__builtin_ctzll(mask);
+        pixels[count] = corner + (bit % PT_BLOCK | bit / PT_STRIP << 16);
+        places[count] = corner;
+        masks[count] = UINT64_C(1) << bit;
+        strips[count] = count;
+    }
+    pt_plans plans;
+    pt_plan_blocks(block.sampling, filter_for(use), pixels, count, 1, &plans);
+    // Without gradients the whole block reads what its one pixel does.
+    const pt_sampling level = {.texture = block.sampling->texture, .light = block.sampling->light};
+    pt_sample_batch(&(pt_batch){&level, block.frame, &plans, places, strips, masks}, use, PT_BLOCK);
+}
+
+// Most of a sprite seen from near is all hole or all solid, which its patch shows. Takes the strips
+// that this settles off the list.
+PT_INLINE void settle_by_patch(const pt_batch *strips, pt_sample_mode use, pt_shape_list *list) {
+    const uint32_t *texels = strips->sampling->texture->texels, count = list->count;
+    const ptrdiff_t pitch = strips->sampling->texture->pitch;
+    const int columns = patch_columns(PT_TINY), size = patch_size(PT_TINY);
+    const uint32_t all = (1U << size) - 1;
+    uint32_t kept = 0;
+    for (uint32_t j = 0; j < count; j++) {
+        const uint32_t i = list->items[j], *corner = texels + strips->plans->patch[i];
+        uint32_t opaque = 0;
+        PT_UNROLLED_FOR (int k = 0; k < size / PT_LANES; k++)
+            opaque |= opaque_lanes(load_patch_part(corner, pitch, columns, k)) << k * PT_LANES;
+        strips->masks[i] &= -(uint64_t)(opaque != 0);
+        list->items[kept] = i;
+        kept += (opaque != 0) & ((opaque != all) | (use != PT_HOLES));
+    }
+    list->count = kept;
+}
+
+PT_INLINE bool lists_any(const pt_plans *plans) {
+    uint32_t any = 0;
+    PT_UNROLLED_FOR (int kind = 0; kind < PT_PATCH_KINDS; kind++) any |= plans->lists[kind].count;
+    return any;
+}
+
+PT_INLINE uint32_t batch_size(uint32_t remaining) {
+    return remaining < PT_BATCH ? remaining : PT_BATCH;
+}
+
+PT_INLINE void sample_blocks(pt_batch shapes, pt_sample_mode use, const pt_block_list *blocks,
+                             pt_plans *plans) {
+    for (uint32_t start = 0; start < blocks->count; start += PT_BATCH) {
+        shapes.places = &blocks->places[start];
+        shapes.strips = &blocks->strips[start];
+        pt_plan_blocks(shapes.sampling, filter_for(use), shapes.places,
+                       batch_size(blocks->count - start), PT_BLOCK, plans);
+        pt_sample_batch(&shapes, use, PT_BLOCK);
+        for (uint32_t i = 0; i < plans->refused.count; i++)
+            sample_pixels(shapes, use, plans->refused.items[i]);
+    }
+}
+
+void pt_sample(pt_worker *worker, const pt_sampling *sampling, pt_sample_mode use) {
+    const pt_strips all = worker->canvas.strips;
+    const pt_image frame = worker->canvas.colors;
+    pt_plans plans;
+    pt_block_list blocks;
+    for (uint32_t start = 0; start < all.count; start += PT_BATCH) {
+        const pt_strips strips = {&all.places[start], &all.masks[start],
+                                  batch_size(all.count - start)};
+        const pt_batch shapes = {sampling, &frame, &plans, strips.places, NULL, strips.masks};
+        pt_plan_strips(sampling, filter_for(use), strips, &plans, &blocks);
+        if (has_holes(use)) settle_by_patch(&shapes, use, &plans.lists[PT_TINY]);
+        if (lists_any(&plans)) pt_sample_batch(&shapes, use, PT_STRIP);
+        sample_blocks(shapes, use, &blocks, &plans);
+    }
+}

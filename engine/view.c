@@ -1,0 +1,117 @@
+#include "engine/view.h"
+
+#include "engine/base/error.h"
+#include "engine/tile/registry.h"
+
+static uint32_t parts_of(uint32_t whole, uint32_t part) { return (whole + part - 1) / part; }
+
+// The side that cuts `whole` into as many parts as `side` would, but evenly.
+static uint32_t evened(uint32_t whole, uint32_t side) {
+    return parts_of(parts_of(whole, parts_of(whole, side)), PT_TILE_STEP) * PT_TILE_STEP;
+}
+
+// Each tile walks the cells near the eye again, so tiles are as large as the other needs allow: the
+// pixels stay in the level 2 cache, and each worker gets several. They are cut across last, since a
+// CPU fetches past the end of a row, and so takes pixels from the core that draws next to it.
+pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_t thread_count) {
+    enum {
+        TILES_PER_WORKER = 4,
+        USUAL_CACHE = 512 << 10,
+        LOWEST = 48, // The walk of a lower tile costs more than that of a narrower one.
+        NARROWEST = 32,
+    };
+    const pt_size frame = {(uint32_t)clamped(frame_size.width, 1, PT_MAX_FRAME_SIDE),
+                           (uint32_t)clamped(frame_size.height, 1, PT_MAX_FRAME_SIDE)};
+    const uint64_t cache = pt_renderer_topology(renderer).l2_bytes;
+    const uint64_t most_pixels = (cache ? cache : USUAL_CACHE) / sizeof(uint32_t);
+    const uint64_t least_tiles = thread_count > 1 ? (uint64_t)thread_count * TILES_PER_WORKER : 1;
+    pt_size tile = {evened(frame.width, PT_MAX_TILE_WIDTH), PT_MAX_TILE_HEIGHT};
+    while (tile.height > LOWEST && (tile.width * tile.height > most_pixels ||
+                                    parts_of(frame.height, tile.height) < least_tiles))
+        tile.height -= PT_TILE_STEP;
+    tile.height = evened(frame.height, tile.height);
+    const uint32_t rows = parts_of(frame.height, tile.height);
+    while (tile.width > NARROWEST && (tile.width * tile.height > most_pixels ||
+                                      rows * parts_of(frame.width, tile.width) < least_tiles))
+        tile.width = evened(frame.width, (tile.width + 1) / 2);
+    return tile;
+}
+
+static pt_status plan_target(const pt_frame *frame, pt_view *view, pt_error *err) {
+    const pt_size size = frame->target.size, tile = view->tile;
+    view->target = frame->target;
+    if (!view->target.stride) view->target.stride = size.width;
+    if (size.width - 1 >= PT_MAX_FRAME_SIDE || size.height - 1 >= PT_MAX_FRAME_SIDE)
+        return PT_REFUSE(err, "the size is %ux%u; a side can be 1 to %d", size.width, size.height,
+                         PT_MAX_FRAME_SIDE);
+    if (view->target.stride < size.width)
+        return PT_REFUSE(err, "the stride is %zu pixels, less than the width of %u",
+                         view->target.stride, size.width);
+    if (!view->target.pixels && view->shading != PT_SHADING_NONE)
+        return PT_REFUSE(err, "the target has no pixels");
+    if (tile.width - 1 >= PT_MAX_TILE_WIDTH || tile.height - 1 >= PT_MAX_TILE_HEIGHT ||
+        tile.width % PT_TILE_STEP || tile.height % PT_TILE_STEP)
+        return PT_REFUSE(err, "the tile is %ux%u; expected multiples of %d, up to %dx%d",
+                         tile.width, tile.height, PT_TILE_STEP, PT_MAX_TILE_WIDTH,
+                         PT_MAX_TILE_HEIGHT);
+    return PT_OK;
+}
+
+static pt_status plan_view(const pt_frame *frame, pt_view *view, pt_error *err) {
+    const pt_camera *camera = &frame->camera;
+    if (!isfinite(camera->yaw) || !isfinite(camera->pitch) || !isfinite(camera->roll))
+        return PT_REFUSE(err, "the camera has an angle that is not a finite number");
+    if (camera->fov != 0 && !(camera->fov >= 1e-6 && camera->fov < 180))
+        return PT_REFUSE(err, "the field of view is %g; expected more than 0 and less than 180",
+                         camera->fov);
+    pt_location location;
+    if (!pt_world_locate(frame->world, camera->position, &location))
+        return PT_REFUSE(err, "the camera at (%g, %g, %g) is in no cell", camera->position.x,
+                         camera->position.y, camera->position.z);
+    view->eye_cell = location.cell;
+    view->viewpoint = pt_viewpoint_from(camera, location.eye, frame->target.size);
+    return PT_OK;
+}
+
+static pt_status plan_code(const pt_settings *settings, pt_view *view, pt_error *err) {
+    if ((unsigned)settings->draw > PT_DRAW_WHOLE || (unsigned)settings->shading > PT_SHADING_NONE ||
+        (unsigned)settings->overlay > PT_OVERLAY_THREADS)
+        return PT_REFUSE(err, "the draw mode, shading or overlay is not one of its enum's values");
+    if (!pt_isa_supported(settings->isa))
+        return PT_FAIL(err, PT_UNSUPPORTED_ISA, "this CPU cannot run that instruction set");
+    const pt_registered_variant *variant =
+        pt_registration_of(settings->variant ? settings->variant : pt_variant_find("nested"));
+    if (!variant) return PT_REFUSE(err, "the variant is not one that this library listed");
+    const pt_build_isa isa = pt_build_for(settings->isa);
+    view->render_tile = pt_tile_renderer_for(isa);
+    view->traversal = variant->builds[isa][settings->draw][view->counting];
+    if (view->traversal) return PT_OK;
+    return PT_REFUSE(err, "the variant %s cannot draw %s", variant->variant.name,
+                     settings->draw == PT_DRAW_WHOLE ? "whole" : "clipped");
+}
+
+pt_status pt_view_from_frame(const pt_renderer *renderer, const pt_frame *frame, pt_view *out,
+                             pt_error *err) {
+    const pt_settings *settings = &frame->settings;
+    if (!frame->world) return PT_REFUSE(err, "the frame has no world");
+    *out = (pt_view){
+        .world = frame->world,
+        .limits = settings->limits ? *settings->limits
+                                   : (pt_limits){PT_DEFAULT_DEPTH, PT_DEFAULT_BOUNCES},
+        .tile = settings->tile.width || settings->tile.height
+                    ? settings->tile
+                    : pt_default_tile(renderer, frame->target.size,
+                                      pt_renderer_topology(renderer).thread_count),
+        .draw = settings->draw,
+        .shading = settings->shading,
+        .overlay = settings->shading == PT_SHADING_NONE ? PT_OVERLAY_NONE : settings->overlay,
+        .counting = frame->counters || settings->overlay == PT_OVERLAY_PORTALS,
+        .profiling = frame->workers || frame->tile_seconds,
+    };
+    if (out->limits.depth > PT_MAX_DEPTH || out->limits.bounces > PT_MAX_BOUNCES)
+        return PT_REFUSE(err, "the limits are a depth of %u and %u bounces; at most %d and %d",
+                         out->limits.depth, out->limits.bounces, PT_MAX_DEPTH, PT_MAX_BOUNCES);
+    pt_status status = plan_code(settings, out, err);
+    if (!status) status = plan_target(frame, out, err);
+    return status ? status : plan_view(frame, out, err);
+}
