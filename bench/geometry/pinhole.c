@@ -2,13 +2,11 @@
 
 #include "scenes/vector.h"
 
-bool pinhole_of_camera(const pt_world *world, const pt_camera *camera, pt_size size, pinhole *out) {
-    pt_location location;
-    if (!pt_world_locate(world, camera->position, &location)) return false;
+pinhole pinhole_at(pt_vec3 eye, const pt_camera *camera, pt_size size) {
     const camera_axes axes = camera_axes_of(camera);
     const double half_angle = (camera->fov == 0 ? 90 : camera->fov) / 2;
-    *out = (pinhole){
-        .eye = location.eye,
+    return (pinhole){
+        .eye = eye,
         .right = axes.right,
         .down = vec3_scale(axes.up, -1),
         .forward = axes.forward,
@@ -16,6 +14,12 @@ bool pinhole_of_camera(const pt_world *world, const pt_camera *camera, pt_size s
         .focal_length = size.width / 2.0 * cos_degrees(half_angle) / sin_degrees(half_angle),
         .size = size,
     };
+}
+
+bool pinhole_of_camera(const pt_world *world, const pt_camera *camera, pt_size size, pinhole *out) {
+    pt_location location;
+    if (!pt_world_locate(world, camera->position, &location)) return false;
+    *out = pinhole_at(location.eye, camera, size);
     return true;
 }
 

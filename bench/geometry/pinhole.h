@@ -11,7 +11,10 @@ typedef struct pinhole {
     pt_size size;
 } pinhole;
 
-// The eye is where pt_world_locate puts it. False if the camera is in no cell.
+pinhole pinhole_at(pt_vec3 eye, const pt_camera *camera, pt_size size);
+
+// For the engine's peers, which draw from the same eye as it does:
+// the one where pt_world_locate puts it. False if the camera is in no cell.
 bool pinhole_of_camera(const pt_world *world, const pt_camera *camera, pt_size size, pinhole *out);
 
 // The pinhole that sees directly what `viewer` sees through a teleport, or in a mirror whose motion

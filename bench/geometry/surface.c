@@ -210,3 +210,12 @@ double polygon_bend(const pt_vec3 *points, uint32_t count) {
         bend = fmax(bend, fabs(vec3_dot(normal, vec3_sub(points[i], points[0]))));
     return bend;
 }
+
+bool polygon_has_width(const pt_vec3 *points, uint32_t count) {
+    double perimeter = 0;
+    for (uint32_t i = 0; i < count; i++)
+        perimeter += vec3_distance(points[i], points[(i + 1) % count]);
+    const double magnitude = fmax(fabs(points->x), fmax(fabs(points->y), fabs(points->z)));
+    return vec3_length(polygon_area_vector(points, count)) >
+           1e-12 * (magnitude + perimeter) * perimeter;
+}

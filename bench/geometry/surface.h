@@ -47,3 +47,6 @@ pt_transform surface_motion(const surface *opening);
 
 // How far the points are from one plane. If they were rounded, any plane among them is as good.
 double polygon_bend(const pt_vec3 *points, uint32_t count);
+
+// False for a polygon so thin that doubles cannot tell its plane. No renderer draws it.
+bool polygon_has_width(const pt_vec3 *points, uint32_t count);

@@ -27,6 +27,7 @@ void pixel_tally_add(pixel_tally *sum, const pixel_tally *part) {
     sum->wrong_color += part->wrong_color;
     sum->tolerated += part->tolerated;
     sum->repaired += part->repaired;
+    sum->holes += part->holes;
     sum->cut_off += part->cut_off;
 }
 
@@ -75,6 +76,7 @@ static void check_pixel(const tracer *with, const comparison *job, uint32_t x, u
     tally->wrong_color += outcome == PIXEL_WRONG_COLOR;
     tally->tolerated += is_tolerated;
     tally->repaired += id != plain_id;
+    tally->holes += id != plain_id && outcome == PIXEL_WRONG_POLYGON;
     tally->cut_off += plain_id == PT_ID_CUTOFF;
     if (!job->differences) return;
     uint32_t *mark = &job->differences[traced_at];

@@ -8,7 +8,8 @@
 enum { SLOT_COUNT = 2048, EDGE_CAPACITY = 32 * PT_MAX_POINTS_PER_POLYGON };
 
 static const double DOUBLE_ERROR = 0x1p-49; // Of a coordinate: sixteen roundings.
-static const double COPLANAR = 2e-5; // Of a polygon's size; above what six digits round away.
+static const double COPLANAR = 2e-5;  // Of a polygon's size; above what six digits round away.
+static const double SHORT_EDGE = 0.5; // Of a polygon's size.
 
 typedef struct slot {
     uint64_t view_key, epoch;
@@ -33,6 +34,14 @@ projector *projector_create(const surface_set *surfaces) {
 }
 
 void projector_destroy(projector *cache) { free(cache); }
+
+static double arithmetic_error(const view *from, pt_vec3 point) {
+    return DOUBLE_ERROR * (vec3_length(from->pinhole.eye) + vec3_length(point));
+}
+
+double position_error(const view *from, pt_vec3 point) {
+    return arithmetic_error(from, point) + from->eye_error;
+}
 
 double projection_inset(const projection *seen, screen_point at) {
     double inset = INFINITY;
@@ -84,6 +93,13 @@ static pt_vec3 outermost_point(const pt_vec3 *points, uint32_t count, pt_vec3 st
     return start;
 }
 
+// Rounding can also turn a short edge out of the polygon's plane. Seen at an angle, its line would
+// then cut the polygon far from the edge itself.
+static pt_vec3 edge_direction(pt_vec3 edge, const projection *seen) {
+    if (vec3_length(edge) > SHORT_EDGE * seen->size) return edge;
+    return vec3_add_scaled(edge, seen->shape.normal, -vec3_dot(edge, seen->shape.normal));
+}
+
 // `winding` is 1 if the points run counter-clockwise as the eye sees them, otherwise -1.
 static void project_edges(projector *cache, const pinhole *viewer, double winding,
                           projection *out) {
@@ -92,7 +108,8 @@ static void project_edges(projector *cache, const pinhole *viewer, double windin
     out->edges = edges;
     out->edge_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const pt_vec3 along = vec3_sub(cache->points[(i + 1) % count], cache->points[i]);
+        const pt_vec3 along =
+            edge_direction(vec3_sub(cache->points[(i + 1) % count], cache->points[i]), out);
         if (vec3_length(along) <= 1e-9 * out->size) continue; // A repeated point has no direction.
         const pt_vec3 start = outermost_point(cache->points, count, cache->points[i],
                                               vec3_cross(along, out->shape.normal));
@@ -112,13 +129,15 @@ static void project_afresh(projector *cache, const view *from, uint32_t id, proj
     out->id = id;
     out->shape = surface_at(cache->surfaces, id, viewer->heading, cache->points);
     const double height = vec3_dot(shape->normal, viewer->eye) - shape->offset;
-    const double error = DOUBLE_ERROR * (vec3_length(viewer->eye) + vec3_length(cache->points[0]));
+    const double error = arithmetic_error(from, cache->points[0]);
     out->visible = (shape->two_sided ? fabs(height) : height) > error;
     if (!out->visible) return;
     out->corner = cache->points[0];
     out->size = polygon_size(cache->points, shape->point_count);
     out->lies_in_entry = lies_in_entry(from, out, cache->points);
-    out->noise = (error + polygon_bend(cache->points, shape->point_count)) / fabs(height);
+    out->position_error = position_error(from, out->corner);
+    out->noise =
+        (out->position_error + polygon_bend(cache->points, shape->point_count)) / fabs(height);
     out->inverse_depth = along_rays(viewer, vec3_scale(shape->normal, -1 / height));
     out->bias = shape->role == SURFACE_FACE && shape->kind != PT_GRATE ? 1 : 1 + DEPTH_BIAS;
     out->texture = project_mapping(viewer, &shape->mapping);
@@ -140,9 +159,11 @@ const projection *project(projector *cache, const view *from, uint32_t id) {
     return &place->content;
 }
 
-view view_of_camera(const pinhole *camera, uint64_t serial) {
-    return (view){
-        .pinhole = *camera, .key = random_mix(serial), .entry_inverse_depth = {0, 0, INFINITY}};
+view view_of_camera(const pinhole *camera, double eye_error, uint64_t serial) {
+    return (view){.pinhole = *camera,
+                  .eye_error = eye_error,
+                  .key = random_mix(serial),
+                  .entry_inverse_depth = {0, 0, INFINITY}};
 }
 
 view view_through(projector *cache, const view *from, uint32_t opening_id) {
@@ -151,6 +172,7 @@ view view_through(projector *cache, const view *from, uint32_t opening_id) {
     const pt_transform motion = surface_motion(shape);
     return (view){
         .pinhole = pinhole_transformed(&from->pinhole, &motion),
+        .eye_error = from->eye_error,
         .key = random_mix(from->key + opening_id),
         .bounces = from->bounces + 1,
         .entry_inverse_depth = opening->inverse_depth,

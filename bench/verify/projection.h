@@ -48,7 +48,8 @@ static inline void linear_over_block(const linear *function, screen_point block,
 // What the camera sees directly, or through one chain of mirrors and teleports.
 typedef struct view {
     pinhole pinhole;
-    uint64_t key; // A hash of the frame and the chain.
+    double eye_error; // See placed_eye.
+    uint64_t key;     // A hash of the frame and the chain.
     uint32_t bounces;
     // The last opening of the chain. Only what is less near than it can be seen.
     linear entry_inverse_depth;
@@ -56,6 +57,9 @@ typedef struct view {
     pt_vec3 entry_point, entry_normal;
     double entry_size;
 } view;
+
+// How far a point of the scene may be, as seen from the eye, from where doubles put it.
+double position_error(const view *from, pt_vec3 point);
 
 // Texture repeats at a pixel are at_eye + over_depth / inverse depth.
 typedef struct projected_axis {
@@ -77,7 +81,8 @@ typedef struct projection {
     linear inverse_depth; // 1 / depth of its plane.
     double bias;          // Scales inverse_depth in comparisons.
     double noise;         // The share of the inverse_depth that the description leaves open.
-    bool lies_in_entry;   // Then it is not seen, although rounding may put it in front.
+    double position_error;
+    bool lies_in_entry; // Then it is not seen, although rounding may put it in front.
     projected_mapping texture, light_map;
     const linear *edges; // Distances in pixels, positive inside.
     uint32_t edge_count;
@@ -100,5 +105,5 @@ void projector_destroy(projector *cache);
 const projection *project(projector *cache, const view *from, uint32_t id);
 
 // No two frames or sizes that pass through one projector may have the same `serial`.
-view view_of_camera(const pinhole *camera, uint64_t serial);
+view view_of_camera(const pinhole *camera, double eye_error, uint64_t serial);
 view view_through(projector *cache, const view *from, uint32_t opening_id);

@@ -1,21 +1,22 @@
 #include "bench/verify/recheck.h"
 
+#include "bench/verify/cracks.h"
 #include "scenes/vector.h"
 
 // In pixels.
-static const double REACH = 0.25;         // How far from a polygon it may still be drawn.
-static const double VERY_EDGE = 1.0 / 32; // How far from an edge rounding may open a seam.
+static const double EDGE_REACH = 0.25; // How far outside a polygon it may still be drawn.
+static const double SEAM = 1.0 / 32;   // How far from an edge floats may open a gap.
 
 static const double DEPTH_TIE = 2e-6; // Relative.
 
-enum { SIDES = 8, MAX_TURNS = 16 };
+enum { SIDES = 8, MAX_BRANCHES = 16 };
 static const screen_point OCTAGON[SIDES] = {
     {1, 0},  {M_SQRT1_2, M_SQRT1_2},   {0, 1},  {-M_SQRT1_2, M_SQRT1_2},
     {-1, 0}, {-M_SQRT1_2, -M_SQRT1_2}, {0, -1}, {M_SQRT1_2, -M_SQRT1_2},
 };
 
-// What the engine says of a pixel, and one ray near its centre that may bear it out.
-typedef struct claim {
+// What the engine wrote at a pixel, and one ray near its centre that may confirm it.
+typedef struct pixel_query {
     const tracer *with;
     pt_draw draw;
     screen_point pixel, block;
@@ -23,123 +24,138 @@ typedef struct claim {
     bool repaired;
     screen_point ray;
     double reach; // From the ray.
-} claim;
+    bool allows_cracks;
+} pixel_query;
 
-// What the ray has met in the views before the current one.
-typedef struct history {
+// What the ray has passed so far, in this view and those before it.
+typedef struct ray_history {
     uint32_t openings;
     bool met_edge;
-} history;
+    double crack; // The widest, in pixels.
+} ray_history;
 
 // A plane as depth tests see it.
 typedef struct depth_plane {
     linear inverse_depth;
-    double bias, noise;
+    double bias, error;
 } depth_plane;
 
-// The ray in one view. It ends at the blocker, the nearest surface that no rounding could move out
-// of its way.
-typedef struct stretch {
-    const claim *asked;
+// The ray in one view. It starts at the entry, and ends at the occluder: the nearest surface that
+// no rounding could move out of its way.
+typedef struct ray_segment {
+    const pixel_query *query;
     ray_search search;
-    depth_plane entry, blocker;
-    uint32_t turns[MAX_TURNS], turn_count; // Mirrors and teleports that it may take.
-    history passed;
-} stretch;
+    depth_plane entry, occluder;
+    uint32_t branches[MAX_BRANCHES], branch_count; // Mirrors and teleports that it may take.
+    ray_history passed;
+} ray_segment;
 
 static depth_plane plane_of(const projection *seen, double bias) {
     return (depth_plane){seen->inverse_depth, bias, seen->noise};
 }
 
 // Whether a plane is at least as near as another, give or take rounding.
-static bool ties_or_beats(const stretch *along, depth_plane first, depth_plane second,
+static bool ties_or_beats(const ray_segment *along, depth_plane first, depth_plane second,
                           screen_point at) {
-    const double drift = float_drift(&along->search.from->pinhole) *
+    const double drift = (float_drift(&along->search.from->pinhole) + along->passed.crack) *
                          (linear_slope(&first.inverse_depth) + linear_slope(&second.inverse_depth));
-    const double share = 1 + DEPTH_TIE + first.noise + second.noise;
+    const double share = 1 + DEPTH_TIE + first.error + second.error;
     return linear_at(&first.inverse_depth, at) * first.bias * share + drift >=
            linear_at(&second.inverse_depth, at) * second.bias;
 }
 
-static bool may_be_past_entry(const stretch *along, const projection *seen, screen_point at) {
+static bool may_be_past_entry(const ray_segment *along, const projection *seen, screen_point at) {
     if (!seen->lies_in_entry) return ties_or_beats(along, along->entry, plane_of(seen, 1), at);
     // The entry wins an exact tie, unless floats are off by more than the bias.
     const double inverse_depth =
-        linear_at(&seen->inverse_depth, at) * (1 + seen->noise + along->entry.noise);
+        linear_at(&seen->inverse_depth, at) * (1 + seen->noise + along->entry.error);
     return inverse_depth < linear_at(&along->entry.inverse_depth, at) ||
            ties_or_beats(along, along->entry, plane_of(seen, seen->bias + DEPTH_BIAS), at);
 }
 
-static bool is_surely_past_entry(const stretch *along, const projection *seen, screen_point at) {
+static bool is_surely_past_entry(const ray_segment *along, const projection *seen,
+                                 screen_point at) {
     return !seen->lies_in_entry &&
            !ties_or_beats(along, plane_of(seen, seen->bias + DEPTH_BIAS), along->entry, at);
 }
 
-static bool is_unblocked(const stretch *along, const projection *seen, double bias,
-                         screen_point at) {
-    return ties_or_beats(along, plane_of(seen, bias), along->blocker, at);
+static bool is_unoccluded(const ray_segment *along, const projection *seen, double bias,
+                          screen_point at) {
+    return ties_or_beats(along, plane_of(seen, bias), along->occluder, at);
 }
 
-// NULL unless the ray passes through the surface or along its very edge.
-static const projection *met_surface(const stretch *along, uint32_t id) {
-    const screen_point ray = along->asked->ray;
-    const projection *seen = project(along->asked->with->projections, along->search.from, id);
-    const bool met = seen->visible && projection_inset(seen, ray) >= -VERY_EDGE &&
+// How far to either side of an edge it is open whether the ray hits the polygon, in pixels.
+static double edge_margin(const ray_segment *along) { return SEAM + along->passed.crack; }
+
+// NULL unless the ray passes through the surface or along its edge.
+static const projection *met_surface(const ray_segment *along, uint32_t id) {
+    const screen_point ray = along->query->ray;
+    const projection *seen = project(along->query->with->projections, along->search.from, id);
+    const bool met = seen->visible && projection_inset(seen, ray) >= -edge_margin(along) &&
                      linear_at(&seen->inverse_depth, ray) > 0 &&
                      may_be_past_entry(along, seen, ray);
     return met ? seen : NULL;
 }
 
-static opacity opacity_of(const stretch *along, const projection *seen) {
-    const claim *asked = along->asked;
-    const sampler mask = tracer_sampler(asked->with, along->search.from, seen, asked->block);
-    return sample_opacity(&mask, asked->pixel);
+static opacity opacity_of(const ray_segment *along, const projection *seen) {
+    const pixel_query *query = along->query;
+    const sampler mask = tracer_sampler(query->with, along->search.from, seen, query->block);
+    return sample_opacity(&mask, query->pixel);
 }
 
-static bool note_solid(void *visitor, uint32_t id) {
-    stretch *along = visitor;
-    const screen_point ray = along->asked->ray;
+static void add_branch(ray_segment *along, uint32_t id) {
+    for (uint32_t i = 0; i < along->branch_count; i++)
+        if (along->branches[i] == id) return;
+    if (along->branch_count < MAX_BRANCHES) along->branches[along->branch_count++] = id;
+}
+
+static bool visit_solid(void *visitor, uint32_t id) {
+    ray_segment *along = visitor;
+    const screen_point ray = along->query->ray;
     const projection *seen = met_surface(along, id);
     if (!seen) return false;
     const bool bounces = projection_bounces(seen),
                is_solid = opacity_of(along, seen) == OPACITY_SOLID;
-    if (bounces && along->turn_count < MAX_TURNS) along->turns[along->turn_count++] = id;
+    if (bounces) add_branch(along, id);
     const depth_plane plane = plane_of(seen, is_solid ? seen->bias : 1);
     const double inverse_depth = linear_at(&plane.inverse_depth, ray) * plane.bias;
     if (!(is_solid || bounces) || inverse_depth <= along->search.inverse_depth[0] ||
-        projection_inset(seen, ray) < VERY_EDGE || !is_surely_past_entry(along, seen, ray))
+        projection_inset(seen, ray) < edge_margin(along) || !is_surely_past_entry(along, seen, ray))
         return false;
-    along->blocker = plane;
+    along->occluder = plane;
     along->search.inverse_depth[0] = inverse_depth;
     return true;
 }
 
-// Points that were rounded leave T-junctions open, by about as much as they bend a polygon.
-static bool is_on_edge(const stretch *along, const projection *seen, screen_point at) {
-    const double pixels_per_unit =
-        vec3_length(pinhole_ray(&along->search.from->pinhole, at.x, at.y)) *
-        along->search.from->pinhole.focal_length * linear_at(&seen->inverse_depth, at);
-    const double gap = VERY_EDGE + 2 * along->asked->with->rounding * pixels_per_unit;
-    return fabs(projection_inset(seen, at)) <= gap || !is_surely_past_entry(along, seen, at);
+static void find_occluder(ray_segment *along, const view *from) {
+    along->occluder = (depth_plane){0};
+    along->branch_count = 0;
+    along->search = (ray_search){
+        .from = from, .first = along->query->ray, .visit = visit_solid, .visitor = along};
+    surface_tree_search_ray(along->query->with->boxes, &along->search);
 }
 
-static bool note_passage(void *visitor, uint32_t id) {
-    stretch *along = visitor;
-    const screen_point ray = along->asked->ray;
+static bool is_on_edge(const ray_segment *along, const projection *seen, screen_point at) {
+    return fabs(projection_inset(seen, at)) <= SEAM || !is_surely_past_entry(along, seen, at);
+}
+
+static bool visit_opening(void *visitor, uint32_t id) {
+    ray_segment *along = visitor;
+    const screen_point ray = along->query->ray;
     const projection *seen = met_surface(along, id);
-    if (!seen || !is_unblocked(along, seen, 1, ray)) return false;
+    if (!seen || !is_unoccluded(along, seen, 1, ray)) return false;
     along->passed.openings += seen->shape.kind != PT_WALL;
     along->passed.met_edge |= is_on_edge(along, seen, ray);
     return false;
 }
 
-typedef struct outline {
+typedef struct screen_polygon {
     uint32_t count;
     screen_point corners[SIDES + PT_MAX_POINTS_PER_POLYGON];
-} outline;
+} screen_polygon;
 
-static void keep_inside(outline *shape, const linear *edge) {
-    outline kept;
+static void clip_to_edge(screen_polygon *shape, const linear *edge) {
+    screen_polygon kept;
     kept.count = 0;
     const uint32_t room = sizeof kept.corners / sizeof *kept.corners - 1;
     for (uint32_t i = 0; i < shape->count && kept.count < room; i++) {
@@ -155,80 +171,87 @@ static void keep_inside(outline *shape, const linear *edge) {
     for (uint32_t i = 0; i < kept.count; i++) shape->corners[i] = kept.corners[i];
 }
 
-// Whether some part of the surface within reach lies between the entry and the blocker.
-static bool shows_nearby(const stretch *along, const projection *seen) {
-    const claim *asked = along->asked;
-    outline nearby;
+// Whether some part of the surface within reach lies between the entry and the occluder.
+static bool shows_nearby(const ray_segment *along, const projection *seen) {
+    const pixel_query *query = along->query;
+    const double reach = query->reach + along->passed.crack;
+    screen_polygon nearby;
     nearby.count = SIDES;
     for (int i = 0; i < SIDES; i++)
-        nearby.corners[i] = (screen_point){asked->ray.x + OCTAGON[i].x * asked->reach,
-                                           asked->ray.y + OCTAGON[i].y * asked->reach};
-    for (uint32_t i = 0; i < seen->edge_count; i++) keep_inside(&nearby, &seen->edges[i]);
-    bool unblocked = false, entered = false;
+        nearby.corners[i] = (screen_point){query->ray.x + OCTAGON[i].x * reach,
+                                           query->ray.y + OCTAGON[i].y * reach};
+    for (uint32_t i = 0; i < seen->edge_count; i++) clip_to_edge(&nearby, &seen->edges[i]);
+    bool unoccluded = false, entered = false;
     for (uint32_t i = 0; i < nearby.count; i++) {
         const screen_point at = nearby.corners[i];
-        unblocked |= is_unblocked(along, seen, seen->bias, at);
+        unoccluded |= is_unoccluded(along, seen, seen->bias, at);
         entered |= may_be_past_entry(along, seen, at);
     }
-    return unblocked && entered;
+    return unoccluded && entered;
 }
 
-static pixel_verdict rule_on_cutoff(const stretch *along, bool can_turn) {
-    const claim *asked = along->asked;
-    const pt_limits *limits = &asked->with->limits;
+static pixel_verdict check_cutoff(const ray_segment *along, bool can_branch) {
+    const pixel_query *query = along->query;
+    const pt_limits *limits = &query->with->limits;
     // A portal that is drawn whole is black also for rays that reach it by a shorter way.
-    const bool any_opening = asked->draw == PT_DRAW_WHOLE && limits->depth < PT_DEFAULT_DEPTH;
+    const bool any_opening = query->draw == PT_DRAW_WHOLE && limits->depth < PT_DEFAULT_DEPTH;
     const bool has_cause = along->passed.openings > (any_opening ? 0 : limits->depth) ||
-                           (can_turn && along->search.from->bounces >= limits->bounces);
-    if (!has_cause || (asked->repaired && !along->passed.met_edge)) return PIXEL_WRONG_POLYGON;
-    const bool is_black = asked->with->shading == PT_SHADING_NONE || asked->color == 0xff000000;
+                           (can_branch && along->search.from->bounces >= limits->bounces);
+    if (!has_cause || (query->repaired && !along->passed.met_edge)) return PIXEL_WRONG_POLYGON;
+    const bool is_black = query->with->shading == PT_SHADING_NONE || query->color == 0xff000000;
     return is_black ? PIXEL_RIGHT : PIXEL_WRONG_COLOR;
 }
 
-static pixel_verdict rule_on_surface(const stretch *along) {
-    const claim *asked = along->asked;
-    const projection *seen = project(asked->with->projections, along->search.from, asked->id);
+static pixel_verdict check_surface(const ray_segment *along) {
+    const pixel_query *query = along->query;
+    const projection *seen = project(query->with->projections, along->search.from, query->id);
     if (!seen->visible || !shows_nearby(along, seen) || opacity_of(along, seen) == OPACITY_HOLE)
         return PIXEL_WRONG_POLYGON;
-    if (asked->repaired && !along->passed.met_edge && !is_on_edge(along, seen, asked->pixel))
+    if (query->repaired && !along->passed.met_edge && !is_on_edge(along, seen, query->pixel))
         return PIXEL_WRONG_POLYGON;
-    if (asked->with->shading == PT_SHADING_NONE) return PIXEL_RIGHT;
-    const sampler source = tracer_sampler(asked->with, along->search.from, seen, asked->block);
-    return sample_allows_color(&source, asked->pixel, asked->color) ? PIXEL_RIGHT
+    if (query->with->shading == PT_SHADING_NONE) return PIXEL_RIGHT;
+    const sampler source = tracer_sampler(query->with, along->search.from, seen, query->block);
+    return sample_allows_color(&source, query->pixel, query->color) ? PIXEL_RIGHT
                                                                     : PIXEL_WRONG_COLOR;
 }
 
 static pixel_verdict better(pixel_verdict a, pixel_verdict b) { return a > b ? a : b; }
 
-static pixel_verdict follow(const claim *asked, const view *from, history before) {
-    const tracer *with = asked->with;
-    stretch along = {.asked = asked,
-                     .entry = {from->entry_inverse_depth, 1, from->entry_noise},
-                     .passed = before};
-    along.search =
-        (ray_search){.from = from, .first = asked->ray, .visit = note_solid, .visitor = &along};
-    surface_tree_search_ray(with->boxes, &along.search);
-    along.search.visit = note_passage;
-    if (asked->repaired || asked->id == PT_ID_CUTOFF)
+static pixel_verdict follow_ray(const pixel_query *query, const view *from, ray_history before) {
+    const tracer *with = query->with;
+    ray_segment along = {.query = query,
+                         .entry = {from->entry_inverse_depth, 1, from->entry_noise},
+                         .passed = before};
+    find_occluder(&along, from);
+    // A ray in a crack may get past the occluder, and into a wider crack behind it.
+    while (query->allows_cracks) {
+        const double crack = widest_crack_on_ray(with, &along.search);
+        if (crack <= along.passed.crack) break;
+        along.passed.crack = crack;
+        along.passed.met_edge = true;
+        find_occluder(&along, from);
+    }
+    along.search.visit = visit_opening;
+    if (query->repaired || query->id == PT_ID_CUTOFF)
         surface_tree_search_openings(with->boxes, &along.search);
 
-    pixel_verdict best = asked->id == PT_ID_CUTOFF ? PIXEL_WRONG_POLYGON : rule_on_surface(&along);
-    bool can_turn = false;
-    for (uint32_t i = 0; i < along.turn_count && best != PIXEL_RIGHT; i++) {
-        if (!is_unblocked(&along, project(with->projections, from, along.turns[i]), 1, asked->ray))
-            continue;
-        can_turn = true;
+    pixel_verdict best = query->id == PT_ID_CUTOFF ? PIXEL_WRONG_POLYGON : check_surface(&along);
+    bool can_branch = false;
+    for (uint32_t i = 0; i < along.branch_count && best != PIXEL_RIGHT; i++) {
+        const uint32_t id = along.branches[i];
+        if (!is_unoccluded(&along, project(with->projections, from, id), 1, query->ray)) continue;
+        can_branch = true;
         if (from->bounces >= with->limits.bounces) break;
-        const view beyond = view_through(with->projections, from, along.turns[i]);
-        best = better(best, follow(asked, &beyond, along.passed));
+        const view beyond = view_through(with->projections, from, id);
+        best = better(best, follow_ray(query, &beyond, along.passed));
     }
-    return asked->id == PT_ID_CUTOFF ? better(best, rule_on_cutoff(&along, can_turn)) : best;
+    return query->id == PT_ID_CUTOFF ? better(best, check_cutoff(&along, can_branch)) : best;
 }
 
 pixel_verdict recheck_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32_t y, uint32_t id,
                             uint32_t color) {
     const screen_point pixel = {x + 0.5, y + 0.5};
-    claim asked = {
+    const pixel_query centre = {
         .with = with,
         .draw = draw,
         .pixel = pixel,
@@ -237,18 +260,22 @@ pixel_verdict recheck_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32
         .color = color,
         .repaired = id & PT_ID_REPAIRED,
         .ray = pixel,
-        .reach = REACH,
+        .reach = EDGE_REACH,
     };
-    if (asked.id != PT_ID_CUTOFF && asked.id >= surface_count(with->surfaces))
+    if (centre.id != PT_ID_CUTOFF && centre.id >= surface_count(with->surfaces))
         return PIXEL_WRONG_POLYGON;
-    pixel_verdict best = follow(&asked, &with->camera, (history){0});
+    pixel_verdict best = follow_ray(&centre, &with->camera, (ray_history){0});
     // Rays around the centre look past a silhouette. A repair gets no such allowance.
-    asked.reach = VERY_EDGE;
-    const double radius = REACH - VERY_EDGE;
-    for (int i = 0; i < SIDES && best != PIXEL_RIGHT && !asked.repaired; i++) {
-        asked.ray =
+    pixel_query beside = centre;
+    beside.reach = SEAM;
+    const double radius = EDGE_REACH - SEAM;
+    for (int i = 0; i < SIDES && best != PIXEL_RIGHT && !centre.repaired; i++) {
+        beside.ray =
             (screen_point){pixel.x + OCTAGON[i].x * radius, pixel.y + OCTAGON[i].y * radius};
-        best = better(best, follow(&asked, &with->camera, (history){0}));
+        best = better(best, follow_ray(&beside, &with->camera, (ray_history){0}));
     }
-    return best;
+    if (best == PIXEL_RIGHT) return best;
+    pixel_query in_crack = centre;
+    in_crack.allows_cracks = true;
+    return better(best, follow_ray(&in_crack, &with->camera, (ray_history){0}));
 }

@@ -29,21 +29,12 @@ static uint32_t usable_cpus(void) {
     return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint32_t)CPU_COUNT(&cpus) : 1;
 }
 
-static double largest_bend(const pt_world_desc *desc) {
-    double bend = 0;
-    for (uint32_t cell = 0; cell < desc->cell_count; cell++) {
-        const pt_polygon *faces = &desc->polygons[desc->cells[cell].faces.first];
-        for (uint32_t i = 0; i < desc->cells[cell].faces.count; i++)
-            bend = fmax(bend, polygon_bend(faces[i].points, faces[i].point_count));
-    }
-    return bend;
-}
-
 static bool create_parts(reference *ref, uint32_t thread_count) {
     ref->surfaces = surface_set_create(ref->source);
+    ref->cells = cell_table_create(&ref->source->desc);
     ref->textures = mip_chains_create(&ref->source->desc);
     ref->workers = calloc(thread_count, sizeof *ref->workers);
-    if (!ref->surfaces || !ref->textures || !ref->workers) return false;
+    if (!ref->surfaces || !ref->cells || !ref->textures || !ref->workers) return false;
     for (; ref->worker_count < thread_count; ref->worker_count++)
         if (!(ref->workers[ref->worker_count].projections = projector_create(ref->surfaces)))
             return false;
@@ -55,10 +46,9 @@ pt_status reference_create(const scene *source, uint32_t thread_count, reference
     reference *ref = *out = calloc(1, sizeof *ref);
     if (!ref) return fail_no_memory(err);
     ref->source = source;
-    ref->rounding = largest_bend(&source->desc);
     const pt_status status =
         create_parts(ref, thread_count ? thread_count : usable_cpus())
-            ? surface_tree_create(&source->desc, ref->surfaces, &ref->boxes, err)
+            ? surface_tree_create(&source->desc, ref->surfaces, ref->cells, &ref->boxes, err)
             : fail_no_memory(err);
     if (status == PT_OK) return PT_OK;
     reference_destroy(ref);
@@ -79,6 +69,7 @@ void reference_destroy(reference *ref) {
     free(ref->workers);
     surface_tree_destroy(ref->boxes);
     mip_chains_destroy(ref->textures, &ref->source->desc);
+    cell_table_destroy(ref->cells);
     surface_set_destroy(ref->surfaces);
     free(ref);
 }
@@ -89,8 +80,11 @@ pt_status reference_set_frame(reference *ref, const scene_frame *frame, pt_size 
     ref->serial++;
     ref->checked.count = 0;
     ref->limits = limits ? *limits : (pt_limits){PT_DEFAULT_DEPTH, PT_DEFAULT_BOUNCES};
-    if (!pinhole_of_camera(ref->source->world, &frame->camera, size, &ref->camera))
+    placed_eye eye;
+    if (!cell_table_place_eye(ref->cells, frame->camera.position, &eye))
         return fail_with(err, PT_BAD_ARGUMENT, "the camera is in no cell");
+    ref->camera = pinhole_at(eye.position, &frame->camera, size);
+    ref->eye_error = eye.error;
     const pt_status status = surface_set_pose(ref->surfaces, frame)
                                  ? surface_tree_follow_objects(ref->boxes, err)
                                  : PT_OK;
@@ -119,8 +113,8 @@ void reference_run(reference *ref, pt_shading shading, int level_shift, region_j
                    void *context) {
     pass current = {
         .shared = {ref->boxes, ref->surfaces, ref->textures, NULL,
-                   view_of_camera(&ref->camera, ref->serial), ref->limits, shading, level_shift,
-                   ref->rounding},
+                   view_of_camera(&ref->camera, ref->eye_error, ref->serial), ref->limits, shading,
+                   level_shift, ref->cells},
         .job = job,
         .context = context,
     };

@@ -26,13 +26,14 @@ struct reference {
     surface_set *surfaces;
     mip_chain *textures;
     surface_tree *boxes;
-    double rounding;
+    cell_table *cells;
     worker *workers;
     uint32_t worker_count;
 
     uint64_t serial; // Counts the calls of reference_set_frame.
     bool has_frame;
     pinhole camera;
+    double eye_error;
     pt_limits limits;
     traced_picture traced[PT_SHADING_NONE + 1][LEVEL_SHIFTS];
     ARRAY(checked_picture) checked;

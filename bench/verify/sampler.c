@@ -212,7 +212,8 @@ static double axis_doubt(const sampler *from, const projected_axis *axis, screen
     const double depth = 1 / fabs(linear_at(inverse_depth, at));
     const double distance = depth * vec3_length(pinhole_ray(from->viewer, at.x, at.y));
     const double repeats = 1 + fabs(linear_at(scaled, at)) * depth;
-    return FLOAT_ERROR * (2 + axis->per_unit * distance) + from->seen->noise * (repeats - 1) +
+    return FLOAT_ERROR * (2 + axis->per_unit * distance) +
+           axis->per_unit * from->seen->position_error + from->seen->noise * (repeats - 1) +
            float_drift(from->viewer) * depth *
                (linear_slope(scaled) + repeats * linear_slope(inverse_depth));
 }

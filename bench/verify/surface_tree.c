@@ -19,6 +19,7 @@ typedef struct layer {
 struct surface_tree {
     const pt_world_desc *desc;
     const surface_set *surfaces;
+    const cell_table *cells;
     pt_vec3 middle;
     double radius;
     RTCDevice device;
@@ -62,9 +63,12 @@ static float box_side(const surface_tree *owner, double from_middle, double outw
 static void report_box(const struct RTCBoundsFunctionArguments *arguments) {
     const layer *source = arguments->geometryUserPtr;
     const surface_tree *owner = source->owner;
-    const box around = box_of_surface(owner, source->ids.items[arguments->primID]);
-    const pt_vec3 low = vec3_sub(around.low, owner->middle);
-    const pt_vec3 high = vec3_sub(around.high, owner->middle);
+    const uint32_t id = source->ids.items[arguments->primID];
+    const box around = box_of_surface(owner, id);
+    const double crack = cell_table_crack_limit(owner->cells, id);
+    const pt_vec3 cracks = {crack, crack, crack};
+    const pt_vec3 low = vec3_sub(vec3_sub(around.low, owner->middle), cracks);
+    const pt_vec3 high = vec3_add(vec3_sub(around.high, owner->middle), cracks);
     *arguments->bounds_o = (struct RTCBounds){
         .lower_x = box_side(owner, low.x, -1),
         .lower_y = box_side(owner, low.y, -1),
@@ -149,10 +153,10 @@ static void measure_world(surface_tree *owner) {
 }
 
 pt_status surface_tree_create(const pt_world_desc *desc, const surface_set *surfaces,
-                              surface_tree **out, pt_error *err) {
+                              const cell_table *cells, surface_tree **out, pt_error *err) {
     surface_tree *boxes = *out = malloc(sizeof *boxes);
     if (!boxes) return fail_no_memory(err);
-    *boxes = (surface_tree){.desc = desc, .surfaces = surfaces};
+    *boxes = (surface_tree){.desc = desc, .surfaces = surfaces, .cells = cells};
     measure_world(boxes);
     // With one thread, Embree starts no pool that could disturb a timed run.
     pt_status status =

@@ -4,13 +4,14 @@
 // and padded by more than rounding can move a ray. The caller decides about hits, in doubles.
 #pragma once
 
+#include "bench/verify/cell_table.h"
 #include "bench/verify/projection.h"
 
 typedef struct surface_tree surface_tree;
 
-// `surfaces` must outlive *out.
+// `surfaces` and `cells` must outlive *out.
 pt_status surface_tree_create(const pt_world_desc *desc, const surface_set *surfaces,
-                              surface_tree **out, pt_error *err);
+                              const cell_table *cells, surface_tree **out, pt_error *err);
 void surface_tree_destroy(surface_tree *boxes); // Accepts NULL.
 
 // Call this when an object has moved.

@@ -1,6 +1,7 @@
 // The reference picture: a ray through each pixel's centre, a block at a time.
 #pragma once
 
+#include "bench/verify/cell_table.h"
 #include "bench/verify/sampler.h"
 #include "bench/verify/surface_tree.h"
 
@@ -17,7 +18,7 @@ typedef struct tracer {
     pt_limits limits;
     pt_shading shading;
     int level_shift;
-    double rounding; // The largest bend of any face: how exact the scene's points are.
+    const cell_table *cells;
 } tracer;
 
 static inline sampler tracer_sampler(const tracer *with, const view *from, const projection *seen,

@@ -30,6 +30,7 @@ typedef struct pixel_tally {
     uint64_t wrong_color;      // The right polygon in the wrong colour.
     uint64_t tolerated;        // Another polygon than the reference's, at an edge or in a tie.
     uint64_t repaired, cut_off;
+    uint64_t holes; // Of wrong_visibility: the walk left them out, and repair filled them in.
 } pixel_tally;
 
 void pixel_tally_add(pixel_tally *sum, const pixel_tally *part);

@@ -179,7 +179,8 @@ pt_status pt_world_place_object(pt_world *world, uint32_t object, const pt_trans
 typedef struct pt_location {
     uint32_t cell;
     // Where a camera at the point draws from. A point on a face would see nothing through it, so
-    // it moves about a ten-thousandth of the way to the middle of its cell.
+    // it moves a billionth of the way to the middle of its cell. One that rounding has left just
+    // outside moves in. Any other stays where it is.
     pt_vec3 eye;
 } pt_location;
 

@@ -1,36 +1,6 @@
 #include "engine/traversal/repair.h"
 
-// The angle by which a ray passes outside a face's worst edge; negative if it hits.
-static double miss_of(pt_pack_slot face, uint32_t corners, pt_vec3 eye, pt_vec3 ray) {
-    double miss = -INFINITY;
-    pt_vec3 from = sub(pt_slot_corner(face, corners - 1), eye);
-    for (uint32_t i = 0; i < corners; i++) {
-        const pt_vec3 to = sub(pt_slot_corner(face, i), eye), outward = cross(from, to);
-        const double size = length(outward);
-        if (size > 0) miss = greater(miss, dot(outward, ray) / size);
-        from = to;
-    }
-    return miss;
-}
-
-// The front face that the ray misses least.
-static uint32_t way_out(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_vec3 ray) {
-    const pt_range faces = world->cells[cell].faces;
-    pt_pack_slot slot = {world->cells[cell].packs, 0};
-    uint32_t best = faces.first;
-    double least = INFINITY;
-    for (uint32_t face = faces.first; face < faces.first + faces.count;
-         face++, slot = pt_next_slot(slot)) {
-        const pt_surface *surface = &world->surfaces[face];
-        if (dot(surface->normal, ray) >= 0 || pt_height_above(surface, eye) <= 0) continue;
-        const double miss = miss_of(slot, world->faces[face].corner_count, eye, ray);
-        if (miss < least) {
-            least = miss;
-            best = face;
-        }
-    }
-    return best;
-}
+#include "engine/world/locate.h"
 
 static bool may_hit(const pt_bounds *bounds, pt_vec3 eye, pt_vec3 ray) {
     // The margin is an angle that no rounding of a pixel's position reaches.
@@ -65,7 +35,7 @@ void pt_repair_pixel(pt_walk *walk, const pt_pass *first_pass, int32_t x, int32_
                 pt_add_draw_item(
                     walk, &walk->clusters,
                     (pt_draw_item){found.window, viewpoint, .item = clusters->items[i]});
-        found.item = way_out(walk->world, cell, viewpoint->eye, ray);
+        found.item = pt_exit_face(walk->world, cell, viewpoint->eye, ray);
         const pt_face *face = &walk->world->faces[found.item];
         if (face->role == PT_ROLE_WALL) break;
         if (!pt_may_pass(walk, viewpoint, depth, face->role)) {

@@ -20,9 +20,6 @@ pt_status pt_build_sprites(pt_build *build);
 // Counts a cell's walls and ranks its faces, after any of them has changed its role.
 void pt_rank_faces(pt_world *world, uint32_t cell);
 
-// How far a point is inside a cell's nearest face; negative outside.
-double pt_clearance(const pt_world *world, uint32_t cell, pt_vec3 point);
-
 // Lists a cluster in just the cells that it touches. One that can move gives `cells`, which holds
 // where it has been listed. False if out of memory.
 bool pt_link_cluster(pt_world *world, uint32_t cluster, pt_index_list *cells);

@@ -1,5 +1,6 @@
 // Checks that the two sides of each opening agree.
 #include "engine/world/build.h"
+#include "engine/world/locate.h"
 
 // All the plain portals from one cell into another. The two sides may be split differently.
 typedef struct opening {
@@ -61,13 +62,13 @@ static const char *teleport_fault(const pt_build *build, const pt_polygon *face,
     pt_vec3 middle = {0};
     for (uint32_t i = 0; i < face->point_count; i++) {
         const pt_vec3 point = transform_point(face->teleport, face->points[i]);
-        if (pt_clearance(build->world, face->target, point) < -4 * tolerance)
+        if (pt_distance_outside(build->world, face->target, point) > 4 * tolerance)
             return "has a transform that puts it outside";
         middle = mul_add(middle, point, 1.0 / face->point_count);
     }
     const pt_vec3 beyond =
         mul_add(middle, transform_direction(face->teleport, normal), -16 * tolerance);
-    return pt_clearance(build->world, face->target, beyond) < -8 * tolerance
+    return pt_distance_outside(build->world, face->target, beyond) > 8 * tolerance
                ? "has a transform that makes it lead out of"
                : NULL;
 }

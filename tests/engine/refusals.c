@@ -145,7 +145,11 @@ static void a_point_on_a_face_moves_a_little_into_its_cell(void **state) {
     assert_true(found.cell == 1 && found.eye.x == 5 && found.eye.y == 1 && found.eye.z == 3);
     assert_true(pt_world_locate(world, (pt_vec3){4, 0, 0}, &found));
     assert_int_equal(found.cell, 0);
-    assert_true(fabs(found.eye.x - 3.9998) < 1e-12 && fabs(found.eye.z - 0.0002) < 1e-12);
+    assert_true(found.eye.x < 4 && found.eye.x > 4 - 4e-9 && found.eye.z > 0 && found.eye.z < 4e-9);
+    assert_true(pt_world_locate(world, (pt_vec3){3, 1, 1e-8}, &found));
+    assert_true(found.eye.x == 3 && found.eye.y == 1 && found.eye.z == 1e-8);
+    assert_true(pt_world_locate(world, (pt_vec3){2, 2, -1e-6}, &found));
+    assert_true(found.eye.z > 0 && found.eye.z < 4e-9);
     assert_false(pt_world_locate(world, (pt_vec3){5, 4.01, 3}, &found));
     assert_false(pt_world_locate(world, (pt_vec3){NAN, 1, 1}, &found));
     pt_world_destroy(world);

@@ -8,10 +8,10 @@
 enum { WIDTH = 323, HEIGHT = 181, STRIDE = 331, GUARD = 0x12345678 };
 
 static const uint64_t PINNED[] = {
-    [PT_SHADING_NEAREST] = 0xa773d6a4ed3e6a0f,
-    [PT_SHADING_BILINEAR] = 0xc6db48b5e4fdd2cc,
-    [PT_SHADING_FLAT] = 0xe1dbff7af999653f,
-    [PT_SHADING_NONE] = 0x3401ca2b3f526103,
+    [PT_SHADING_NEAREST] = 0x5c6fb3b6790df5dd,
+    [PT_SHADING_BILINEAR] = 0xfcb751aba496dcd7,
+    [PT_SHADING_FLAT] = 0x1bee7c7baba786a1,
+    [PT_SHADING_NONE] = 0x79e0036bfc777d7c,
 };
 
 static uint64_t hash_of_tour(pt_settings settings, uint32_t thread_count) {

@@ -1,0 +1,13 @@
+// Points and rays in a cell.
+#pragma once
+
+#include "engine/world/world.h"
+
+// The face by which a ray leaves a cell. In a crack, it is the front face that the ray misses
+// least.
+uint32_t pt_exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_vec3 ray);
+
+// How far a point is outside a cell, measured from the face that lies between it and the cell's
+// middle; negative inside. Other faces play no part: rounding can tilt a narrow face so that its
+// plane cuts through the cell.
+double pt_distance_outside(const pt_world *world, uint32_t cell, pt_vec3 point);
