@@ -5,6 +5,7 @@
 #include "bench/results/build_info.h"
 #include "bench/viewer/viewer.h"
 #include "scenes/base/failure.h"
+#include "scenes/base/files.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -42,6 +43,7 @@ static pt_status perform(const char *name, const char *const *arguments, bool *c
                          name);
     options chosen;
     pt_status status = options_parse(verb, arguments, &chosen, err);
+    if (verb->out_extension) files_protect_inputs();
     if (!status && !option_given(&chosen, OPTION_HELP))
         status = verb->perform(&chosen, err);
     else if (!status && verb->perform == perform_view)

@@ -1,5 +1,6 @@
 #include "bench/cli/destination.h"
 
+#include "bench/cli/inputs.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 
@@ -42,35 +43,52 @@ static bool list_options(options *chosen, run_request *request) {
     return true;
 }
 
+static pt_status check_destination(const options *chosen, const catalog *scenes,
+                                   const run_request *request, pt_error *err) {
+    const char *path = chosen->texts[OPTION_OUT];
+    if (!option_given(chosen, OPTION_OUT) || !layout_find_results(path)) return PT_OK;
+    if (option_given(chosen, OPTION_OVERWRITE)) return layout_check_replaceable(path, err);
+    if (!option_given(chosen, OPTION_RESUME)) return result_folder_check_unused(path, err);
+    const pt_status status = result_folder_check_resumable(path, request, err);
+    return status ? status : inputs_check_unchanged(chosen, scenes, path, err);
+}
+
+static pt_status open_folder(options *chosen, const run_request *request, result_folder **out,
+                             pt_error *err) {
+    if (!option_given(chosen, OPTION_OUT)) {
+        const char *parent = default_parent(&chosen->storage);
+        return parent ? result_folder_open_under(parent, request, out, err) : fail_no_memory(err);
+    }
+    const folder_mode mode = option_given(chosen, OPTION_RESUME)      ? FOLDER_RESUME
+                             : option_given(chosen, OPTION_OVERWRITE) ? FOLDER_OVERWRITE
+                                                                      : FOLDER_CREATE;
+    return result_folder_open(chosen->texts[OPTION_OUT], mode, request, out, err);
+}
+
 pt_status open_destination(options *chosen, const catalog *scenes, const bench_context *machine,
                            result_folder **out, pt_error *err) {
     const char **arguments = arena_allocate(&chosen->storage, scenes->count, sizeof *arguments);
+    const char **names = arena_allocate(&chosen->storage, scenes->count, sizeof *names);
     run_request request = {.command = chosen->verb->name,
                            .arguments = chosen->arguments,
                            .scenes = arguments,
+                           .scene_names = names,
                            .scene_count = scenes->count,
                            .shard = chosen->shard,
                            .shard_count = chosen->shard_count,
                            .other_build = chosen->other_build,
                            .topology = pt_renderer_topology(machine->renderer),
                            .cpu_quota = machine->cpu_quota};
-    if (!arguments || !list_options(chosen, &request)) return fail_no_memory(err);
-    for (uint32_t i = 0; i < scenes->count; i++) arguments[i] = scenes->entries[i].argument;
+    if (!arguments || !names || !list_options(chosen, &request)) return fail_no_memory(err);
+    for (uint32_t i = 0; i < scenes->count; i++) {
+        arguments[i] = scenes->entries[i].argument;
+        names[i] = scenes->entries[i].name;
+    }
 
-    const char *path = chosen->texts[OPTION_OUT];
-    if (option_given(chosen, OPTION_DRY_RUN)) {
-        if (option_given(chosen, OPTION_RESUME))
-            return result_folder_check_resumable(path, &request, err);
-        const bool must_be_unused =
-            option_given(chosen, OPTION_OUT) && !option_given(chosen, OPTION_OVERWRITE);
-        return must_be_unused ? result_folder_check_unused(path, err) : PT_OK;
-    }
-    if (!option_given(chosen, OPTION_OUT)) {
-        const char *parent = default_parent(&chosen->storage);
-        return parent ? result_folder_open_under(parent, &request, out, err) : fail_no_memory(err);
-    }
-    const folder_mode mode = option_given(chosen, OPTION_RESUME)      ? FOLDER_RESUME
-                             : option_given(chosen, OPTION_OVERWRITE) ? FOLDER_OVERWRITE
-                                                                      : FOLDER_CREATE;
-    return result_folder_open(path, mode, &request, out, err);
+    pt_status status = check_destination(chosen, scenes, &request, err);
+    if (status || option_given(chosen, OPTION_DRY_RUN)) return status;
+    request.inputs = inputs_describe(chosen, scenes);
+    status = request.inputs ? open_folder(chosen, &request, out, err) : fail_no_memory(err);
+    json_decref(request.inputs);
+    return status;
 }

@@ -2,6 +2,7 @@
 
 #include "bench/cli/console.h"
 #include "bench/cli/destination.h"
+#include "bench/cli/inputs.h"
 #include "bench/measure/benchmark_file.h"
 #include "bench/measure/gbench.h"
 #include "bench/measure/statistics.h"
@@ -266,6 +267,12 @@ static pt_status finish_folder(suite *self, pt_error *err) {
 // It is written last. One that exists may be a pipe, and one in --out has no folder yet.
 static pt_status try_benchmark_out(const suite *self, pt_error *err) {
     const char *path = self->flags.out_path, *folder = self->chosen->texts[OPTION_OUT];
+    if (path && (inputs_include(self->chosen, &self->scenes, path) ||
+                 (folder && layout_reserves(folder, path) &&
+                  strcmp(path_base_name(path), RESULT_BENCHMARK_FILE) != 0)))
+        return fail_with(
+            err, PT_BAD_ARGUMENT,
+            "--benchmark_out: %s is an input or a result of this run; choose another name", path);
     if (!path || path_exists(path) || (folder && strncmp(path, folder, strlen(folder)) == 0))
         return PT_OK;
     file_writer probe;

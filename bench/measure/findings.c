@@ -1,15 +1,12 @@
 #include "bench/measure/findings.h"
 
+#include "bench/results/layout.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 __attribute__((format(printf, 3, 4))) static pt_status warn(const experiment *setup, pt_error *err,
                                                             const char *format, ...) {
@@ -24,33 +21,19 @@ __attribute__((format(printf, 3, 4))) static pt_status warn(const experiment *se
     return status;
 }
 
-// Safe in every file system and shell. The hash keeps apart what that makes alike.
-static char *differences_path(const char *folder, const result_config *config) {
-    const config_label whole = config_describe(config, CONFIG_ALL);
-    char name[160];
-    (void)snprintf(name, sizeof name, "%.80s-%.40s-%s", config->scene, config->renderer,
-                   name_of(&draw_names, config->draw));
-    for (char *c = name; *c; c++)
-        if (!isalnum((unsigned char)*c) && (*c != '-' || c == name)) *c = '_';
-    const uint32_t hash = (uint32_t)XXH3_64bits(whole.text, strlen(whole.text));
-    char *path;
-    return asprintf(&path, "%s/%s-%08" PRIx32 ".png", folder, name, hash) < 0 ? NULL : path;
-}
-
 static pt_status report_wrong_variant(const experiment *setup, const trial *current,
                                       const measurement *variant, reference *ref, pt_error *err) {
     const char *folder;
     pt_status status = setup->find_differences_folder(setup->progress.context, &folder, err);
     if (status) return status;
-    char *path = differences_path(folder, &variant->config);
-    if (!path) return fail_no_memory(err);
+    const path_text file = layout_differences_path(folder, &variant->config);
+    const char *path = file.text;
     status = trial_save_differences(current, variant, ref, path, err);
     if (!status)
         status =
             warn(setup, err, "%s: %" PRIu64 " wrong pixels, most in frame %u; see %s",
                  config_describe(&variant->config, CONFIG_ALL).text, wrong_pixels(&variant->tally),
                  workload_frame_number(current->work, variant->worst_frame), path);
-    free(path);
     return status;
 }
 
@@ -65,6 +48,20 @@ static pt_status report_peer(const experiment *setup, const measurement *other, 
                 100.0 * (double)other->peer_tally.unlike / (double)other->peer_tally.pixels);
 }
 
+// `run` has no reference, but holes still show: rounding leaves few pixels to be repaired.
+static pt_status report_holes(const experiment *setup, const trial *current,
+                              const measurement *variant, pt_error *err) {
+    const double most_from_rounding = 0.001;
+    const pt_size size = variant->config.size;
+    const double share = (double)variant->counters.pixels_repaired /
+                         ((double)size.width * size.height * current->work->frame_count);
+    if (share <= most_from_rounding) return PT_OK;
+    return warn(setup, err,
+                "%s: %s left holes in %.1f%% of the pixels, and its times include repairing them; "
+                "it may skip portals, which `portalbench verify` checks",
+                variant->config.scene, variant->config.renderer, 100 * share);
+}
+
 pt_status report_findings(const experiment *setup, const trial *current, reference *ref,
                           pt_error *err) {
     pt_status status = PT_OK;
@@ -76,6 +73,8 @@ pt_status report_findings(const experiment *setup, const trial *current, referen
             status = report_peer(setup, next, err);
         else if (measurement_is_wrong(next))
             status = report_wrong_variant(setup, current, next, ref, err);
+        else if (setup->job == TASK_RUN)
+            status = report_holes(setup, current, next, err);
         if (!status && next->counters.cutoffs)
             status = warn(setup, err, CUTOFF_WARNING, next->config.scene, setup->limits.depth,
                           setup->limits.bounces);

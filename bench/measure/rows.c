@@ -18,9 +18,11 @@ typedef struct row_writer {
 static pt_status add_times(const row_writer *self, const measurement *timed) {
     const workload *work = self->current->work;
     for (size_t i = 0; i < timed->ms.count; i++) {
-        const frame_row row = {&timed->config, (uint32_t)(i / work->frame_count),
-                               workload_frame_number(work, (uint32_t)(i % work->frame_count)),
-                               timed->ms.items[i]};
+        const frame_row row = {.config = &timed->config,
+                               .round = (uint32_t)(i / work->frame_count),
+                               .frame =
+                                   workload_frame_number(work, (uint32_t)(i % work->frame_count)),
+                               .ms = timed->ms.items[i]};
         const pt_status status = results_add(self->rows, TABLE_FRAMES, &row, self->err);
         if (status) return status;
     }
@@ -108,8 +110,10 @@ static bool same_image(const measurement *baseline, const measurement *rival) {
     // Repairs can paint over a variant's holes and so give it the right hash.
     if (measurement_is_wrong(baseline) != measurement_is_wrong(rival)) return false;
     if (rival->image_hash == baseline->image_hash) return true;
-    // Hidden polygons compete at seams, so there is more than one right picture.
-    return rival->config.draw == PT_DRAW_WHOLE && !measurement_is_wrong(rival);
+    // Hidden polygons compete at seams, so there is more than one right picture. A cut-off
+    // portal hides what one variant draws and another does not, and the check allows both.
+    const bool is_cut_off = baseline->counters.cutoffs || rival->counters.cutoffs;
+    return rival->config.draw == PT_DRAW_WHOLE && !is_cut_off && !measurement_is_wrong(rival);
 }
 
 static pt_status add_comparison(const row_writer *self, const measurement *rival) {

@@ -1,5 +1,5 @@
 pkg_check_modules(LIBPNG REQUIRED IMPORTED_TARGET libpng)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 # Version 4 calls its build for a script element "umd"; its chart.js is a module.
 find_file(PORTALBENCH_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
@@ -30,4 +30,4 @@ add_library(bench_report STATIC
     page_data.c page_frames.c page_trends.c publish.c report.c standings.c thumbnail.c
     ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 target_link_libraries(bench_report PUBLIC bench_results
-                                   PRIVATE PkgConfig::LIBPNG PkgConfig::XXHASH)
+                                   PRIVATE PkgConfig::LIBPNG PkgConfig::ZLIB)

@@ -3,7 +3,7 @@
 #include "bench/report/answer.h"
 #include "bench/report/assets.h"
 #include "bench/report/page_data.h"
-#include "bench/report/thumbnail.h"
+#include "bench/results/layout.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 
@@ -37,12 +37,11 @@ static json_t *page_thumbnails(const results *run) {
     for (size_t i = 0; run->folder && i < results_count(run, table); i++) {
         const char *scene_name = row_config(results_row(run, table, i))->scene;
         if (json_object_get(pictures, scene_name)) continue;
-        char *path = thumbnail_path(run->folder, scene_name);
+        const path_text path = layout_thumbnail_path(run->folder, scene_name);
         file_contents png = {0};
-        if (path && !file_read(path, MAX_THUMBNAIL_BYTES, &png, NULL))
+        if (!file_read(path.text, MAX_THUMBNAIL_BYTES, &png, NULL))
             json_object_set_new(pictures, scene_name, png_address(&png));
         free(png.bytes);
-        free(path);
     }
     return pictures;
 }

@@ -6,12 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-void json_push(json_t **array, json_t *item) {
-    if (json_array_append_new(*array, item) == 0) return;
-    json_decref(*array);
-    *array = NULL;
-}
-
 json_t *json_from_real(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
 static json_t *page_cell(const column *of, const void *row) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/results/results.h"
+#include "bench/results/text.h"
 
 // {"columns": [...], "rows": [[...], ...]}. A row starts with the number of its configuration.
 json_t *page_table(const results *run, result_table table);
@@ -17,8 +18,5 @@ json_t *page_breakdowns(const results *run);
 
 // For each machine, its runs and each configuration's mean time over them.
 json_t *page_trends(const results *history);
-
-// Appends `item`, which it takes over. If either is NULL, or memory runs out, *array becomes NULL.
-void json_push(json_t **array, json_t *item);
 
 json_t *json_from_real(double value); // null unless it is finite.

@@ -6,6 +6,3 @@
 // Draws a frame of the scene and stores it in the result folder. Leaves the scene in any pose.
 pt_status thumbnail_save(const char *folder_path, scene *shown, pt_renderer *renderer,
                          pt_error *err);
-
-// Where that picture is. The caller frees the path, which is NULL if memory runs out.
-char *thumbnail_path(const char *folder_path, const char *scene_name);

@@ -7,6 +7,9 @@
 
 static const char *const truths[] = {"false", "true"};
 static const name_list truth_names = {truths, 2};
+static const char *const pictures[] = {
+    [PICTURE_UNCHECKED] = "unchecked", [PICTURE_RIGHT] = "right", [PICTURE_WRONG] = "wrong"};
+static const name_list picture_names = {pictures, 3};
 
 #define FIELD(type, field, column_kind)                                                            \
     .name = #field, .offset = offsetof(type, field), .kind = (column_kind)
@@ -31,6 +34,9 @@ static const name_list truth_names = {truths, 2};
 #define SWEEP_COLUMNS                                               \
     {CONFIG("parameter", parameter, COLUMN_TEXT), .optional = true}, \
     {CONFIG("value", value, COLUMN_TEXT), .optional = true}
+#define ORIGIN_COLUMNS(type)                                        \
+    {FIELD(type, run_id, COLUMN_TEXT), .stamp = STAMP_ALWAYS, .optional = true}, \
+    {FIELD(type, commit, COLUMN_TEXT), .stamp = STAMP_IF_EMPTY, .optional = true}
 // clang-format on
 
 // Scripts rely on the order: a new column goes at the end of its list and is optional.
@@ -40,6 +46,7 @@ static const column frame_columns[] = {
     {FIELD(frame_row, frame, COLUMN_INDEX)},
     {FIELD(frame_row, ms, COLUMN_REAL)},
     SWEEP_COLUMNS,
+    ORIGIN_COLUMNS(frame_row),
 };
 
 static const column summary_columns[] = {
@@ -63,13 +70,17 @@ static const column summary_columns[] = {
     {COUNTER(cutoffs)},
     {FIELD(summary_row, scene_hash, COLUMN_HASH)},
     {FIELD(summary_row, image_hash, COLUMN_HASH)},
-    {FIELD(summary_row, run_id, COLUMN_TEXT)},
-    {FIELD(summary_row, date, COLUMN_TEXT)},
-    {FIELD(summary_row, commit, COLUMN_TEXT)},
-    {FIELD(summary_row, machine, COLUMN_TEXT)},
+    {FIELD(summary_row, run_id, COLUMN_TEXT), .stamp = STAMP_ALWAYS},
+    {FIELD(summary_row, date, COLUMN_TEXT), .stamp = STAMP_ALWAYS},
+    {FIELD(summary_row, commit, COLUMN_TEXT), .stamp = STAMP_IF_EMPTY},
+    {FIELD(summary_row, machine, COLUMN_TEXT), .stamp = STAMP_IF_EMPTY},
     {COUNTER(widenings), .optional = true},
     SWEEP_COLUMNS,
     {FIELD(summary_row, peer_setup, COLUMN_TEXT), .optional = true},
+    {FIELD(summary_row, typical_ms, COLUMN_REAL), .optional = true},
+    {FIELD(summary_row, slowest_ms, COLUMN_REAL), .optional = true},
+    {FIELD(summary_row, slowest_frame, COLUMN_COUNT), .optional = true},
+    {FIELD(summary_row, picture, COLUMN_NAME), .names = &picture_names, .optional = true},
 };
 
 static const column compare_columns[] = {
@@ -83,6 +94,7 @@ static const column compare_columns[] = {
     {FIELD(compare_row, wrong_pixels, COLUMN_COUNT)},
     {FIELD(compare_row, same_image, COLUMN_NAME), .names = &truth_names},
     SWEEP_COLUMNS,
+    ORIGIN_COLUMNS(compare_row),
 };
 
 static const column verify_columns[] = {
@@ -96,6 +108,7 @@ static const column verify_columns[] = {
     {FIELD(verify_row, scene_hash, COLUMN_HASH)},
     {FIELD(verify_row, image_hash, COLUMN_HASH)},
     SWEEP_COLUMNS,
+    ORIGIN_COLUMNS(verify_row),
 };
 
 static const column breakdown_columns[] = {
@@ -107,6 +120,7 @@ static const column breakdown_columns[] = {
     {FIELD(breakdown_row, tiles, COLUMN_REAL)},
     {FIELD(breakdown_row, share, COLUMN_REAL)},
     SWEEP_COLUMNS,
+    ORIGIN_COLUMNS(breakdown_row),
 };
 
 static const column overall_columns[] = {
@@ -118,6 +132,7 @@ static const column overall_columns[] = {
     {FIELD(overall_row, twin_noise, COLUMN_REAL)},
     {FIELD(overall_row, verdict, COLUMN_NAME), .names = &verdict_names},
     {FIELD(overall_row, scenes, COLUMN_INDEX)},
+    ORIGIN_COLUMNS(overall_row),
 };
 
 #define LAYOUT(name, type, columns)                                                                \

@@ -14,11 +14,15 @@ typedef enum column_kind {
     COLUMN_HASH,    // uint64_t, empty if 0.
 } column_kind;
 
+// Whether a text column takes the value that run.json has under its name.
+typedef enum column_stamp { STAMP_NEVER, STAMP_IF_EMPTY, STAMP_ALWAYS } column_stamp;
+
 typedef struct column {
     const char *name;
     size_t offset;
     const name_list *names;
     column_kind kind;
+    column_stamp stamp;
     bool in_config; // The offset is into the row's result_config.
     bool optional;  // A file may lack it, as files lack the columns of later formats.
 } column;

@@ -54,6 +54,9 @@ typedef enum verdict {
     VERDICT_COUNT,
 } verdict;
 
+// What the check against the reference found. `run` does not check.
+typedef enum picture_state { PICTURE_UNCHECKED, PICTURE_RIGHT, PICTURE_WRONG } picture_state;
+
 // The names of an enum's values, which run from 0 to count - 1.
 typedef struct name_list {
     const char *const *names;

@@ -61,6 +61,19 @@ void csv_write_rows(FILE *out, const results *all, result_table table, size_t fi
     }
 }
 
+bool csv_file_has_our_header(const char *path, result_table table) {
+    char ours[2048] = "", theirs[sizeof ours];
+    FILE *text = fmemopen(ours, sizeof ours, "w"), *file = fopen(path, "rbe");
+    if (text) {
+        csv_write_header(text, table);
+        fputs(CSV_LINE_END, text);
+        fclose(text);
+    }
+    const bool is_ours = file && fgets(theirs, sizeof theirs, file) && strcmp(ours, theirs) == 0;
+    if (file) fclose(file);
+    return is_ours;
+}
+
 pt_status csv_write_file(const char *path, const results *all, result_table table, pt_error *err) {
     file_writer writer;
     const pt_status status = file_writer_open(&writer, path, err);

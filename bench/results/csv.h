@@ -15,6 +15,9 @@ void csv_write_row(FILE *out, result_table table, const void *row);
 // Whole lines, of the rows from `first` on.
 void csv_write_rows(FILE *out, const results *all, result_table table, size_t first);
 
+// Whether the file starts with just the line that csv_write_header gives.
+bool csv_file_has_our_header(const char *path, result_table table);
+
 // Replaces the file atomically.
 pt_status csv_write_file(const char *path, const results *all, result_table table, pt_error *err);
 

@@ -3,6 +3,7 @@
 #include "bench/results/columns.h"
 #include "bench/results/folder.h"
 #include "bench/results/geometric_mean.h"
+#include "bench/results/integrity.h"
 #include "bench/results/row_index.h"
 #include "scenes/base/failure.h"
 
@@ -13,10 +14,10 @@
 // row is still found across them, to say so.
 enum { MATCHED_PARTS = CONFIG_ALL & ~(CONFIG_ISA | CONFIG_THREADS | CONFIG_TILE) };
 
-typedef enum finding { CHANGED, MISSING, INCOMPARABLE, SLOWER, FINDING_COUNT } finding;
+typedef enum finding { CHANGED, MISSING, INCOMPARABLE, DAMAGED, SLOWER, FINDING_COUNT } finding;
 
 static const char *const finding_names[FINDING_COUNT] = {"changed", "missing", "not comparable",
-                                                         "too slow"};
+                                                         "damaged", "too slow"};
 
 typedef struct time_change {
     double ratio;
@@ -29,7 +30,8 @@ typedef struct differ {
     bool default_tiles; // Both runs left the tile to the machine.
     bool has_counters;  // Neither run is of `verify`.
     size_t findings[FINDING_COUNT];
-    size_t compared, added, other_tile, other_machine;
+    size_t compared, added, unpaired, other_tile, other_machine;
+    const char *time_column;
     geometric_mean times;
     time_change best, worst;
 } differ;
@@ -80,8 +82,14 @@ static void compare_cells(differ *diff, const summary_row *old, const summary_ro
 }
 
 static void compare_times(differ *diff, const summary_row *old, const summary_row *new) {
-    const time_change change = {new->mean_ms / old->mean_ms, new->config};
-    if (!isnormal(change.ratio)) return;
+    // The first release has only the mean, and a time is compared with its like.
+    const bool are_typical = old->typical_ms > 0 && new->typical_ms > 0;
+    const double was = are_typical ? old->typical_ms : old->mean_ms;
+    const double is = are_typical ? new->typical_ms : new->mean_ms;
+    const time_change change = {is / was, new->config};
+    if (!isnormal(change.ratio) || old->picture == PICTURE_WRONG || new->picture == PICTURE_WRONG)
+        return;
+    diff->time_column = are_typical ? "typical_ms" : "mean_ms";
     if (!agree(old, new, CONFIG_ALL) || strcmp(old->machine, new->machine) != 0) {
         diff->other_machine++;
         return;
@@ -91,8 +99,8 @@ static void compare_times(differ *diff, const summary_row *old, const summary_ro
     if (!diff->worst.config || change.ratio > diff->worst.ratio) diff->worst = change;
     const double percent = 100 * (change.ratio - 1);
     if (diff->request->gate_times && percent > diff->request->max_slowdown_percent)
-        report(diff, SLOWER, new->config, "mean_ms was %.4g, is %.4g (%+.1f%%)", old->mean_ms,
-               new->mean_ms, percent);
+        report(diff, SLOWER, new->config, "%s was %.4g, is %.4g (%+.1f%%)", diff->time_column, was,
+               is, percent);
 }
 
 static void compare_rows(differ *diff, const summary_row *old, const summary_row *new) {
@@ -119,8 +127,10 @@ static void compare_rows(differ *diff, const summary_row *old, const summary_row
 
 static void print_times(const differ *diff) {
     if (diff->times.count) {
-        fprintf(diff->out, "Mean frame time: %+.1f%% (geometric mean of %zu).\n",
-                100 * (geometric_mean_value(diff->times) - 1), diff->times.count);
+        fprintf(
+            diff->out,
+            "Frame time: %+.1f%% (%s, geometric mean of %zu; not paired, so it may be noise).\n",
+            100 * (geometric_mean_value(diff->times) - 1), diff->time_column, diff->times.count);
         const time_change *ends[] = {&diff->best, &diff->worst};
         for (size_t i = 0; diff->times.count > 1 && i < 2; i++)
             fprintf(diff->out, "  %s %+.1f%%: %s\n", i ? "to  " : "from",
@@ -154,6 +164,7 @@ static bool conclude(const differ *diff) {
         if (diff->findings[kind] || kind == CHANGED)
             fprintf(diff->out, ", %zu %s", diff->findings[kind], finding_names[kind]);
     if (diff->added) fprintf(diff->out, ", %zu new", diff->added);
+    if (diff->unpaired) fprintf(diff->out, ", %zu without a partner", diff->unpaired);
     fputs(".\n", diff->out);
     return passed;
 }
@@ -164,16 +175,46 @@ typedef struct side {
     bool is_verification;
 } side;
 
+// One run has more instruction sets or thread counts than the other. The row's image and counters
+// are still compared, with the closest row there.
+static bool note_if_unpaired(differ *diff, const side *own, const summary_row *row,
+                             const summary_row *match, const char *other_path) {
+    if (closest_match(&own->index, match) == row || agree(row, match, CONFIG_ISA | CONFIG_THREADS))
+        return false;
+    diff->unpaired++;
+    fprintf(diff->out, "no partner: %s: not in %s; checked against its row with %s\n",
+            config_describe(row->config, CONFIG_ALL).text, other_path,
+            config_describe(match->config, CONFIG_ISA | CONFIG_THREADS).text);
+    return true;
+}
+
+static void print_cautions(differ *diff, const side *of, const char *path) {
+    const json_t *run = of->rows.run;
+    for (size_t i = 0; *run_word(run, "warnings", i); i++) {
+        pt_error line;
+        fail_with(&line, PT_OK, "warning: %s: %s", path, run_word(run, "warnings", i));
+        fprintf(diff->out, "%s\n", line.message);
+    }
+    pt_error damage;
+    if (!integrity_check(&of->rows, 1U << (of->is_verification ? TABLE_VERIFY : TABLE_SUMMARY), 0,
+                         &damage))
+        return;
+    diff->findings[DAMAGED]++;
+    fprintf(diff->out, "%s: %s\n", finding_names[DAMAGED], damage.message);
+}
+
 static void compare_sides(differ *diff, const side *old, const side *new) {
     for (size_t i = 0; i < results_count(&new->rows, TABLE_SUMMARY); i++) {
         const summary_row *row = &results_summary(&new->rows)[i];
         const summary_row *match = closest_match(&old->index, row);
         // A further tile size is a new row if the old one is still there.
         if (match && (agree(match, row, CONFIG_TILE) ||
-                      !agree(match, closest_match(&new->index, match), CONFIG_TILE)))
+                      !agree(match, closest_match(&new->index, match), CONFIG_TILE))) {
+            note_if_unpaired(diff, new, row, match, diff->request->old_path);
             compare_rows(diff, match, row);
-        else
+        } else {
             diff->added++;
+        }
     }
     for (size_t i = 0; i < results_count(&old->rows, TABLE_SUMMARY); i++) {
         const summary_row *row = &results_summary(&old->rows)[i];
@@ -181,6 +222,8 @@ static void compare_sides(differ *diff, const side *old, const side *new) {
         if (!match || (!diff->default_tiles && !agree(match, row, CONFIG_TILE) &&
                        agree(match, closest_match(&old->index, match), CONFIG_TILE)))
             report(diff, MISSING, row->config, "not in %s", diff->request->new_path);
+        else if (note_if_unpaired(diff, old, row, match, diff->request->new_path))
+            compare_rows(diff, row, match);
     }
 }
 
@@ -224,6 +267,10 @@ pt_status results_diff(const diff_request *request, FILE *out, bool *passed, pt_
             .default_tiles = has_default_tile(&sides[0].rows) && has_default_tile(&sides[1].rows),
             .has_counters = !sides[0].is_verification && !sides[1].is_verification,
         };
+        print_cautions(&diff, &sides[0], request->old_path);
+        print_cautions(&diff, &sides[1], request->new_path);
+        const char *changed = runs_changed_input(sides[0].rows.run, sides[1].rows.run);
+        if (changed) fprintf(out, "note: the runs read different editions of %s\n", changed);
         compare_sides(&diff, &sides[0], &sides[1]);
         *passed = conclude(&diff);
     }

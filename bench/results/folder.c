@@ -3,6 +3,8 @@
 
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
+#include "bench/results/derived.h"
+#include "bench/results/integrity.h"
 #include "bench/results/json_file.h"
 #include "bench/results/overall.h"
 #include "bench/results/progress.h"
@@ -61,6 +63,27 @@ static pt_status record_tables(result_folder *folder, pt_error *err) {
     return progress_write(folder->saved.folder, &folder->progress, err);
 }
 
+// Rows cannot be appended to a table of a version that had fewer columns. While there is no record
+// of progress the tables count whole, so a crash in between loses nothing.
+static pt_status renew_old_tables(result_folder *folder, pt_error *err) {
+    const path_text progress = file_in(folder, RESULT_PROGRESS_FILE);
+    bool is_recorded = path_exists(progress.text);
+    for (result_table table = 0; table < TABLE_COUNT; table++) {
+        const path_text path = file_in(folder, table_layouts[table].file);
+        if (!path_exists(path.text) || csv_file_has_our_header(path.text, table)) continue;
+        if (is_recorded && unlink(progress.text)) return fail_with_errno(err, progress.text);
+        is_recorded = false;
+        const pt_status status = csv_write_file(path.text, &folder->saved, table, err);
+        if (status) return status;
+    }
+    return is_recorded ? PT_OK : record_tables(folder, err);
+}
+
+static pt_status claim_files(json_t *run, pt_error *err) {
+    json_t *files = layout_list_files(run_word(run, "command", 1));
+    return json_object_set_new(run, "files", files) ? fail_no_memory(err) : PT_OK;
+}
+
 static pt_status check_same_run(const json_t *old, const json_t *run, pt_error *err) {
     if (runs_differ(old, run, err)) return PT_BAD_ARGUMENT;
     const run_shard was = run_shard_of(old), is = run_shard_of(run);
@@ -75,9 +98,13 @@ static pt_status check_same_run(const json_t *old, const json_t *run, pt_error *
 
 static pt_status read_to_resume(const char *path, unsigned tables, const json_t *run,
                                 results *saved, pt_error *err) {
-    const pt_status status = results_read(path, tables, saved, err);
-    if (status || !check_same_run(saved->run, run, err)) return status;
-    return fail_at(err, PT_BAD_ARGUMENT, "cannot resume %s", path);
+    pt_status status = results_read(path, tables, saved, err);
+    if (status) return status;
+    status = check_same_run(saved->run, run, err);
+    if (!status)
+        status = run_is_complete(saved->run) ? integrity_check(saved, tables, tables, err)
+                                             : layout_check_replaceable(path, err);
+    return status ? fail_at(err, status, "cannot resume %s", path) : PT_OK;
 }
 
 pt_status result_folder_check_resumable(const char *path, const run_request *request,
@@ -97,10 +124,17 @@ static pt_status resume_run(result_folder *folder, const char *path, const json_
     pt_status status = read_to_resume(path, ALL_TABLES, run, &folder->saved, err);
     if (status) return status;
     if (run_is_complete(folder->saved.run)) return PT_OK;
-    if (!run_add_warnings_of(folder->saved.run, run)) return fail_no_memory(err);
-    if (!path_exists(file_in(folder, RESULT_PROGRESS_FILE).text)) return record_tables(folder, err);
-    status = progress_read(path, &folder->progress, err);
-    return status ? status : drop_unsaved_rows(folder, err);
+    // A file may have been mended since, if no finished scene depends on the change.
+    if (!run_add_warnings_of(folder->saved.run, run) ||
+        json_object_set(folder->saved.run, "inputs", json_object_get(run, "inputs")))
+        return fail_no_memory(err);
+    if (path_exists(file_in(folder, RESULT_PROGRESS_FILE).text)) {
+        status = progress_read(path, &folder->progress, err);
+        if (!status) status = drop_unsaved_rows(folder, err);
+    }
+    if (!status) status = renew_old_tables(folder, err);
+    if (!status) status = claim_files(folder->saved.run, err);
+    return status ? status : write_run(folder, err);
 }
 
 static pt_status start_run(result_folder *folder, const char *path, json_t *run, pt_error *err) {
@@ -108,7 +142,8 @@ static pt_status start_run(result_folder *folder, const char *path, json_t *run,
     folder->saved.folder = arena_copy_text(&folder->saved.storage, path);
     if (!folder->saved.folder || json_object_set_new(run, "complete", json_false()))
         return fail_no_memory(err);
-    const pt_status status = write_run(folder, err);
+    pt_status status = claim_files(run, err);
+    if (!status) status = write_run(folder, err);
     return status ? status : progress_write(path, &folder->progress, err);
 }
 
@@ -169,17 +204,15 @@ const char *result_folder_path(const result_folder *folder) { return folder->sav
 
 const results *result_folder_results(const result_folder *folder) { return &folder->saved; }
 
-// A merged run keeps the machine of each shard.
-static void stamp_new_summaries(result_folder *folder) {
-    const json_t *run = folder->saved.run;
-    for (size_t i = folder->progress.tables[TABLE_SUMMARY].rows;
-         i < results_count(&folder->saved, TABLE_SUMMARY); i++) {
-        summary_row *row = results_row(&folder->saved, TABLE_SUMMARY, i);
-        row->run_id = run_text(run, "run_id");
-        row->date = run_text(run, "date");
-        row->commit = run_text(run, "commit");
-        if (!*row->machine) row->machine = run_text(run, "machine");
-    }
+static pt_status add_rows(result_folder *folder, const results *rows, pt_error *err) {
+    results *saved = &folder->saved;
+    const size_t first = results_count(saved, TABLE_SUMMARY);
+    pt_status status = results_append(saved, rows, err);
+    if (!status && results_count(rows, TABLE_SUMMARY))
+        status = derive_summaries(rows, results_row(saved, TABLE_SUMMARY, first), err);
+    for (result_table table = 0; !status && table < TABLE_COUNT; table++)
+        status = stamp_rows(saved, table, folder->progress.tables[table].rows, err);
+    return status;
 }
 
 static pt_status append_new_rows(const result_folder *folder, result_table table, saved_part *part,
@@ -204,8 +237,7 @@ pt_status result_folder_save_scene(result_folder *folder, const results *rows, p
     if (run_is_complete(folder->saved.run))
         return fail_with(err, PT_BAD_ARGUMENT, "%s: the run is complete, yet rows are missing",
                          folder->saved.folder);
-    pt_status status = results_append(&folder->saved, rows, err);
-    stamp_new_summaries(folder);
+    pt_status status = add_rows(folder, rows, err);
     run_progress next = folder->progress;
     for (result_table table = 0; !status && table < TABLE_COUNT; table++)
         status = append_new_rows(folder, table, &next.tables[table], err);
@@ -225,7 +257,7 @@ pt_status result_folder_warn(result_folder *folder, const char *warning, pt_erro
 
 static pt_status save_overall(result_folder *folder, pt_error *err) {
     const results *saved = &folder->saved;
-    if (run_is_complete(saved->run) || results_count(saved, TABLE_OVERALL)) return PT_OK;
+    if (results_count(saved, TABLE_OVERALL)) return PT_OK;
     results rows = {0};
     pt_status status = overall_add_rows(saved, &rows, err);
     if (!status) status = result_folder_save_scene(folder, &rows, err);
@@ -234,8 +266,10 @@ static pt_status save_overall(result_folder *folder, pt_error *err) {
 }
 
 pt_status result_folder_finish(result_folder *folder, pt_error *err) {
+    if (run_is_complete(folder->saved.run)) return PT_OK;
     pt_status status = save_overall(folder, err);
     if (status) return status;
+    if (!integrity_record(&folder->saved)) return fail_no_memory(err);
     if (json_object_set_new(folder->saved.run, "complete", json_true())) return fail_no_memory(err);
     status = write_run(folder, err);
     if (!status) unlink(file_in(folder, RESULT_PROGRESS_FILE).text);

@@ -6,7 +6,7 @@
 
 typedef enum folder_mode {
     FOLDER_CREATE,    // Refuses a folder that holds results.
-    FOLDER_OVERWRITE, // Removes the results there, and no other file.
+    FOLDER_OVERWRITE, // Removes the files of the run there, and no others.
     FOLDER_RESUME,    // Goes on with the same run, or starts it if the folder holds none.
 } folder_mode;
 

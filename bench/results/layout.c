@@ -1,34 +1,18 @@
 #include "bench/results/layout.h"
 
 #include "bench/results/columns.h"
-#include "scenes/base/files.h"
+#include "bench/results/folder.h"
+#include "bench/results/text.h"
+#include "scenes/base/failure.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fnmatch.h>
+#include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+#include <xxhash.h>
 
-// Our pictures' names end in a hash, which tells them from any that the user keeps there.
-#define HEX "[0-9a-f]"
-#define PICTURE_NAMES "*" HEX HEX HEX HEX HEX HEX HEX HEX ".png"
-
-// run.json is first, so that a folder that is half emptied does not pass for a run.
-static const char *const other_files[] = {
-    RESULT_RUN_FILE,    RESULT_PROGRESS_FILE,    RESULT_BENCHMARK_FILE,
-    RESULT_REPORT_FILE, RESULT_JOB_SUMMARY_FILE, RESULT_ACTION_FILE,
-};
-static const char *const picture_folders[] = {RESULT_THUMBNAILS_FOLDER, RESULT_DIFFERENCES_FOLDER};
-enum {
-    OTHER_FILE_COUNT = sizeof other_files / sizeof *other_files,
-    FILE_COUNT = OTHER_FILE_COUNT + TABLE_COUNT,
-    PICTURE_FOLDER_COUNT = sizeof picture_folders / sizeof *picture_folders,
-};
-
-static const char *file_name(size_t index) {
-    return index < OTHER_FILE_COUNT ? other_files[index]
-                                    : table_layouts[index - OTHER_FILE_COUNT].file;
-}
+// ---- Names ----
 
 path_text path_join(const char *folder, const char *name) {
     path_text path;
@@ -36,53 +20,167 @@ path_text path_join(const char *folder, const char *name) {
     return path;
 }
 
+// Result files spell a name as UTF-8, and both spellings must give one hash.
+static uint64_t hash_of_name(const char *name) {
+    json_t *valid = json_from_text(name);
+    const uint64_t hash = XXH3_64bits(json_string_value(valid), json_string_length(valid));
+    json_decref(valid);
+    return hash;
+}
+
+path_text layout_thumbnail_path(const char *folder, const char *scene_name) {
+    char name[64];
+    snprintf(name, sizeof name, RESULT_THUMBNAILS_FOLDER "/%016" PRIx64 ".png",
+             hash_of_name(scene_name));
+    return path_join(folder, name);
+}
+
+// Safe in every file system and shell. The hash keeps apart what that makes alike.
+path_text layout_differences_path(const char *differences_folder, const result_config *config) {
+    char name[160];
+    const int length = snprintf(name, sizeof name, "%.80s-%.40s-%s", config->scene,
+                                config->renderer, name_of(&draw_names, config->draw));
+    for (char *c = name; *c; c++)
+        if (!isalnum((unsigned char)*c) && (*c != '-' || c == name)) *c = '_';
+    snprintf(name + length, sizeof name - (size_t)length, "-%08" PRIx32 ".png",
+             (uint32_t)hash_of_name(config_describe(config, CONFIG_ALL).text));
+    return path_join(differences_folder, name);
+}
+
+// The files with fixed names are numbered: first the tables, then these.
+enum { FILE_BENCHMARK = TABLE_COUNT, FILE_REPORT, FILE_PROGRESS, FILE_RUN, FILE_COUNT };
+
+static const char *file_name(unsigned file) {
+    static const char *const others[] = {RESULT_BENCHMARK_FILE, RESULT_REPORT_FILE,
+                                         RESULT_PROGRESS_FILE, RESULT_RUN_FILE};
+    return file < TABLE_COUNT ? table_layouts[file].file : others[file - TABLE_COUNT];
+}
+
 const char *layout_find_results(const char *folder) {
-    for (size_t i = 0; i < FILE_COUNT; i++)
-        if (path_exists(path_join(folder, file_name(i)).text)) return file_name(i);
+    for (unsigned file = FILE_COUNT; file-- > 0;)
+        if (path_exists(path_join(folder, file_name(file)).text)) return file_name(file);
     return NULL;
 }
 
-static pt_status remove_file(const char *path, const char *unused, pt_error *err) {
-    (void)unused;
-    return unlink(path) == 0 || errno == ENOENT ? PT_OK : fail_with_errno(err, path);
+bool layout_reserves(const char *folder, const char *path) {
+    bool has_name = false;
+    for (unsigned file = 0; file < FILE_COUNT; file++)
+        has_name |= strcmp(path_base_name(path), file_name(file)) == 0;
+    char *parent = has_name ? path_beside(path, ".") : NULL;
+    const bool is_inside = parent && (paths_are_one_file(parent, folder) ||
+                                      !strcmp(path, path_join(folder, path_base_name(path)).text));
+    free(parent);
+    return is_inside;
 }
+
+// ---- What a run owns ----
+
+static unsigned files_of_command(const char *command) {
+    const unsigned always = 1U << FILE_RUN | 1U << FILE_PROGRESS;
+    if (strcmp(command, "verify") == 0) return always | 1U << TABLE_VERIFY;
+    const unsigned timed = always | 1U << TABLE_FRAMES | 1U << TABLE_SUMMARY |
+                           1U << TABLE_BREAKDOWN | 1U << FILE_BENCHMARK | 1U << FILE_REPORT;
+    return strcmp(command, "run") == 0 ? timed : (1U << FILE_COUNT) - 1;
+}
+
+json_t *layout_list_files(const char *command) {
+    const char *names[FILE_COUNT];
+    size_t count = 0;
+    for (unsigned file = 0; file < FILE_COUNT; file++)
+        if (files_of_command(command) & 1U << file) names[count++] = file_name(file);
+    return json_from_texts(names, count);
+}
+
+static bool run_owns(const json_t *run, unsigned file) {
+    // The first release recorded no list.
+    if (!json_object_get(run, "files"))
+        return run && file != TABLE_OVERALL &&
+               files_of_command(run_word(run, "command", 1)) & 1U << file;
+    for (size_t i = 0; *run_word(run, "files", i); i++)
+        if (strcmp(run_word(run, "files", i), file_name(file)) == 0) return true;
+    return false;
+}
+
+pt_status layout_check_replaceable(const char *folder, pt_error *err) {
+    const path_text run_path = path_join(folder, RESULT_RUN_FILE);
+    json_t *run = NULL;
+    pt_status status = path_exists(run_path.text) ? run_read(run_path.text, &run, err) : PT_OK;
+    for (unsigned file = 0; !status && file < FILE_COUNT; file++) {
+        const path_text path = path_join(folder, file_name(file));
+        if (path_exists(path.text) && !run_owns(run, file))
+            status = fail_with(err, PT_BAD_ARGUMENT,
+                               "%s is not a file that a run there recorded as its own; move it, or "
+                               "choose another folder",
+                               path.text);
+    }
+    json_decref(run);
+    return status;
+}
+
+// ---- Copying and removing ----
 
 pt_status layout_copy_file(const char *path, const char *to_folder, pt_error *err) {
     const pt_status status = folder_create(to_folder, err);
     return status ? status : file_copy(path, path_join(to_folder, path_base_name(path)).text, err);
 }
 
-typedef pt_status picture_action(const char *path, const char *argument, pt_error *err);
+// Copies the file if there is a `to_folder`, and else removes it.
+static pt_status copy_or_remove(const char *path, const char *to_folder, const char *subfolder,
+                                pt_error *err) {
+    if (!path_exists(path)) return PT_OK;
+    if (to_folder) return layout_copy_file(path, path_join(to_folder, subfolder).text, err);
+    return unlink(path) ? fail_with_errno(err, path) : PT_OK;
+}
 
-static pt_status for_each_picture(const char *folder, picture_action *act, const char *argument,
-                                  pt_error *err) {
-    DIR *listing = opendir(folder);
-    if (!listing) return errno == ENOENT ? PT_OK : fail_with_errno(err, folder);
+static pt_status copy_or_remove_pictures(const results *run, const char *to_folder, pt_error *err) {
+    const summary_row *timed = results_summary(run);
+    const path_text differences = path_join(run->folder, RESULT_DIFFERENCES_FOLDER);
     pt_status status = PT_OK;
-    for (const struct dirent *entry; !status && (entry = readdir(listing));) {
-        if (fnmatch(PICTURE_NAMES, entry->d_name, 0) == 0)
-            status = act(path_join(folder, entry->d_name).text, argument, err);
+    for (size_t i = 0; !status && i < results_count(run, TABLE_SUMMARY); i++) {
+        if (i && timed[i].config->scene == timed[i - 1].config->scene) continue;
+        status = copy_or_remove(layout_thumbnail_path(run->folder, timed[i].config->scene).text,
+                                to_folder, RESULT_THUMBNAILS_FOLDER, err);
     }
-    closedir(listing);
+    for (size_t i = 0; !status && i < results_count(run, TABLE_VERIFY); i++) {
+        const verify_row *row = &results_verify(run)[i];
+        if (row->worst_frame != NO_VALUE)
+            status = copy_or_remove(layout_differences_path(differences.text, row->config).text,
+                                    to_folder, RESULT_DIFFERENCES_FOLDER, err);
+    }
     return status;
+}
+
+pt_status layout_copy_pictures(const results *run, const char *to_folder, pt_error *err) {
+    return copy_or_remove_pictures(run, to_folder, err);
+}
+
+// The job summary names its run in its first line.
+static void remove_published_files(const char *folder, const json_t *run) {
+    const path_text summary = path_join(folder, RESULT_JOB_SUMMARY_FILE);
+    file_contents text;
+    if (file_read_text(summary.text, INT32_MAX, &text, NULL)) return;
+    if (strstr((const char *)text.bytes, run_text(run, "run_id"))) {
+        unlink(path_join(folder, RESULT_ACTION_FILE).text);
+        unlink(summary.text);
+    }
+    free(text.bytes);
 }
 
 pt_status layout_remove_results(const char *folder, pt_error *err) {
-    pt_status status = PT_OK;
-    for (size_t i = 0; !status && i < FILE_COUNT; i++)
-        status = remove_file(path_join(folder, file_name(i)).text, NULL, err);
-    for (size_t i = 0; !status && i < PICTURE_FOLDER_COUNT; i++) {
-        const path_text pictures = path_join(folder, picture_folders[i]);
-        status = for_each_picture(pictures.text, remove_file, NULL, err);
-        rmdir(pictures.text); // Stays if it holds anything else.
+    pt_status status = layout_check_replaceable(folder, err);
+    if (status) return status;
+    // Damaged tables are removed too. Pictures that no readable row names then stay.
+    results old = {0};
+    (void)results_read(folder, 1U << TABLE_SUMMARY | 1U << TABLE_VERIFY, &old, NULL);
+    if (old.run) {
+        status = copy_or_remove_pictures(&old, NULL, err);
+        remove_published_files(folder, old.run);
     }
-    return status;
-}
-
-pt_status layout_copy_pictures(const char *from_folder, const char *to_folder, pt_error *err) {
-    pt_status status = PT_OK;
-    for (size_t i = 0; !status && i < PICTURE_FOLDER_COUNT; i++)
-        status = for_each_picture(path_join(from_folder, picture_folders[i]).text, layout_copy_file,
-                                  path_join(to_folder, picture_folders[i]).text, err);
+    results_free(&old);
+    // These stay if they hold anything else.
+    rmdir(path_join(folder, RESULT_THUMBNAILS_FOLDER).text);
+    rmdir(path_join(folder, RESULT_DIFFERENCES_FOLDER).text);
+    for (unsigned file = 0; !status && file < FILE_RUN; file++)
+        status = copy_or_remove(path_join(folder, file_name(file)).text, NULL, NULL, err);
     return status;
 }

@@ -1,4 +1,4 @@
-// The files of a result folder.
+// The files of a result folder, and which of them are the run's own.
 #pragma once
 
 #include "bench/results/results.h"
@@ -8,14 +8,13 @@
 
 #define RESULT_RUN_FILE "run.json"
 #define RESULT_PROGRESS_FILE "progress.json"
-
-// What others write there, and what overwriting therefore removes too.
 #define RESULT_BENCHMARK_FILE "benchmark.json"
 #define RESULT_REPORT_FILE "report.html"
+#define RESULT_DIFFERENCES_FOLDER "differences"
+#define RESULT_THUMBNAILS_FOLDER "thumbnails"
+// Publishing adds these two.
 #define RESULT_JOB_SUMMARY_FILE "job-summary.md"
 #define RESULT_ACTION_FILE "smaller-is-better.json"
-#define RESULT_DIFFERENCES_FOLDER "differences" // Of *HASH.png files.
-#define RESULT_THUMBNAILS_FOLDER "thumbnails"   // Of *HASH.png files.
 
 // Has room past PATH_MAX, so that a path that is too long fails and is never cut to another.
 typedef struct path_text {
@@ -24,14 +23,30 @@ typedef struct path_text {
 
 path_text path_join(const char *folder, const char *name);
 
+// A scene's picture in a result folder.
+path_text layout_thumbnail_path(const char *folder, const char *scene_name);
+
+// The image of a configuration's wrong pixels, in a folder of such images.
+path_text layout_differences_path(const char *differences_folder, const result_config *config);
+
 // The name of a result file in the folder, or NULL if it holds none.
 const char *layout_find_results(const char *folder);
 
-// Removes the files named above and the tables, and nothing else.
+// Whether `path` is, or would be, one of the folder's result files.
+bool layout_reserves(const char *folder, const char *path);
+
+// The files that `command` writes, pictures apart, for run.json. NULL if memory runs out.
+json_t *layout_list_files(const char *command);
+
+// Refuses a folder in which a file has the name of a result but is not its run's own.
+pt_status layout_check_replaceable(const char *folder, pt_error *err);
+
+// After that check, removes the files that the run recorded and the pictures of its rows. It leaves
+// run.json, so that what remains after a crash is still known to be the run's.
 pt_status layout_remove_results(const char *folder, pt_error *err);
 
 // Keeps its name. Creates the folder if need be.
 pt_status layout_copy_file(const char *path, const char *to_folder, pt_error *err);
 
-// Copies the thumbnails and the images of differences.
-pt_status layout_copy_pictures(const char *from_folder, const char *to_folder, pt_error *err);
+// Copies the thumbnails and the images of differences that belong to the run's rows.
+pt_status layout_copy_pictures(const results *run, const char *to_folder, pt_error *err);

@@ -1,11 +1,11 @@
 #include "bench/results/merge.h"
 
+#include "bench/results/integrity.h"
 #include "bench/results/json_file.h"
 #include "scenes/base/failure.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static int compare_shards(const void *left, const void *right) {
     const uint32_t a = run_shard_of(((const results *)left)->run).number;
@@ -13,31 +13,29 @@ static int compare_shards(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static bool is_same_folder(const char *a, const char *b) {
-    struct stat left, right;
-    return !stat(a, &left) && !stat(b, &right) && left.st_dev == right.st_dev &&
-           left.st_ino == right.st_ino;
-}
-
 static pt_status read_shard(const char *path, const char *out_path, results *out, pt_error *err) {
-    if (is_same_folder(path, out_path))
+    if (paths_are_one_file(path, out_path))
         return fail_with(err, PT_BAD_ARGUMENT, "%s is one of the shards; merge into another folder",
                          out_path);
     // The merged run gets overall rows of its own.
     const unsigned tables = ALL_TABLES & ~(1U << TABLE_OVERALL);
     const pt_status status = results_read_complete(path, tables, out, err);
-    if (status || out->run) return status;
+    if (status) return status;
+    if (out->run) return integrity_check(out, tables, tables, err);
     return fail_with(err, PT_BAD_ARGUMENT, "%s: not a result folder", path);
 }
 
 static pt_status check_one_run(const results *first, const results *other, pt_error *err) {
     const uint32_t count = run_shard_of(first->run).count;
     const uint32_t other_count = run_shard_of(other->run).count;
-    if (count != other_count)
+    if (count != other_count) {
         fail_with(err, PT_BAD_ARGUMENT, "one is among %u shards and the other among %u", count,
                   other_count);
-    else if (!runs_differ(first->run, other->run, err))
-        return PT_OK;
+    } else if (!runs_differ(first->run, other->run, err)) {
+        const char *changed = runs_changed_input(first->run, other->run);
+        if (!changed) return PT_OK;
+        fail_with(err, PT_BAD_ARGUMENT, "%s changed between them", changed);
+    }
     return fail_at(err, PT_BAD_ARGUMENT, "%s and %s are not of one run", first->folder,
                    other->folder);
 }
@@ -116,7 +114,7 @@ static pt_status write_merged(const results *shards, size_t count, const char *o
     if (!status) status = result_folder_open_for(out_path, mode, run, &folder, err);
     for (size_t i = 0; !status && i < count; i++) {
         status = result_folder_save_scene(folder, &shards[i], err);
-        if (!status) status = layout_copy_pictures(shards[i].folder, out_path, err);
+        if (!status) status = layout_copy_pictures(&shards[i], out_path, err);
     }
     if (!status && benchmarks)
         status = json_file_write(path_join(out_path, RESULT_BENCHMARK_FILE).text, benchmarks, err);

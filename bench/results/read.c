@@ -3,6 +3,7 @@
 
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
+#include "bench/results/derived.h"
 #include "bench/results/progress.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
@@ -45,8 +46,9 @@ static pt_status read_folder(const char *folder, unsigned tables, results *out, 
             status = read_saved_part(path.text, table, progress.tables[table], out, err);
         else if (path_exists(path.text))
             status = csv_read_file(path.text, table, out, err);
+        if (!status && table != TABLE_SUMMARY) status = stamp_rows(out, table, 0, err);
     }
-    return status;
+    return status ? status : derive_summaries(out, out->tables[TABLE_SUMMARY].rows, err);
 }
 
 pt_status results_read(const char *path, unsigned tables, results *out, pt_error *err) {

@@ -84,7 +84,10 @@ pt_status results_add(results *all, result_table table, const void *row, pt_erro
     for (const column *at = layout->columns; at < layout->columns + layout->column_count; at++) {
         if (at->kind != COLUMN_TEXT || at->in_config) continue;
         const char **text = (void *)((char *)copy + at->offset);
-        *text = results_keep_text(all, *text);
+        // Most texts repeat the row before, which spares the search.
+        const char *const *before = list->count ? (void *)((char *)text - layout->row_size) : NULL;
+        *text =
+            before && *text && !strcmp(*before, *text) ? *before : results_keep_text(all, *text);
         if (!*text) return fail_no_memory(err);
     }
     list->count++;

@@ -4,11 +4,15 @@
 
 #include "bench/results/config.h"
 
+// Every row names its run, so that the files of many runs can be joined. Saving fills these in.
+#define ROW_ORIGIN const char *run_id, *commit
+
 typedef struct frame_row {
     const result_config *config;
     uint32_t round; // From 0; the warm-up is not listed.
     uint32_t frame; // As `render --frame` takes it.
     double ms;
+    ROW_ORIGIN;
 } frame_row;
 
 typedef struct summary_row {
@@ -21,7 +25,18 @@ typedef struct summary_row {
     uint64_t scene_hash, image_hash;
     const char *run_id, *date, *commit, *machine; // result_folder_save_scene fills these in.
     const char *peer_setup;                       // NULL or "" for a variant.
+    // Saving fills these in too, from the frames and the comparison.
+    double typical_ms;     // Each frame's median over the rounds, averaged over the path.
+    double slowest_ms;     // The largest of those medians,
+    int64_t slowest_frame; // and its frame.
+    int picture;           // A picture_state.
 } summary_row;
+
+// The one time that tables, charts and sentences show. A lone summary of the first release has only
+// the mean.
+static inline double summary_ms(const summary_row *row) {
+    return row->typical_ms > 0 ? row->typical_ms : row->mean_ms;
+}
 
 typedef struct compare_row {
     const result_config *config;
@@ -31,6 +46,7 @@ typedef struct compare_row {
     int verdict;       // A verdict.
     int64_t wrong_pixels;
     int same_image; // As the baseline: 1, 0 or NO_VALUE.
+    ROW_ORIGIN;
 } compare_row;
 
 // A contender and setting over all scenes. The configuration's scene is "".
@@ -41,6 +57,7 @@ typedef struct overall_row {
     double twin_noise;
     int verdict;
     uint32_t scenes; // On which it was timed.
+    ROW_ORIGIN;
 } overall_row;
 
 typedef struct verify_row {
@@ -51,6 +68,7 @@ typedef struct verify_row {
     int64_t pixels_repaired, cutoffs;
     int64_t worst_frame; // NO_VALUE if none is wrong.
     uint64_t scene_hash, image_hash;
+    ROW_ORIGIN;
 } verify_row;
 
 // One worker's part in the instrumented pass. Times and tiles are means per frame.
@@ -60,6 +78,7 @@ typedef struct breakdown_row {
     double traversal_ms, fill_ms, waiting_ms;
     double tiles;
     double share; // Of all workers' traversal and fill time, from 0 to 1.
+    ROW_ORIGIN;
 } breakdown_row;
 
 typedef union any_row {

@@ -72,6 +72,10 @@ json_t *run_describe(const run_request *request) {
         {"date", describe_date(&utc)},
         {"command", describe_command(request)},
         {"scenes", json_from_texts(request->scenes, request->scene_count)},
+        {"scene_names",
+         json_from_texts(request->scene_names ? request->scene_names : request->scenes,
+                         request->scene_count)},
+        {"inputs", request->inputs ? json_incref(request->inputs) : json_array()},
         {"options", describe_options(request)},
         {"shard", json_integer(whole ? 1 : request->shard)},
         {"shard_count", json_integer(whole ? 1 : request->shard_count)},
@@ -173,6 +177,18 @@ bool runs_differ(const json_t *a, const json_t *b, pt_error *difference) {
             return true;
     }
     return false;
+}
+
+// Runs of the same scenes and options list their files in the same order.
+const char *runs_changed_input(const json_t *a, const json_t *b) {
+    const json_t *ours = json_object_get(a, "inputs"), *theirs = json_object_get(b, "inputs");
+    for (size_t i = 0; i < json_array_size(ours); i++) {
+        const json_t *file = json_array_get(ours, i), *other = json_array_get(theirs, i);
+        if (!strcmp(run_text(file, "file"), run_text(other, "file")) &&
+            strcmp(run_text(file, "hash"), run_text(other, "hash")) != 0)
+            return run_text(file, "file");
+    }
+    return NULL;
 }
 
 static pt_status check_format(const json_t *run, pt_error *err) {

@@ -16,7 +16,9 @@ typedef struct run_request {
     const char *const *arguments; // What followed the command, as typed. Ends with NULL.
     // The scenes of all shards, in order, as the command line takes them.
     const char *const *scenes;
+    const char *const *scene_names; // As the rows spell them. May be NULL.
     size_t scene_count;
+    json_t *inputs; // The files that they come from, as inputs_describe lists them, or NULL.
     // Every option that shapes the rows, defaults included, so not --out, --shard, --resume or
     // --overwrite. A run is resumed, and shards are merged, only if these and `scenes` are equal.
     const run_option *options;
@@ -42,6 +44,9 @@ bool run_is_complete(const json_t *run);
 
 // The first thing that keeps two documents from describing one run by one build, or false.
 bool runs_differ(const json_t *a, const json_t *b, pt_error *difference);
+
+// The first input file that both documents list with different contents, or NULL.
+const char *runs_changed_input(const json_t *a, const json_t *b);
 
 // Refuses a format that is newer than this program.
 pt_status run_read(const char *path, json_t **out, pt_error *err);

@@ -28,3 +28,9 @@ json_t *json_from_texts(const char *const *texts, size_t count) {
     }
     return array;
 }
+
+void json_push(json_t **array, json_t *item) {
+    if (json_array_append_new(*array, item) == 0) return;
+    json_decref(*array);
+    *array = NULL;
+}

@@ -8,3 +8,6 @@
 json_t *json_from_text(const char *text);
 
 json_t *json_from_texts(const char *const *texts, size_t count); // An array of the same.
+
+// Appends `item`, which it takes over. If either is NULL, or memory runs out, *array becomes NULL.
+void json_push(json_t **array, json_t *item);

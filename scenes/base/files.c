@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,6 +20,36 @@ pt_status fail_with_errno(pt_error *err, const char *path) {
         status = PT_BAD_ARGUMENT;
     fail_with(err, status, "%s: %s", path, strerror(cause));
     return status;
+}
+
+// ---- Inputs that must not be replaced ----
+
+typedef struct file_identity {
+    dev_t device;
+    ino_t inode;
+} file_identity;
+
+static bool protects_inputs;
+static ARRAY(file_identity) inputs;
+static pthread_mutex_t inputs_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void files_protect_inputs(void) { protects_inputs = true; }
+
+static bool remember_input(const struct stat *facts) {
+    if (!protects_inputs) return true;
+    pthread_mutex_lock(&inputs_lock);
+    const bool is_kept = array_push(&inputs, (file_identity){facts->st_dev, facts->st_ino});
+    pthread_mutex_unlock(&inputs_lock);
+    return is_kept;
+}
+
+static bool is_input(const struct stat *facts) {
+    bool found = false;
+    pthread_mutex_lock(&inputs_lock);
+    for (size_t i = 0; i < inputs.count; i++)
+        found |= inputs.items[i].device == facts->st_dev && inputs.items[i].inode == facts->st_ino;
+    pthread_mutex_unlock(&inputs_lock);
+    return found;
 }
 
 // ---- Reading ----
@@ -36,6 +67,7 @@ static pt_status read_all(int file, const char *path, size_t max_size, byte_arra
                           pt_error *err) {
     struct stat facts;
     if (fstat(file, &facts)) return fail_with_errno(err, path);
+    if (!remember_input(&facts)) return fail_no_memory(err);
     const size_t expected = S_ISREG(facts.st_mode) ? (size_t)facts.st_size : 0;
     if (expected > max_size) return fail_too_large(err, path, max_size);
     for (size_t room = expected + 1; array_reserve(bytes, room); room = 1) {
@@ -139,6 +171,12 @@ pt_status file_writer_open(file_writer *writer, const char *path, pt_error *err)
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     const bool replaces = exists && S_ISREG(old.st_mode) && !names_a_descriptor(path);
+    if (replaces && is_input(&old)) {
+        *writer = (file_writer){0};
+        return fail_with(
+            err, PT_BAD_ARGUMENT,
+            "%s is an input of this command and would be replaced; choose another name", path);
+    }
     // Renaming onto a symbolic link would replace the link and not the file.
     *writer = (file_writer){.path = replaces ? realpath(path, NULL) : strdup(path)};
     if (writer->path && replaces)
@@ -223,6 +261,12 @@ pt_status folder_create(const char *path, pt_error *err) {
 // ---- Paths ----
 
 bool path_exists(const char *path) { return access(path, F_OK) == 0; }
+
+bool paths_are_one_file(const char *a, const char *b) {
+    struct stat left, right;
+    return !stat(a, &left) && !stat(b, &right) && left.st_dev == right.st_dev &&
+           left.st_ino == right.st_ino;
+}
 
 const char *path_base_name(const char *path) {
     const char *slash = strrchr(path, '/');

@@ -28,6 +28,10 @@ pt_status file_writer_open(file_writer *writer, const char *path, pt_error *err)
 pt_status file_writer_commit(file_writer *writer, pt_error *err); // Abandons on failure.
 void file_writer_abandon(file_writer *writer); // Accepts a zeroed or a committed writer.
 
+// From now on a file_writer refuses to replace a file that this process has read. For a command
+// whose output could otherwise take the place of its input. Call it before starting threads.
+void files_protect_inputs(void);
+
 // Opens, writes and commits.
 pt_status file_write(const char *path, const void *bytes, size_t size, pt_error *err);
 
@@ -49,5 +53,7 @@ pt_status fail_with_errno(pt_error *err, const char *path);
 // `path` as seen from the folder that holds `file`. The caller frees it; NULL if out of memory.
 char *path_beside(const char *file, const char *path);
 bool path_exists(const char *path);
+bool paths_are_one_file(const char *a,
+                        const char *b); // Also through links. False if one is absent.
 const char *path_base_name(const char *path);
 bool path_has_extension(const char *path, const char *extension); // ".wad"; in any letter case.

@@ -88,7 +88,7 @@ static void a_dry_run_refuses_what_the_run_would(void **state) {
     assert_bad_input(RUN "room maze --out begun --resume --dry-run", "cannot resume");
     assert_bad_input(RUN "room --benchmark_out=no/such.json --out unused", "no/such.json");
     assert_runs("test ! -e unused");
-    assert_runs(RUN "room --out taken --overwrite --dry-run && test -e taken/summary.csv");
+    assert_bad_input(RUN "room --out taken --overwrite --dry-run", "taken/summary.csv is not");
 }
 
 static void results_are_never_replaced_unasked_or_for_nothing(void **state) {

@@ -1,5 +1,6 @@
 #include "tests/bench/results/fixtures.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -40,6 +41,12 @@ int shell(const char *format, ...) {
     return WEXITSTATUS(system(arena_format(&texts, "(%s) >output 2>&1", command)));
 }
 
+void copy_released(const char *name) {
+    assert_int_equal(shell("cp -R '%s/tests/bench/results/released/%s' . && chmod -R u+w %s",
+                           SOURCE_DIR, name, name),
+                     0);
+}
+
 static result_config config_of(const made_up *row) {
     result_config config = {
         .scene = row->scene ? row->scene : "maze",
@@ -64,15 +71,22 @@ static void add_details(results *rows, const summary_row *summary) {
     static const double path_shape[] = {0.5, 1, 1.5, 1};
     for (uint32_t i = 0; i < summary->rounds * summary->frames; i++) {
         const uint32_t frame = i % summary->frames;
-        const frame_row row = {summary->config, i / summary->frames, frame,
-                               summary->mean_ms * path_shape[frame % 4]};
+        const frame_row row = {.config = summary->config,
+                               .round = i / summary->frames,
+                               .frame = frame,
+                               .ms = summary->mean_ms * path_shape[frame % 4]};
         assert_ok(results_add(rows, TABLE_FRAMES, &row, &last_error));
     }
     const uint32_t workers = summary->has_counters ? summary->config->threads : 0;
     for (uint32_t worker = 0; worker < workers; worker++) {
         const double ms = summary->mean_ms;
-        const breakdown_row row = {summary->config, worker, ms / 4,       ms / 2,
-                                   ms / 4,          9,      1.0 / workers};
+        const breakdown_row row = {.config = summary->config,
+                                   .worker = worker,
+                                   .traversal_ms = ms / 4,
+                                   .fill_ms = ms / 2,
+                                   .waiting_ms = ms / 4,
+                                   .tiles = 9,
+                                   .share = 1.0 / workers};
         assert_ok(results_add(rows, TABLE_BREAKDOWN, &row, &last_error));
     }
 }
@@ -101,14 +115,17 @@ void add_made_up(results *rows, made_up row) {
         .config = &config,
         .baseline = row.baseline,
         .speedup = speedup,
-        .speedup_low = speedup * 0.99,
-        .speedup_high = speedup * 1.01,
+        .speedup_low = row.lacks_interval ? (double)NAN : speedup * 0.99,
+        .speedup_high = row.lacks_interval ? (double)NAN : speedup * 1.01,
         .twin_noise = 0.005,
         .verdict = (int)row.verdict,
         .wrong_pixels = row.wrong_pixels,
         .same_image = row.verdict != VERDICT_WRONG,
     };
     if (row.baseline) assert_ok(results_add(rows, TABLE_COMPARE, &comparison, &last_error));
+    const verify_row check = {
+        .config = &config, .wrong_pixels = row.wrong_pixels, .worst_frame = 1};
+    if (row.wrong_pixels) assert_ok(results_add(rows, TABLE_VERIFY, &check, &last_error));
 }
 
 run_request plain_request(void) {

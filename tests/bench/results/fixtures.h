@@ -19,6 +19,9 @@ void replace_in_file(const char *path, const char *old_text, const char *new_tex
 // Runs a shell command and returns its exit status. What it printed is in the file "output".
 __attribute__((format(printf, 1, 2))) int shell(const char *format, ...);
 
+// Copies a folder that the first release wrote into the working directory.
+void copy_released(const char *name);
+
 // One configuration's results. Zeroed fields get plain values.
 typedef struct made_up {
     const char *scene, *renderer; // "maze", "nested".
@@ -31,6 +34,7 @@ typedef struct made_up {
     double ms;      // The mean. Frame i takes a multiple that depends on i alone.
     double speedup; // Its interval is 1% to either side.
     verdict verdict;
+    bool lacks_interval;
     int64_t wrong_pixels;
     pt_counters counters;
     uint64_t scene_hash, image_hash;

@@ -31,19 +31,22 @@ static void files_have_the_promised_columns_and_spelling(void **state) {
                          .counters = {1, 2, 3, 4, 5, 6, UINT64_C(70000000000000), 8, 9, 10}};
 #define CONFIG_CELLS "grid:side=8,nested,whole,nearest,avx2,2,640,360,256,64,"
     assert_string_equal(written(row, TABLE_FRAMES), CONFIG_HEADER
-                        "round,frame,ms,parameter,value\r\n" CONFIG_CELLS "0,0,0.125,side,8\r\n");
+                        "round,frame,ms,parameter,value,run_id,commit\r\n" CONFIG_CELLS
+                        "0,0,0.125,side,8,,\r\n");
     assert_string_equal(
         written(row, TABLE_SUMMARY), CONFIG_HEADER
         "frames,rounds,mean_ms,p50_ms,p95_ms,p99_ms,max_ms,fps,cell_visits,frustum_tests,"
         "polygons_drawn,portals_drawn,polygon_clips,pixels_depth_tested,pixels_written,"
         "pixels_repaired,cutoffs,scene_hash,image_hash,run_id,date,commit,machine,widenings,"
-        "parameter,value,peer_setup\r\n" CONFIG_CELLS
+        "parameter,value,peer_setup,typical_ms,slowest_ms,slowest_frame,picture\r\n" CONFIG_CELLS
         "1,1,0.25,0.25,0.375,0.375,0.375,4000,1,2,3,4,5,6,"
-        "70000000000000,8,9,xxh3:00000000000005ce,xxh3:0000000000000abc,,,,,10,side,8,\r\n");
+        "70000000000000,8,9,xxh3:00000000000005ce,xxh3:0000000000000abc,,,,,10,side,8,,0,0,0,"
+        "unchecked\r\n");
     assert_string_equal(
         written(row, TABLE_COMPARE), CONFIG_HEADER
         "baseline,speedup,speedup_low,speedup_high,twin_noise,verdict,wrong_pixels,same_image,"
-        "parameter,value\r\n" CONFIG_CELLS "combined,2,1.98,2.02,0.005,faster,0,true,side,8\r\n");
+        "parameter,value,run_id,commit\r\n" CONFIG_CELLS
+        "combined,2,1.98,2.02,0.005,faster,0,true,side,8,,\r\n");
 }
 
 static void a_peer_leaves_empty_what_does_not_apply(void **state) {
@@ -61,7 +64,8 @@ static void every_table_reads_back_as_it_was_written(void **state) {
     add_made_up(
         &rows,
         (made_up){.baseline = "a", .is_peer = true, .speedup = NAN, .wrong_pixels = NO_VALUE});
-    const verify_row check = {results_summary(&rows)->config, 3, 4, 5, 6, 7, NO_VALUE, 8, 0};
+    const verify_row check = {
+        results_summary(&rows)->config, 3, 4, 5, 6, 7, NO_VALUE, 8, 0, "id", "commit"};
     assert_ok(results_add(&rows, TABLE_VERIFY, &check, &last_error));
     const overall_row overall = {.config = check.config, .baseline = "a", .speedup = 1.5};
     assert_ok(results_add(&rows, TABLE_OVERALL, &overall, &last_error));

@@ -21,11 +21,33 @@ static void rows_match_whatever_their_isa_and_threads(void **state) {
     (void)state;
     save_run("old", {.isa = PT_ISA_AVX512, .threads = 8});
     save_new({.isa = PT_ISA_NEON, .threads = 1}, {.isa = PT_ISA_BASE}, {.scene = "more"});
-    assert_passes("Passed: 2 rows compared, 0 changed, 1 new.");
+    assert_passes("Passed: 2 rows compared, 0 changed, 1 new, 1 without a partner.");
     assert_passes("Times not comparable: 2");
     save_new({.isa = PT_ISA_AVX512, .threads = 8}, {.isa = PT_ISA_BASE, .image_hash = 1});
     assert_fails("changed: maze, nested, clipped, nearest, base, 2 threads, 640x360, tile 256x64: "
                  "image_hash was xxh3:0000000000000abc, is xxh3:0000000000000001");
+}
+
+static void rows_without_a_partner_are_named_and_still_checked(void **state) {
+    (void)state;
+    save_run("old", {.isa = PT_ISA_BASE}, {.isa = PT_ISA_AVX2}, {.isa = PT_ISA_AVX512});
+    save_new({.isa = PT_ISA_AVX2});
+    assert_passes("no partner: maze, nested, clipped, nearest, base, 2 threads");
+    assert_passes("Passed: 3 rows compared, 0 changed, 2 without a partner.");
+    replace_in_file("old/summary.csv", "0abc", "0abd");
+    assert_fails("image_hash was xxh3:0000000000000abd");
+}
+
+static void warnings_and_lost_rows_are_shown(void **state) {
+    (void)state;
+    run_request request = plain_request();
+    request.warnings = (const char *[]){"the machine is loaded"};
+    request.warning_count = 1;
+    save_run_of("old", &request, ROWS({0}, {.scene = "b"}));
+    save_new({0}, {.scene = "b"});
+    assert_passes("warning: old: the machine is loaded\n");
+    assert_int_equal(shell("sed -i '$d' old/summary.csv"), 0);
+    assert_fails("damaged: old/summary.csv is cut short");
 }
 
 static void each_counter_is_watched(void **state) {
@@ -79,7 +101,7 @@ static void times_gate_only_when_asked(void **state) {
     (void)state;
     save_run("old", {.scene = "a"}, {.scene = "b"});
     save_new({.scene = "a", .ms = 1.21}, {.scene = "b"});
-    assert_passes("Mean frame time: +10.0%");
+    assert_passes("Frame time: +10.0%");
     assert_diff((diff_request){.gate_times = true, .max_slowdown_percent = 25}, true, "Passed");
     const diff_request strict = {.gate_times = true, .max_slowdown_percent = 20};
     assert_diff(strict, false, "too slow: a, nested");
@@ -100,6 +122,8 @@ static void an_incomplete_run_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(rows_match_whatever_their_isa_and_threads),
+        scratch_test(rows_without_a_partner_are_named_and_still_checked),
+        scratch_test(warnings_and_lost_rows_are_shown),
         scratch_test(each_counter_is_watched),
         scratch_test(a_missing_row_fails),
         scratch_test(runs_of_other_work_are_not_comparable),

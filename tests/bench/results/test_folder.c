@@ -1,3 +1,4 @@
+#include "bench/results/integrity.h"
 #include "tests/bench/results/fixtures.h"
 
 #include <signal.h>
@@ -55,17 +56,99 @@ static void results_are_not_replaced_unasked(void **state) {
     assert_ok(try_read_complete("run"));
 }
 
-static void overwriting_removes_only_results(void **state) {
+static const char *files_in(const char *folder) {
+    shell("cd %s && find . -type f | LC_ALL=C sort | tr '\\n' ' '", folder);
+    return text_of_file("output");
+}
+
+static void overwriting_removes_only_the_runs_own_files(void **state) {
     (void)state;
-    save_run("run", {.baseline = "nested"});
-    assert_int_equal(
-        shell("cd run && mkdir thumbnails differences && touch notes.csv my.png "
-              "report.html thumbnails/0123abcd.png differences/a-0123abcd.png differences/why.png"),
-        0);
+    result_folder *folder = begin_run("run", NULL, ROWS({.baseline = "nested", .wrong_pixels = 1}));
+    const result_config *config = results_summary(result_folder_results(folder))->config;
+    scratch_write(layout_differences_path("run/differences", config).text, "ours");
+    scratch_write(layout_thumbnail_path("run", "maze").text, "ours");
+    assert_ok(result_folder_finish(folder, &last_error));
+    result_folder_close(folder);
+    assert_int_equal(shell("cd run && touch notes.csv report.html job-summary.md "
+                           "thumbnails/IMG_20240131.png differences/a-0123abcd.png"),
+                     0);
     assert_ok(try_open("run", FOLDER_OVERWRITE, plain_request()));
-    shell("cd run && find . -type f | LC_ALL=C sort | tr '\\n' ' '");
-    assert_string_equal(text_of_file("output"),
-                        "./differences/why.png ./my.png ./notes.csv ./progress.json ./run.json ");
+    assert_string_equal(files_in("run"),
+                        "./differences/a-0123abcd.png ./job-summary.md ./notes.csv ./progress.json "
+                        "./run.json ./thumbnails/IMG_20240131.png ");
+}
+
+static void a_users_file_with_the_name_of_a_result_is_not_overwritten(void **state) {
+    (void)state;
+    scratch_write("theirs/report.html", "mine");
+    assert_bad(try_open("theirs", FOLDER_OVERWRITE, plain_request()), "theirs/report.html is not");
+    scratch_write("theirs/run.json", "{}");
+    assert_bad(try_open("theirs", FOLDER_OVERWRITE, plain_request()), "not a portalbench run");
+    run_request request = plain_request();
+    request.command = "run";
+    result_folder_close(begin_run("run", &request, ROWS({0})));
+    scratch_write("run/compare.csv", "mine");
+    assert_bad(try_open("run", FOLDER_OVERWRITE, request), "run/compare.csv is not");
+    assert_bad(try_open("run", FOLDER_RESUME, request), "run/compare.csv is not");
+    assert_string_equal(text_of_file("run/compare.csv"), "mine");
+    assert_true(path_exists("run/summary.csv"));
+}
+
+static void a_released_folder_opens_and_is_overwritten_safely(void **state) {
+    (void)state;
+    copy_released("compared");
+    results read = {0};
+    assert_ok(results_read_complete("compared", ALL_TABLES, &read, &last_error));
+    assert_ok(integrity_check(&read, ALL_TABLES, ALL_TABLES, &last_error));
+    const summary_row *row = results_summary(&read);
+    assert_true(row->typical_ms > 0 && row->picture == PICTURE_RIGHT);
+    assert_string_equal(results_compare(&read)->run_id, row->run_id);
+    results_free(&read);
+    assert_int_equal(shell("cd compared && touch overall.csv thumbnails/0123456789abcdef.png"), 0);
+    assert_bad(try_open("compared", FOLDER_OVERWRITE, plain_request()), "overall.csv is not");
+    assert_int_equal(remove("compared/overall.csv"), 0);
+    assert_ok(try_open("compared", FOLDER_OVERWRITE, plain_request()));
+    assert_string_equal(files_in("compared"),
+                        "./progress.json ./run.json ./thumbnails/0123456789abcdef.png ");
+}
+
+static void a_released_run_is_resumed_with_the_new_columns(void **state) {
+    (void)state;
+    copy_released("interrupted");
+    json_t *run;
+    assert_ok(run_read("interrupted/run.json", &run, &last_error));
+    json_object_set_new(run, "inputs", json_array());
+    result_folder *folder;
+    assert_ok(result_folder_open_for("interrupted", FOLDER_RESUME, run, &folder, &last_error));
+    results rows = {0};
+    add_made_up(&rows, (made_up){.scene = "broken.json"});
+    assert_ok(result_folder_save_scene(folder, &rows, &last_error));
+    assert_ok(result_folder_finish(folder, &last_error));
+    result_folder_close(folder);
+    results_free(&rows);
+    assert_int_equal(rows_in("interrupted", TABLE_SUMMARY), 2);
+    assert_int_equal(count_of(text_of_file("interrupted/frames.csv"), run_text(run, "run_id")), 12);
+    json_decref(run);
+}
+
+static void a_finished_run_that_lost_rows_is_not_resumed_as_whole(void **state) {
+    (void)state;
+    save_run("run", {0});
+    assert_int_equal(remove("run/summary.csv"), 0);
+    assert_bad(try_open("run", FOLDER_RESUME, plain_request()), "run/summary.csv is missing");
+}
+
+static void the_typical_time_ignores_a_stall(void **state) {
+    (void)state;
+    results rows = {0};
+    add_made_up(&rows, (made_up){.ms = 2, .rounds = 3});
+    ((frame_row *)results_row(&rows, TABLE_FRAMES, 4))->ms = 500;
+    result_folder *folder = begin_run("run", NULL, NULL, 0);
+    assert_ok(result_folder_save_scene(folder, &rows, &last_error));
+    const summary_row *row = results_summary(result_folder_results(folder));
+    assert_true(row->typical_ms == 2 && row->slowest_ms == 3 && row->slowest_frame == 2);
+    result_folder_close(folder);
+    results_free(&rows);
 }
 
 static void two_runs_cannot_write_one_folder(void **state) {
@@ -95,7 +178,9 @@ static void a_crash_in_the_middle_of_a_save_costs_only_that_scene(void **state) 
     save_run("run", {.scene = "b"});
     save_run("unbroken", {.scene = "a"}, {.scene = "b"});
     assert_ok(try_read_complete("run"));
-    assert_string_equal(text_of_file("run/frames.csv"), text_of_file("unbroken/frames.csv"));
+    assert_int_equal(shell("cut -d, -f-15 run/frames.csv >times && "
+                           "cut -d, -f-15 unbroken/frames.csv | cmp - times"),
+                     0);
     assert_int_equal(shell("cut -d, -f30 run/summary.csv | uniq | grep -c ."), 0);
     assert_string_equal(text_of_file("output"), "2\n"); // The header, and one run_id.
     assert_false(path_exists("run/compare.csv"));
@@ -181,7 +266,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_finished_run_reads_back_with_its_facts),
         scratch_test(results_are_not_replaced_unasked),
-        scratch_test(overwriting_removes_only_results),
+        scratch_test(overwriting_removes_only_the_runs_own_files),
+        scratch_test(a_users_file_with_the_name_of_a_result_is_not_overwritten),
+        scratch_test(a_released_folder_opens_and_is_overwritten_safely),
+        scratch_test(a_released_run_is_resumed_with_the_new_columns),
+        scratch_test(a_finished_run_that_lost_rows_is_not_resumed_as_whole),
+        scratch_test(the_typical_time_ignores_a_stall),
         scratch_test(two_runs_cannot_write_one_folder),
         scratch_test(a_crash_in_the_middle_of_a_save_costs_only_that_scene),
         scratch_test(a_run_that_stopped_before_recording_any_progress_is_resumed),

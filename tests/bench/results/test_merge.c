@@ -20,7 +20,7 @@ static void shards_become_one_run(void **state) {
     scratch_write("1/benchmark.json", "{\"context\": {}, \"benchmarks\": [{\"name\": \"a\"}]}");
     scratch_write("2/benchmark.json", "{\"context\": {}, \"benchmarks\": [{\"name\": \"b\"}]}");
     replace_in_file("2/run.json", "\"machine\": \"", "\"machine\": \"another ");
-    assert_int_equal(shell("mkdir 2/thumbnails && echo b >2/thumbnails/0123abcd.png"), 0);
+    scratch_write(layout_thumbnail_path("2", "b").text, "b\n");
     assert_ok(merge(FOLDER_CREATE, "all", "3", "2", "1"));
 
     results read = {0};
@@ -34,7 +34,7 @@ static void shards_become_one_run(void **state) {
     assert_int_equal(json_array_size(json_object_get(read.run, "merged_from")), 3);
     assert_contains(run_word(read.run, "warnings", 0), "different machines");
     assert_int_equal(count_of(text_of_file("all/benchmark.json"), "\"name\""), 2);
-    assert_string_equal(text_of_file("all/thumbnails/0123abcd.png"), "b\n");
+    assert_string_equal(text_of_file(layout_thumbnail_path("all", "b").text), "b\n");
     results_free(&read);
 
     const char *summary = text_of_file("all/summary.csv");
@@ -62,9 +62,34 @@ static void shards_that_are_not_one_whole_run_are_refused(void **state) {
     assert_false(path_exists("all"));
 }
 
+// `damage` is a shell command that spoils a copy of `whole`, a run of one shard.
+static void assert_damage_is_named(const char *whole, const char *damage, const char *words) {
+    assert_int_equal(shell("rm -rf cut && cp -R %s cut && cd cut && %s", whole, damage), 0);
+    assert_bad(merge(FOLDER_CREATE, "all", "cut"), words);
+    assert_false(path_exists("all"));
+}
+
+static void a_shard_that_lost_rows_is_refused_by_name(void **state) {
+    (void)state;
+    save_run("new", {.scene = "a", .baseline = "nested"}, {.baseline = "nested"});
+    copy_released("compared");
+    const char *const runs[] = {"new", "compared"};
+    for (size_t i = 0; i < 2; i++) {
+        assert_damage_is_named(runs[i], "rm summary.csv", "cut/summary.csv is missing");
+        assert_damage_is_named(runs[i], "rm compare.csv", "cut/compare.csv is missing");
+        assert_damage_is_named(runs[i], "sed -i '$d' summary.csv", "cut/summary.csv is cut short");
+        assert_damage_is_named(runs[i], "sed -i '$d' frames.csv", "cut/frames.csv is cut short");
+        assert_damage_is_named(runs[i], "truncate -s -2 summary.csv", "cut/summary.csv");
+        assert_damage_is_named(runs[i], "sed -i /^maze/d *.csv", "cut short");
+    }
+    assert_ok(merge(FOLDER_CREATE, "all", "compared"));
+    assert_contains(text_of_file("all/overall.csv"), "\nnested,clipped,");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(shards_become_one_run),
+        scratch_test(a_shard_that_lost_rows_is_refused_by_name),
         scratch_test(shards_that_are_not_one_whole_run_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

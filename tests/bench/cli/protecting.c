@@ -1,0 +1,87 @@
+// No command loses a user's file, or lets changed inputs pass for the same.
+#include "tests/bench/cli/shell.h"
+
+#include <string.h>
+
+#define SHORT TINY "--rounds 1 "
+
+static void an_output_never_replaces_an_input(void **state) {
+    (void)state;
+    assert_runs("portalbench export room -o a.json && cp a.json kept && ln -s a.json link.json &&"
+                "ln -s $(ls a.textures/*.png | head -1) texture.png &&"
+                "portalbench run room" SHORT "--out run && cp run/summary.csv rows.html");
+    assert_bad_input("portalbench export a.json -o a.json", "a.json is an input");
+    assert_bad_input("portalbench export ./a.json -o link.json", "link.json is an input");
+    assert_bad_input("portalbench render a.json --size 96x54 -o texture.png", "is an input");
+    assert_bad_input("portalbench report rows.html -o rows.html", "is an input");
+    assert_bad_input("portalbench run a.json" SHORT "--benchmark_out=a.json", "is an input");
+    assert_bad_input("portalbench run room" SHORT "--out new --benchmark_out=new/run.json",
+                     "a result of this run");
+    assert_runs("cmp a.json kept && portalbench export a.json -o b.json &&"
+                "portalbench export a.json -o b.json");
+}
+
+static void a_run_is_not_resumed_after_a_scene_changed(void **state) {
+    (void)state;
+    assert_runs("portalbench export room -o a.json && echo '{' >b.json");
+    const char *command = "portalbench run a.json b.json" SHORT "--resume --out run";
+    assert_status(shell("%s", command), 2);
+    assert_runs("portalbench export maze -o a.json && portalbench export room -o b.json");
+    assert_bad_input(command, "a.json has changed since it was measured");
+    assert_runs("portalbench export room -o a.json && %s", command);
+}
+
+static void a_changed_path_is_neither_resumed_nor_merged(void **state) {
+    (void)state;
+#define SHARD(k)                                                                                   \
+    "portalbench run room pillars --path p.csv" SHORT "--resume --shard " #k "/2 -o " #k
+    scratch_write("p.csv", "x,y,z,yaw,pitch\n0.5,0.5,1,0,0\n");
+    assert_runs(SHARD(1));
+    scratch_write("p.csv", "x,y,z,yaw,pitch\n0.5,0.5,1,90,0\n");
+    assert_runs(SHARD(2));
+    assert_bad_input(SHARD(1), "room or its path p.csv has changed");
+    assert_bad_input("portalbench merge 1 2 --out all", "p.csv changed between them");
+}
+
+static void results_name_the_edition_of_a_file(void **state) {
+    (void)state;
+    // A WAD with one lump, FREEDOOM, that holds "v9.8.7\n".
+    assert_runs("printf 'PWAD\\1\\0\\0\\0\\23\\0\\0\\0v9.8.7\\n\\14\\0\\0\\0\\7\\0\\0\\0FREEDOOM' "
+                ">data.wad && portalbench run room --file data.wad" SHORT "--out run");
+    results run = read_run("run");
+    const json_t *file = json_array_get(json_object_get(run.run, "inputs"), 0);
+    assert_string_equal(run_text(file, "file"), "data.wad");
+    assert_string_equal(run_text(file, "edition"), "Freedoom 9.8.7");
+    assert_int_equal(strlen(run_text(file, "hash")), strlen("xxh3:") + 16);
+    results_free(&run);
+}
+
+static void cut_off_pictures_that_differ_are_not_called_the_same(void **state) {
+    (void)state;
+    assert_runs("portalbench compare maze --variant nested,frustum --draw whole --max-depth 1" SHORT
+                "--out run");
+    results run = read_run("run");
+    assert_true(results_summary(&run)[0].image_hash != results_summary(&run)[1].image_hash);
+    assert_int_equal(results_compare(&run)[1].same_image, 0);
+    results_free(&run);
+}
+
+static void run_warns_of_a_variant_that_leaves_holes(void **state) {
+    (void)state;
+    assert_runs("'%s' run pillars --variant nested,wrong-visited-flag" SHORT "--out run",
+                FAULTY_PROGRAM);
+    assert_holds(complained, "warning: pillars: wrong-visited-flag left holes");
+    assert_null(strstr(complained, "nested left holes"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(an_output_never_replaces_an_input),
+        scratch_test(a_run_is_not_resumed_after_a_scene_changed),
+        scratch_test(a_changed_path_is_neither_resumed_nor_merged),
+        scratch_test(results_name_the_edition_of_a_file),
+        scratch_test(cut_off_pictures_that_differ_are_not_called_the_same),
+        scratch_test(run_warns_of_a_variant_that_leaves_holes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
