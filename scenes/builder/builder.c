@@ -263,6 +263,10 @@ void scene_shuffle_polygons(scene_builder *builder, uint64_t seed) {
     builder->shuffle_seed = seed;
 }
 
+const void *scene_keep(scene_builder *builder, const void *items, size_t count, size_t item_size) {
+    return copy(builder, items, count, item_size);
+}
+
 void scene_hint_tour(scene_builder *builder, const scene_tour_hints *hints) {
     builder->hints = *hints;
 }
@@ -340,7 +344,7 @@ static pt_status arrange_polygons(scene_builder *builder, pt_error *err) {
 
 static pt_status add_tour(scene *made, const scene_tour_hints *hints, pt_error *err) {
     pt_camera cameras[TOUR_FRAMES];
-    const pt_status status = tour_plan(&made->desc, made->world, hints, cameras, err);
+    const pt_status status = tour_plan(made, hints, cameras, err);
     if (status) return status;
     scene_frame *frames = arena_allocate(&made->storage->parts, TOUR_FRAMES, sizeof *frames);
     if (!frames) return fail_no_memory(err);

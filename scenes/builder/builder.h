@@ -6,6 +6,7 @@
 
 #include "scenes/model/scene.h"
 #include "scenes/partition/partition.h"
+#include "scenes/tours/hints.h"
 
 enum {
     SCENE_MAX_CELLS = PT_MAX_POLYGONS / 4,
@@ -55,13 +56,9 @@ __attribute__((format(printf, 2, 3))) void scene_warn(scene_builder *builder, co
 void scene_shuffle_polygons(scene_builder *builder, uint64_t seed);
 
 // Shapes the tour that a scene without frames gets.
-typedef struct scene_tour_hints {
-    uint64_t seed;
-    bool has_start; // Keep to what can be reached from `start`, unless that is a small part.
-    pt_vec3 start;
-    double eye_height; // Above the floor. 0: fly through the middle of the cells.
-} scene_tour_hints;
 void scene_hint_tour(scene_builder *builder, const scene_tour_hints *hints);
+// A copy that lasts as long as the scene, for what the hints point to. NULL after a failure.
+const void *scene_keep(scene_builder *builder, const void *items, size_t count, size_t item_size);
 
 // Compiles the world, adds a tour if there are no frames, and checks every camera. The builder is
 // left empty. Messages start with `name`.

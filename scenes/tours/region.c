@@ -1,6 +1,7 @@
 #include "scenes/tours/region.h"
 
 #include "scenes/base/random.h"
+#include "scenes/tours/tour.h"
 
 #include <string.h>
 
@@ -59,7 +60,7 @@ static uint32_t choose_start(reachable_region *region, uint32_t wish) {
     region->search++;
     uint32_t to_beat = flood(region, best, REGION_NO_CELL, REGION_MAX_CELLS);
     if (to_beat == REGION_MAX_CELLS) return best;
-    if (wish != REGION_NO_CELL) to_beat *= REGION_START_BONUS;
+    if (wish != REGION_NO_CELL) to_beat *= TOUR_START_BONUS;
     for (uint32_t cell = 0; cell < region->probe->desc->cell_count; cell++) {
         if (region->marks[cell].search == region->search) continue;
         const uint32_t count = flood(region, cell, REGION_NO_CELL, UINT32_MAX);

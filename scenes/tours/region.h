@@ -7,8 +7,6 @@
 // 64 frames cannot cover more, and the bound keeps the tours of huge worlds quick.
 enum { REGION_MAX_CELLS = 1 << 16 };
 
-enum { REGION_START_BONUS = 3 };
-
 #define REGION_NO_CELL UINT32_MAX
 
 typedef struct reachable_region {
@@ -25,7 +23,7 @@ typedef struct reachable_region {
 typedef ARRAY(cell_point) route;
 
 // The connected part of the world with the most cells, where those of the part that holds `start`
-// count REGION_START_BONUS times. `start` may be REGION_NO_CELL. False if out of memory.
+// count TOUR_START_BONUS times. `start` may be REGION_NO_CELL. False if out of memory.
 bool region_create(reachable_region *out, ray_probe *probe, uint32_t start, double eye_height);
 void region_free(reachable_region *region);
 

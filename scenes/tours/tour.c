@@ -1,186 +1,106 @@
 #include "scenes/tours/tour.h"
 
+#include "scenes/base/arena.h"
+#include "scenes/base/array.h"
 #include "scenes/base/failure.h"
-#include "scenes/tours/places.h"
+#include "scenes/tours/cell_tour.h"
+#include "scenes/tours/scale.h"
+#include "scenes/tours/walk.h"
+#include "scenes/vector.h"
 
-#include <string.h>
-
-enum {
-    MAX_GOALS = 15,
-    LOOK_AHEAD = 192, // Points of a route.
-    STRIDE = 12,      // The longest step that is taken by choice, in eye heights.
-    VIEW_RAYS = 36,
-    VIEW_SPREAD = 3, // Rays to either side of a view's middle that count for it.
-};
-
-typedef struct walk {
-    reachable_region region;
-    random_source random;
-    cell_point steps[TOUR_FRAMES];
-    uint32_t count;
-} walk;
-
-static cell_point last_step(const walk *tour) { return tour->steps[tour->count - 1]; }
-
-// But for rounding.
-static bool is_at(const walk *tour, pt_vec3 point) {
-    return vec3_distance(last_step(tour).point, point) <= 1e-6 * tour->region.eye_height;
-}
-
-// By turns a cramped place, a wide one and any, preferring those that lead away from all so far
-// and, more weakly, those that are far.
-static cell_point choose_goal(walk *tour, const places *known, uint32_t turn) {
-    const uint32_t fifth = (known->count + 4) / 5;
-    const uint32_t first = turn % 3 == 0 ? known->count - fifth : 0;
-    const uint32_t end = turn % 3 == 1 ? fifth : known->count;
-    uint32_t best = first;
-    double best_score = 0;
-    for (uint32_t i = first; i < end; i++) {
-        const pt_vec3 point = known->ranked[i].at.point;
-        double novelty = INFINITY;
-        for (uint32_t k = 0; k < tour->count; k++)
-            novelty = fmin(novelty, vec3_distance(point, tour->steps[k].point));
-        if (novelty == 0) continue;
-        const double score = novelty * sqrt(sqrt(novelty)) /
-                             vec3_distance(point, last_step(tour).point) *
-                             random_between(&tour->random, 0.6, 1);
-        if (score <= best_score) continue;
-        best = i;
-        best_score = score;
+// Circles a model from a little above. It starts south of it, where a Y-up file has its front.
+static void orbit(const scene_soup *soup, pt_camera cameras[TOUR_FRAMES]) {
+    const pt_vec3 centre = vec3_lerp(soup->low, soup->high, 0.5);
+    const double radius = vec3_distance(centre, soup->high);
+    for (uint32_t frame = 0; frame < TOUR_FRAMES; frame++) {
+        const double turn = 360.0 * frame / TOUR_FRAMES;
+        pt_camera *camera = &cameras[frame];
+        *camera = (pt_camera){.yaw = 90 + turn, .pitch = -20 - 10 * sin_degrees(2 * turn), .fov = 90};
+        // At twice its radius, a sphere just fits the height of a 16:9 frame.
+        camera->position = vec3_add_scaled(centre, camera_axes_of(camera).forward, -2 * radius);
     }
-    return known->ranked[best].at;
 }
 
-typedef struct route_step {
-    cell_point at;
-    size_t index; // Of the route's point that it stands for.
-    clearance clearance;
-} route_step;
-
-// False if neither the route's point nor the point at eye height under it is in sight.
-static bool try_step(const walk *tour, const route *way, size_t index, route_step *out) {
-    cell_point at = way->items[index];
-    // An opening lies in the plane of a wall or a floor, which would be seen edge on from there.
-    const bool is_opening = index % 2 == 1 && index + 1 < way->count;
-    if (is_opening) at.point = vec3_lerp(at.point, way->items[index + 1].point, 0.03);
-    *out = (route_step){.at = at, .index = index};
-    out->clearance = region_stand(&tour->region, &out->at);
-    if (is_opening && out->clearance == CLEARANCE_FREE) out->clearance = CLEARANCE_NEAR_WALL;
-    if (probe_can_reach(tour->region.probe, last_step(tour), out->at.point)) return true;
-    *out = (route_step){at, index,
-                        probe_is_in_object(tour->region.probe, at.point) ? CLEARANCE_IN_OBJECT
-                                                                         : CLEARANCE_OFF_FLOOR};
-    return probe_can_reach(tour->region.probe, last_step(tour), at.point);
+static bool tour_soup(const scene_soup *soup, scene_tour_hints hints,
+                      pt_camera cameras[TOUR_FRAMES]) {
+    soup_scale scale = {{soup->low, soup->high}, hints.eye_height};
+    if (hints.eye_height == 0 && !soup_measure_scale(soup, &scale)) return false;
+    hints.eye_height = scale.eye_height;
+    bool is_planned = false;
+    if (hints.eye_height > 0 && !walk_plan(soup, scale.built, &hints, cameras, &is_planned))
+        return false;
+    if (!is_planned) orbit(soup, cameras);
+    return true;
 }
 
-// One straight step, as far along the route as it can go with the best clearance that is in sight.
-// Before a ledge, that may mean leaving the floor.
-static route_step next_step(const walk *tour, const route *way, size_t next) {
-    const pt_vec3 from = last_step(tour).point;
-    const size_t end = way->count - next < LOOK_AHEAD ? way->count : next + LOOK_AHEAD;
-    const double stride = tour->region.eye_height > 0 ? STRIDE * tour->region.eye_height : INFINITY;
-    // If nothing is in sight, it gets back onto the route, where the next point is.
-    const bool is_aside = next > 0 && !is_at(tour, way->items[next - 1].point);
-    route_step best = {way->items[next - is_aside], next - is_aside, CLEARANCE_IN_OBJECT};
-    for (size_t i = next; i < end; i++) {
-        if (best.clearance == CLEARANCE_FREE && vec3_distance(from, way->items[i].point) > stride)
-            break;
-        route_step tried;
-        if (try_step(tour, way, i, &tried) && tried.clearance >= best.clearance) best = tried;
-    }
-    return best;
-}
+// All that is in a walker's way.
+typedef struct obstacle_list {
+    ARRAY(pt_polygon) polygons;
+    arena points;
+    bounding_box bounds;
+} obstacle_list;
 
-static bool visit_places(walk *tour, const places *known) {
-    tour->steps[tour->count++] = known->ranked[0].at;
-    route way = {0};
-    bool has_memory = true;
-    for (uint32_t turn = 0; has_memory && turn < MAX_GOALS && tour->count < TOUR_FRAMES; turn++) {
-        const cell_point goal = choose_goal(tour, known, turn);
-        has_memory = region_route(&tour->region, last_step(tour).cell, goal, &way);
-        for (size_t next = 0; next < way.count && tour->count < TOUR_FRAMES;) {
-            const route_step step = next_step(tour, &way, next);
-            if (!is_at(tour, step.at.point)) tour->steps[tour->count++] = step.at;
-            next = step.index + 1;
+// `placement` may be NULL.
+static bool add_obstacles(obstacle_list *list, const pt_world_desc *desc, pt_range range,
+                          const pt_transform *placement) {
+    for (uint32_t i = range.first; i < range.first + range.count; i++) {
+        pt_polygon polygon = desc->polygons[i];
+        if (polygon.kind == PT_PORTAL && !polygon.teleport) continue;
+        if (placement) {
+            pt_vec3 *points = arena_allocate(&list->points, polygon.point_count, sizeof *points);
+            if (!points) return false;
+            for (uint32_t k = 0; k < polygon.point_count; k++)
+                points[k] = transform_point(placement, polygon.points[k]);
+            polygon.points = points;
+        } else {
+            const bounding_box box =
+                polygon_bounds((convex_polygon){polygon.points, polygon.point_count});
+            list->bounds = (bounding_box){vec3_min(list->bounds.low, box.low),
+                                          vec3_max(list->bounds.high, box.high)};
         }
+        if (!array_push(&list->polygons, polygon)) return false;
     }
-    array_free(&way);
+    return true;
+}
+
+static bool walk_as_player(const scene *level, scene_tour_hints hints,
+                           pt_camera cameras[TOUR_FRAMES], bool *is_planned) {
+    const pt_world_desc *desc = &level->desc;
+    ARRAY(pt_vec3) spawns = {0};
+    bool has_memory = true;
+    for (uint32_t i = 0; has_memory && i < hints.player.spawn_count; i++)
+        if (pt_world_locate(level->world, hints.player.spawn_points[i], &(pt_location){0}))
+            has_memory = array_push(&spawns, hints.player.spawn_points[i]);
+    if (!spawns.count) return has_memory;
+    hints.player.spawn_points = spawns.items;
+    hints.player.spawn_count = (uint32_t)spawns.count;
+
+    obstacle_list list = {.bounds = {spawns.items[0], spawns.items[0]}};
+    for (uint32_t i = 0; has_memory && i < desc->cell_count; i++)
+        has_memory = add_obstacles(&list, desc, desc->cells[i].faces, NULL) &&
+                     add_obstacles(&list, desc, desc->cells[i].details, NULL);
+    for (uint32_t i = 0; has_memory && i < desc->object_count; i++)
+        has_memory =
+            add_obstacles(&list, desc, desc->objects[i].polygons, &desc->objects[i].placement);
+    const scene_soup soup = {.polygons = list.polygons.items,
+                             .count = (uint32_t)list.polygons.count};
+    has_memory = has_memory && walk_plan(&soup, list.bounds, &hints, cameras, is_planned);
+    array_free(&list.polygons);
+    arena_free(&list.points);
+    array_free(&spawns);
     return has_memory;
 }
 
-// A small world is seen in few steps. Halving the longest ones fills the tour.
-static void fill_up(walk *tour) {
-    if (tour->count == 1) tour->steps[tour->count++] = tour->steps[0];
-    for (; tour->count < TOUR_FRAMES; tour->count++) {
-        uint32_t longest = 0;
-        pt_vec3 line = {0};
-        for (uint32_t i = 0; i + 1 < tour->count; i++) {
-            const pt_vec3 step = vec3_sub(tour->steps[i + 1].point, tour->steps[i].point);
-            if (vec3_length(step) <= vec3_length(line)) continue;
-            longest = i;
-            line = step;
-        }
-        cell_point *from = &tour->steps[longest];
-        memmove(from + 1, from, (tour->count - longest) * sizeof *from);
-        probe_advance(tour->region.probe, from + 1, vec3_normalize(line), vec3_length(line) / 2);
-    }
+static bool tour_cells(const scene *toured, const scene_tour_hints *hints,
+                       pt_camera cameras[TOUR_FRAMES]) {
+    bool is_planned = false;
+    if (!walk_as_player(toured, *hints, cameras, &is_planned)) return false;
+    return is_planned || cell_tour_plan(&toured->desc, toured->world, hints, cameras);
 }
 
-static pt_vec3 direction_of(double yaw, double pitch) {
-    return camera_axes_of(&(pt_camera){.yaw = yaw, .pitch = pitch}).forward;
-}
-
-// Looks into open space, and rather ahead than back. The square root keeps one long sight line from
-// outweighing a wall that fills the rest of the view.
-static pt_camera look_around(walk *tour, uint32_t frame) {
-    const cell_point at = tour->steps[frame];
-    const uint32_t step = frame + 1 < TOUR_FRAMES ? frame : frame - 1;
-    const pt_vec3 travel = vec3_sub(tour->steps[step + 1].point, tour->steps[step].point);
-    const double climb = atan2_degrees(travel.z, sqrt(travel.x * travel.x + travel.y * travel.y));
-    pt_camera camera = {.position = at.point, .fov = 90};
-    camera.pitch = 0.3 * climb + random_between(&tour->random, -8, 8);
-    const double first_yaw = random_between(&tour->random, 0, 360.0 / VIEW_RAYS);
-
-    double depths[VIEW_RAYS];
-    for (int i = 0; i < VIEW_RAYS; i++) {
-        const pt_vec3 direction = direction_of(first_yaw + 360.0 * i / VIEW_RAYS, camera.pitch / 2);
-        depths[i] = sqrt(probe_view_distance(tour->region.probe, at, direction));
-    }
-    double best_score = -1;
-    for (int i = 0; i < VIEW_RAYS; i++) {
-        const double yaw = first_yaw + 360.0 * i / VIEW_RAYS;
-        double score = depths[i];
-        for (int k = -VIEW_SPREAD; k <= VIEW_SPREAD; k++)
-            score += depths[(i + k + VIEW_RAYS) % VIEW_RAYS];
-        score *= 1 + 0.2 * vec3_dot(direction_of(yaw, 0), vec3_normalize(travel));
-        score *= random_between(&tour->random, 0.9, 1);
-        if (score <= best_score) continue;
-        best_score = score;
-        camera.yaw = yaw;
-    }
-    return camera;
-}
-
-pt_status tour_plan(const pt_world_desc *desc, const pt_world *world, const scene_tour_hints *hints,
+pt_status tour_plan(const scene *toured, const scene_tour_hints *hints,
                     pt_camera cameras[TOUR_FRAMES], pt_error *err) {
-    pt_location start;
-    if (!hints->has_start || !pt_world_locate(world, hints->start, &start))
-        start.cell = REGION_NO_CELL;
-    ray_probe probe;
-    walk tour = {.random = random_seeded(hints->seed)};
-    bool has_memory = probe_create(&probe, desc) &&
-                      region_create(&tour.region, &probe, start.cell, hints->eye_height);
-    if (has_memory) {
-        places known;
-        places_find(&tour.region, &tour.random, &known);
-        has_memory = visit_places(&tour, &known);
-    }
-    if (has_memory) {
-        fill_up(&tour);
-        for (uint32_t frame = 0; frame < TOUR_FRAMES; frame++)
-            cameras[frame] = look_around(&tour, frame);
-    }
-    region_free(&tour.region);
-    probe_free(&probe);
+    const bool has_memory = toured->soup.count ? tour_soup(&toured->soup, *hints, cameras)
+                                               : tour_cells(toured, hints, cameras);
     return has_memory ? PT_OK : fail_no_memory(err);
 }

@@ -1,11 +1,15 @@
-// A camera path for a world that came without one.
+// A camera path for a scene that came without one.
 #pragma once
 
-#include "scenes/builder/builder.h"
+#include "scenes/model/scene.h"
+#include "scenes/tours/hints.h"
 
-enum { TOUR_FRAMES = 64 };
+enum {
+    TOUR_FRAMES = 64,
+    TOUR_START_BONUS = 3, // Another part of a world must be this many times the start's to win.
+};
 
-// A walk by way of wide and cramped places. The straight line from each camera to the next
-// crosses no wall. `world` is the compiled `desc`. The result depends only on the arguments.
-pt_status tour_plan(const pt_world_desc *desc, const pt_world *world, const scene_tour_hints *hints,
+// The straight line from each camera to the next crosses no wall. The result depends only on the
+// arguments, and for a soup not on its cells.
+pt_status tour_plan(const scene *toured, const scene_tour_hints *hints,
                     pt_camera cameras[TOUR_FRAMES], pt_error *err);

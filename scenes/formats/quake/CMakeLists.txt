@@ -1,2 +1,2 @@
 target_sources(scenes PRIVATE
-    cells.c entities.c faces.c lumps.c materials.c models.c palette.c quake.c)
+    cells.c entities.c faces.c lumps.c materials.c models.c palette.c player.c quake.c)

@@ -1,5 +1,6 @@
-// Every open leaf of the world's tree becomes a cell. Its boundary comes from the tree's planes, so
-// it is closed whatever the file's faces are; those only say what each part of a wall looks like.
+// Every leaf of the world's tree that can be seen into becomes a cell. Its boundary comes from the
+// tree's planes, so it is closed whatever the file's faces are; those only say what each part of a
+// wall looks like.
 #include "scenes/base/failure.h"
 #include "scenes/formats/quake/import.h"
 #include "scenes/geometry/cover.h"
@@ -27,6 +28,8 @@ typedef struct cell_side {
     bounding_box bounds;
     pt_range faces; // Those that may lie on it.
     pt_vec3 normal;
+    uint32_t target; // The cell behind it, or NO_CELL.
+    bool borders_fence;
 } cell_side;
 
 // Between the boxes around the two; infinite if the face is not seen from the side's cell.
@@ -40,16 +43,20 @@ static pt_status refuse_points(const cell_builder *cells) {
                      "a leaf has a side with more than %d corners", PT_MAX_POINTS_PER_POLYGON);
 }
 
-typedef struct wall_source {
+typedef struct covering {
     scene_builder *builder;
-    uint32_t cell;
+    const cell_side *side;
     const prepared_face *face;
-} wall_source;
+} covering;
 
 static void add_covered_part(void *context, convex_polygon part) {
-    const wall_source *source = context;
-    const pt_polygon wall = quake_polygon(source->face, part);
-    scene_add_face(source->builder, source->cell, &wall);
+    const covering *source = context;
+    pt_polygon covered = quake_polygon(source->face, part);
+    if (source->side->target != NO_CELL) {
+        covered.kind = PT_GRATE;
+        covered.target = source->side->target;
+    }
+    scene_add_face(source->builder, source->side->cell, &covered);
 }
 
 static pt_status cover_with_face(cell_builder *cells, const cell_side *side,
@@ -59,7 +66,7 @@ static pt_status cover_with_face(cell_builder *cells, const cell_side *side,
     if (status != PT_OK) return status;
     const polygon_stencil stencil = quake_stencil(face);
     return cover_with(&cells->cover, &stencil, add_covered_part,
-                      &(wall_source){import->builder, side->cell, face}, import->err);
+                      &(covering){import->builder, side, face}, import->err);
 }
 
 static pt_polygon black_wall(cell_builder *cells) {
@@ -95,35 +102,49 @@ static pt_status add_wall(cell_builder *cells, const cell_side *side) {
     return status;
 }
 
-// Faces between two open leaves are the surfaces of liquids, and fences that block nothing.
-static pt_status add_portal(cell_builder *cells, const cell_side *side, uint32_t target) {
-    scene_builder *builder = cells->import->builder;
-    scene_add_face(builder, side->cell,
-                   &(pt_polygon){.points = side->shape.points,
-                                 .point_count = side->shape.count,
-                                 .kind = PT_PORTAL,
-                                 .target = target,
-                                 .light = 1});
-    for (uint32_t i = 0; i < side->faces.count; i++) {
-        const prepared_face *face = &cells->import->faces[side->faces.first + i];
-        if (face->role == ROLE_SKY || gap_between(side, face) >= COVER_REACH * QUAKE_EPSILON)
-            continue;
-        polygon_buffer covered;
-        polygon_copy(side->shape, &covered);
-        const polygon_stencil stencil = quake_stencil(face);
-        if (!polygon_trim(&covered, &stencil, NULL, NULL)) return refuse_points(cells);
-        if (covered.count == 0) continue;
-        for (uint32_t k = 0; k < covered.count; k++)
-            covered.points[k] = vec3_add_scaled(covered.points[k], face->normal, DETAIL_LIFT);
-        pt_polygon detail = quake_polygon(face, polygon_in(&covered));
-        detail.one_sided = true;
-        scene_add_detail(builder, side->cell, &detail);
-    }
+static bool lies_in_opening(const cell_side *side, const prepared_face *face) {
+    return face->role != ROLE_SKY && gap_between(side, face) < COVER_REACH * QUAKE_EPSILON;
+}
+
+static pt_status add_detail(cell_builder *cells, const cell_side *side, const prepared_face *face) {
+    polygon_buffer covered;
+    polygon_copy(side->shape, &covered);
+    const polygon_stencil stencil = quake_stencil(face);
+    if (!polygon_trim(&covered, &stencil, NULL, NULL)) return refuse_points(cells);
+    if (covered.count == 0) return PT_OK;
+    for (uint32_t k = 0; k < covered.count; k++)
+        covered.points[k] = vec3_add_scaled(covered.points[k], face->normal, DETAIL_LIFT);
+    pt_polygon detail = quake_polygon(face, polygon_in(&covered));
+    detail.one_sided = true;
+    scene_add_detail(cells->import->builder, side->cell, &detail);
     return PT_OK;
 }
 
+// The masked faces of a fence become grates. Other faces between two cells are the surfaces of
+// liquids, and brushes that block nothing.
+static pt_status add_opening(cell_builder *cells, const cell_side *side) {
+    pt_status status = cover_start(&cells->cover, side->shape, cells->import->err);
+    for (uint32_t i = 0; i < side->faces.count && status == PT_OK; i++) {
+        const prepared_face *face = &cells->import->faces[side->faces.first + i];
+        if (!lies_in_opening(side, face)) continue;
+        status = side->borders_fence && face->is_masked ? cover_with_face(cells, side, face)
+                                                        : add_detail(cells, side, face);
+    }
+    for (size_t i = 0; i < cells->cover.bare.count && status == PT_OK; i++) {
+        const convex_polygon part = cover_bare_part(&cells->cover, i);
+        scene_add_face(cells->import->builder, side->cell,
+                       &(pt_polygon){.points = part.points,
+                                     .point_count = part.count,
+                                     .kind = PT_PORTAL,
+                                     .target = side->target,
+                                     .light = 1});
+    }
+    return status;
+}
+
 static uint32_t cell_of(cell_builder *cells, uint32_t leaf) {
-    if (leaf == BSP_OUTSIDE || cells->import->file.leaves[leaf] != QUAKE_OPEN) return NO_CELL;
+    if (leaf == BSP_OUTSIDE || !quake_is_see_through(cells->import->file.leaves[leaf]))
+        return NO_CELL;
     return cells->leaf_cells[leaf];
 }
 
@@ -148,8 +169,13 @@ static pt_status add_side(cell_builder *cells, const bsp_boundaries *boundaries,
     const pt_status status = quake_spend(import, side.faces.count);
     if (status != PT_OK) return status;
 
-    const uint32_t beyond = piece->leaves[!seen_from], target = cell_of(cells, beyond);
-    if (target != NO_CELL) return add_portal(cells, &side, target);
+    const uint32_t beyond = piece->leaves[!seen_from];
+    side.target = cell_of(cells, beyond);
+    if (side.target != NO_CELL) {
+        side.borders_fence = import->file.leaves[beyond] == QUAKE_FENCE ||
+                             import->file.leaves[piece->leaves[seen_from]] == QUAKE_FENCE;
+        return add_opening(cells, &side);
+    }
     if (beyond == BSP_OUTSIDE || import->file.leaves[beyond] != QUAKE_SKY || !import->has_sky)
         return add_wall(cells, &side);
     scene_add_face(import->builder, side.cell,
@@ -170,7 +196,7 @@ static pt_status number_cells(cell_builder *cells, const bsp_boundaries *boundar
     uint32_t count = 0;
     for (uint32_t leaf = 0; leaf < import->file.leaf_count; leaf++) {
         const bool is_cell =
-            import->file.leaves[leaf] == QUAKE_OPEN && cells->leaf_cells[leaf] >= 4;
+            quake_is_see_through(import->file.leaves[leaf]) && cells->leaf_cells[leaf] >= 4;
         char name[32];
         snprintf(name, sizeof name, "leaf %u", leaf);
         cells->leaf_cells[leaf] = is_cell ? scene_add_cell(import->builder, name) : NO_CELL;

@@ -38,7 +38,10 @@ static void set_key(quake_entity *entity, const char *key, char *value) {
     if (strcmp(key, "model") == 0) entity->model = value;
     if (strcmp(key, "target") == 0) entity->target = value;
     if (strcmp(key, "targetname") == 0) entity->targetname = value;
-    if (strcmp(key, "angle") == 0) entity->angle = next_number(&value);
+    if (strcmp(key, "angle") == 0 || strcmp(key, "angles") == 0) {
+        entity->pitch = strcmp(key, "angles") == 0 ? next_number(&value) : 0;
+        entity->yaw = next_number(&value);
+    }
     if (strcmp(key, "lip") == 0) entity->lip = next_number(&value);
     if (strcmp(key, "height") == 0) entity->height = next_number(&value);
     if (strcmp(key, "spawnflags") == 0) entity->spawnflags = (uint32_t)(int32_t)next_number(&value);

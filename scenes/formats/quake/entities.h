@@ -8,7 +8,8 @@
 typedef struct quake_entity {
     const char *classname, *model, *target, *targetname;
     pt_vec3 origin;
-    double angle, lip, height;
+    double pitch, yaw; // From "angles", or "angle" for a yaw alone. A positive pitch is down.
+    double lip, height;
     uint32_t spawnflags;
 } quake_entity;
 

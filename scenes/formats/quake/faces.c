@@ -104,6 +104,7 @@ static pt_status prepare_face(light_map_builder *lights, uint32_t index) {
     if (out->shape.count == 0) return PT_OK;
     out->bounds = polygon_bounds(out->shape);
     out->role = entry->role;
+    out->is_masked = entry->is_masked;
     out->material = entry->material;
     for (int i = 0; i < 4; i++) {
         out->mapping.u[i] = info->to_texels.u[i] / entry->width;

@@ -20,7 +20,7 @@ typedef struct texture_material {
     texture_role role;
     uint32_t material;
     double width, height;
-    bool is_added;
+    bool is_masked, is_added;
 } texture_material;
 
 // A face of the file, ready to be cut and drawn.
@@ -29,6 +29,7 @@ typedef struct prepared_face {
     pt_vec3 normal;
     bounding_box bounds;
     texture_role role;
+    bool is_masked;
     uint32_t material;
     pt_mapping mapping;
     float mean_light;
@@ -64,6 +65,9 @@ pt_polygon quake_polygon(const prepared_face *face, convex_polygon shape);
 
 // cells.c
 pt_status quake_add_cells(quake_import *import);
+
+// player.c
+pt_status quake_hint_tour(const quake_import *import);
 
 // models.c
 pt_status quake_add_models(quake_import *import);

@@ -29,15 +29,22 @@ static const struct {
     const char *name;
     uint32_t record_size[DIALECT_COUNT];
 } layouts[LUMP_COUNT] = {
-    {"entities", {1, 1, 1}},    {"planes", {20, 20, 20}},  {"textures", {1, 1, 1}},
-    {"vertices", {12, 12, 12}}, {"visibility", {1, 1, 1}}, {"nodes", {24, 32, 44}},
-    {"texinfo", {40, 40, 40}},  {"faces", {20, 28, 28}},   {"lighting", {1, 1, 1}},
-    {"clip nodes", {1, 1, 1}},  {"leaves", {28, 32, 44}},  {"leaf faces", {1, 1, 1}},
-    {"edges", {4, 8, 8}},       {"face edges", {4, 4, 4}}, {"models", {64, 64, 64}},
+    {"entities", {1, 1, 1}},     {"planes", {20, 20, 20}},  {"textures", {1, 1, 1}},
+    {"vertices", {12, 12, 12}},  {"visibility", {1, 1, 1}}, {"nodes", {24, 32, 44}},
+    {"texinfo", {40, 40, 40}},   {"faces", {20, 28, 28}},   {"lighting", {1, 1, 1}},
+    {"clip nodes", {8, 12, 12}}, {"leaves", {28, 32, 44}},  {"leaf faces", {1, 1, 1}},
+    {"edges", {4, 8, 8}},        {"face edges", {4, 4, 4}}, {"models", {64, 64, 64}},
 };
 
 enum { HEADER_SIZE = 4 + 8 * LUMP_COUNT, TEXTURE_HEADER_SIZE = 40 };
-enum { CONTENTS_SOLID = -2, CONTENTS_SKY = -6 };
+enum {
+    CONTENTS_SOLID = -2,
+    CONTENTS_WATER = -3,
+    CONTENTS_SLIME = -4,
+    CONTENTS_LAVA = -5,
+    CONTENTS_SKY = -6,
+    LAST_SHORT_CLIP_NODE = 0xfff0
+};
 
 typedef struct decoder {
     dialect dialect;
@@ -45,6 +52,7 @@ typedef struct decoder {
     quake_file *file;
     const uint8_t *at; // The next field.
     uint64_t corners_used, texels_used;
+    bool has_masked_texture;
 } decoder;
 
 static uint32_t count_of(const decoder *in, lump_id lump) {
@@ -164,12 +172,43 @@ static const char *decode_node(decoder *in, uint32_t index) {
     return fits(*faces, in->file->face_count) ? NULL : "names faces that do not exist";
 }
 
+// The picture does not depend on these, so a damaged one is no error: it just leads nowhere.
+static const char *decode_clip_node(decoder *in, uint32_t index) {
+    const uint32_t plane = next_u32(in);
+    bsp_node *node = &in->file->clip_nodes[index];
+    *node = (bsp_node){.children = {-1, -1}};
+    if (plane >= in->file->plane_count) return NULL;
+    node->plane = in->file->planes[plane];
+    for (int side = 0; side < 2; side++) {
+        uint32_t child = next_index(in);
+        if (in->dialect == VERSION_29 && child > LAST_SHORT_CLIP_NODE) child |= 0xffff0000;
+        node->children[side] = (bsp_child)child;
+    }
+    return NULL;
+}
+
+static quake_contents contents_of(int32_t number) {
+    switch (number) {
+    case CONTENTS_SOLID: return QUAKE_SOLID;
+    case CONTENTS_WATER: return QUAKE_WATER;
+    case CONTENTS_SLIME:
+    case CONTENTS_LAVA: return QUAKE_HARMFUL;
+    case CONTENTS_SKY: return QUAKE_SKY;
+    default: return QUAKE_AIR;
+    }
+}
+
+// Compilers put all solid space in leaf 0, except that of a func_detail_fence. Its leaves list the
+// faces that are seen through it, if they touch any.
 static const char *decode_leaf(decoder *in, uint32_t index) {
-    const int32_t contents = (int32_t)next_u32(in);
-    in->file->leaves[index] = contents == CONTENTS_SOLID
-                                  ? QUAKE_SOLID
-                                  : (contents == CONTENTS_SKY ? QUAKE_SKY : QUAKE_OPEN);
-    return contents < 0 ? NULL : "has contents of no known kind";
+    const int32_t number = (int32_t)next_u32(in);
+    in->at += in->dialect == BSP2 ? 28 : 16; // Visibility and bounds.
+    next_index(in);
+    const bool has_faces = next_index(in) > 0;
+    const bool is_fence =
+        number == CONTENTS_SOLID && index > 0 && (has_faces || in->has_masked_texture);
+    in->file->leaves[index] = is_fence ? QUAKE_FENCE : contents_of(number);
+    return number < 0 ? NULL : "has contents of no known kind";
 }
 
 static const char *decode_model(decoder *in, uint32_t index) {
@@ -178,7 +217,8 @@ static const char *decode_model(decoder *in, uint32_t index) {
     model->high = next_vec3(in);
     in->at += 12; // The origin, which Quake never sets.
     model->root = (bsp_child)next_u32(in);
-    in->at += 16; // The trees for collisions, and the number of leaves.
+    model->player_hull = (bsp_child)next_u32(in);
+    in->at += 12; // The hulls for larger monsters, and the number of leaves.
     model->faces.first = next_u32(in);
     model->faces.count = next_u32(in);
     if (!fits(model->faces, in->file->face_count)) return "names faces that do not exist";
@@ -196,6 +236,7 @@ static const char *decode_texture(decoder *in, uint32_t index) {
     memcpy(texture->name, lump.bytes + offset, sizeof texture->name - 1);
     for (char *letter = texture->name; *letter; letter++)
         if (*letter < ' ' || *letter > '~') *letter = '?';
+    in->has_masked_texture |= texture->name[0] == '{';
     in->at = lump.bytes + offset + sizeof texture->name - 1;
     texture->width = next_u32(in);
     texture->height = next_u32(in);
@@ -232,7 +273,7 @@ static pt_status find_lumps(quake_bytes source, decoder *in, pt_error *err) {
             return fail_with(err, PT_BAD_ARGUMENT,
                              "truncated: the %s lump ends at byte %zu, the file at %zu",
                              layouts[lump].name, offset + size, source.size);
-        if (size % layouts[lump].record_size[in->dialect])
+        if (lump != LUMP_CLIP_NODES && size % layouts[lump].record_size[in->dialect])
             return fail_with(err, PT_BAD_ARGUMENT, "the %s lump ends within a record",
                              layouts[lump].name);
         in->lumps[lump] = (quake_bytes){source.bytes + (size ? offset : 0), size};
@@ -251,6 +292,7 @@ static bool allocate(const decoder *in, uint32_t texture_count, arena *storage, 
                         .texinfo_count = count_of(in, LUMP_TEXINFOS),
                         .face_count = count_of(in, LUMP_FACES),
                         .node_count = count_of(in, LUMP_NODES),
+                        .clip_node_count = count_of(in, LUMP_CLIP_NODES),
                         .leaf_count = count_of(in, LUMP_LEAVES),
                         .model_count = count_of(in, LUMP_MODELS)};
     out->planes = arena_allocate(storage, out->plane_count, sizeof *out->planes);
@@ -259,11 +301,12 @@ static bool allocate(const decoder *in, uint32_t texture_count, arena *storage, 
     out->texinfos = arena_allocate(storage, out->texinfo_count, sizeof *out->texinfos);
     out->faces = arena_allocate(storage, out->face_count, sizeof *out->faces);
     out->nodes = arena_allocate(storage, out->node_count, sizeof *out->nodes);
+    out->clip_nodes = arena_allocate(storage, out->clip_node_count, sizeof *out->clip_nodes);
     out->node_faces = arena_allocate(storage, out->node_count, sizeof *out->node_faces);
     out->leaves = arena_allocate(storage, out->leaf_count, sizeof *out->leaves);
     out->models = arena_allocate(storage, out->model_count, sizeof *out->models);
     return out->planes && out->corners && out->textures && out->texinfos && out->faces &&
-           out->nodes && out->node_faces && out->leaves && out->models;
+           out->nodes && out->clip_nodes && out->node_faces && out->leaves && out->models;
 }
 
 pt_status quake_decode(quake_bytes source, arena *storage, quake_file *out, pt_error *err) {
@@ -283,10 +326,15 @@ pt_status quake_decode(quake_bytes source, arena *storage, quake_file *out, pt_e
         const char *noun;
         const char *(*decode)(decoder *in, uint32_t index);
     } steps[] = {
-        {LUMP_PLANES, "plane", decode_plane},       {LUMP_FACE_EDGES, "face edge", decode_corner},
-        {LUMP_TEXTURES, "texture", decode_texture}, {LUMP_TEXINFOS, "texinfo", decode_texinfo},
-        {LUMP_FACES, "face", decode_face},          {LUMP_NODES, "node", decode_node},
-        {LUMP_LEAVES, "leaf", decode_leaf},         {LUMP_MODELS, "model", decode_model},
+        {LUMP_PLANES, "plane", decode_plane},
+        {LUMP_FACE_EDGES, "face edge", decode_corner},
+        {LUMP_TEXTURES, "texture", decode_texture},
+        {LUMP_TEXINFOS, "texinfo", decode_texinfo},
+        {LUMP_FACES, "face", decode_face},
+        {LUMP_NODES, "node", decode_node},
+        {LUMP_LEAVES, "leaf", decode_leaf},
+        {LUMP_MODELS, "model", decode_model},
+        {LUMP_CLIP_NODES, "clip node", decode_clip_node},
     };
     for (size_t step = 0; step < sizeof steps / sizeof *steps; step++) {
         const lump_id lump = steps[step].lump;

@@ -46,16 +46,30 @@ typedef struct quake_face {
     int32_t light_offset; // Negative if no light falls on it.
 } quake_face;
 
-typedef enum quake_contents { QUAKE_OPEN, QUAKE_SOLID, QUAKE_SKY } quake_contents;
+typedef enum quake_contents {
+    QUAKE_AIR,
+    QUAKE_WATER,
+    QUAKE_HARMFUL, // Slime or lava.
+    QUAKE_FENCE,   // Solid, but it can be seen into.
+    QUAKE_SOLID,
+    QUAKE_SKY,
+} quake_contents;
+
+static inline bool quake_is_see_through(quake_contents contents) {
+    return contents != QUAKE_SOLID && contents != QUAKE_SKY;
+}
+
+enum { QUAKE_HULL_SOLID = -2 }; // As the child of a clip node.
 
 // The first model is the world; the others are its doors, lifts and the like.
 typedef struct quake_model {
     pt_vec3 low, high;
     bsp_child root;
+    bsp_child player_hull; // Its root among the clip nodes.
     pt_range faces;
 } quake_model;
 
-// Every index is in range, except the children of nodes that name other nodes.
+// Every index is in range, except those that name nodes or clip nodes.
 typedef struct quake_file {
     quake_bytes entities, lighting; // These and the textures point into the caller's bytes.
     bsp_plane *planes;
@@ -63,12 +77,12 @@ typedef struct quake_file {
     quake_texture *textures;
     quake_texinfo *texinfos;
     quake_face *faces;
-    bsp_node *nodes;
+    bsp_node *nodes, *clip_nodes;
     pt_range *node_faces; // Those on each node's plane.
     quake_contents *leaves;
     quake_model *models;
     uint32_t plane_count, corner_count, texture_count, texinfo_count;
-    uint32_t face_count, node_count, leaf_count, model_count;
+    uint32_t face_count, node_count, clip_node_count, leaf_count, model_count;
 } quake_file;
 
 // The arrays are allocated from `storage`.

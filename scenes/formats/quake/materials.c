@@ -80,6 +80,7 @@ static pt_status add_picture(quake_import *import, const quake_texture *texture,
         free(texels);
         return fail_no_memory(import->err);
     }
+    entry->is_masked = masked;
     entry->width = texture->width;
     entry->height = texture->height;
     const pt_material material = {.name = texture->name,

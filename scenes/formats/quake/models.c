@@ -10,11 +10,18 @@ static bool is_a(const quake_entity *entity, const char *classname) {
     return strcmp(entity->classname, classname) == 0;
 }
 
+// As the game's SetMovedir has it.
+static pt_vec3 move_direction(const quake_entity *entity) {
+    if (entity->pitch == 0 && (entity->yaw == ANGLE_UP || entity->yaw == ANGLE_DOWN))
+        return (pt_vec3){0, 0, entity->yaw == ANGLE_UP ? 1 : -1};
+    const double level = cos_degrees(entity->pitch);
+    return (pt_vec3){level * cos_degrees(entity->yaw), level * sin_degrees(entity->yaw),
+                     sin_degrees(-entity->pitch)};
+}
+
 // A door slides by its own size, less the lip that stays in sight.
 static pt_vec3 door_travel(const quake_entity *door, pt_vec3 size) {
-    pt_vec3 direction = {cos_degrees(door->angle), sin_degrees(door->angle), 0};
-    if (door->angle == ANGLE_UP || door->angle == ANGLE_DOWN)
-        direction = (pt_vec3){0, 0, door->angle == ANGLE_UP ? 1 : -1};
+    const pt_vec3 direction = move_direction(door);
     const double lip = door->lip != 0 ? door->lip : DEFAULT_LIP;
     return vec3_scale(direction, fabs(vec3_dot(direction, size)) - lip);
 }

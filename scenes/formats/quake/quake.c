@@ -5,7 +5,7 @@
 #include "scenes/formats/quake/import.h"
 #include "scenes/formats/quake/palette.h"
 
-enum { PLAYER_EYE_HEIGHT = 46, BASE_WORK = 1 << 24, WORK_PER_BYTE = 64 };
+enum { BASE_WORK = 1 << 24, WORK_PER_BYTE = 64 };
 
 pt_status quake_spend(quake_import *import, uint64_t work) {
     if (work > import->work_left)
@@ -33,21 +33,6 @@ static void set_palette(quake_import *import, const uint8_t *palette) {
                    "no palette was found, so textures are grey; name one with --palette");
 }
 
-static void hint_tour(const quake_import *import) {
-    scene_tour_hints hints = {.eye_height = PLAYER_EYE_HEIGHT};
-    for (size_t i = 0; i < import->entities.count; i++) {
-        const quake_entity *entity = &import->entities.items[i];
-        const bool is_first_choice = strcmp(entity->classname, "info_player_start") == 0;
-        if (!is_first_choice &&
-            (hints.has_start || strncmp(entity->classname, "info_player_", 12) != 0))
-            continue;
-        hints.has_start = true;
-        hints.start = entity->origin;
-        if (is_first_choice) break;
-    }
-    scene_hint_tour(import->builder, &hints);
-}
-
 pt_status quake_read(const uint8_t *bytes, size_t size, const uint8_t *palette,
                      scene_builder *builder, pt_error *err) {
     quake_import import = {
@@ -59,7 +44,7 @@ pt_status quake_read(const uint8_t *bytes, size_t size, const uint8_t *palette,
     if (status == PT_OK) status = quake_prepare_faces(&import);
     if (status == PT_OK) status = quake_add_cells(&import);
     if (status == PT_OK) status = quake_add_models(&import);
-    if (status == PT_OK) hint_tour(&import);
+    if (status == PT_OK) status = quake_hint_tour(&import);
     array_free(&import.entities);
     arena_free(&import.storage);
     return status;

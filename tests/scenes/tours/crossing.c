@@ -2,7 +2,7 @@
 
 #include "scenes/vector.h"
 
-static bool line_crosses(const pt_polygon *wall, pt_vec3 from, pt_vec3 to) {
+bool line_crosses(const pt_polygon *wall, pt_vec3 from, pt_vec3 to) {
     const pt_vec3 normal = vec3_normalize(polygon_area_vector(wall->points, wall->point_count));
     const double before = vec3_dot(normal, vec3_sub(from, wall->points[0]));
     const double after = vec3_dot(normal, vec3_sub(to, wall->points[0]));

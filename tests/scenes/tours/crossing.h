@@ -5,3 +5,5 @@
 
 // The first frame whose camera cannot be reached from the one before, or 0 if there is none.
 uint32_t first_frame_through_a_wall(const scene *toured);
+
+bool line_crosses(const pt_polygon *wall, pt_vec3 from, pt_vec3 to);

@@ -20,6 +20,7 @@ typedef enum sample_lump {
     SAMPLE_TEXINFOS = 6,
     SAMPLE_FACES = 7,
     SAMPLE_LIGHTING = 8,
+    SAMPLE_CLIP_NODES = 9,
     SAMPLE_LEAVES = 10,
     SAMPLE_EDGES = 12,
     SAMPLE_FACE_EDGES = 13,

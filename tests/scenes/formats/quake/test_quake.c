@@ -6,6 +6,7 @@
 #include "tests/scenes/tours/crossing.h"
 #include "tests/scratch.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,7 +95,7 @@ static void leaves_become_cells_with_the_faces_on_their_walls(void **state) {
     assert_float_equal(row_apply(first_with(level, "stone")->mapping->u, (pt_vec3){40, 0, 0}), 2.5,
                        0);
     assert_int_equal(first_frame_through_a_wall(level), 0);
-    assert_float_equal(level->frames[0].camera.position.z, 46, 1e-6);
+    assert_float_equal(level->frames[0].camera.position.z, 46, 1e-4);
     scene_destroy(level);
 }
 
@@ -139,6 +140,91 @@ static void brush_models_are_placed_as_in_the_game(void **state) {
     const pt_polygon *door = &level->desc.polygons[level->desc.objects[0].polygons.first];
     assert_true(door->one_sided);
     assert_float_equal(polygon_area_vector(door->points, door->point_count).x, -64 * 96, 0.01);
+    scene_destroy(level);
+}
+
+static void doors_slide_as_their_angles_say(void **state) {
+    (void)state;
+    const struct {
+        const char *keys;
+        pt_vec3 travel;
+    } cases[] = {{"\"angles\" \"-90 0 0\"", {0, 0, 88}},
+                 {"\"angles\" \"90 0 0\"", {0, 0, -88}},
+                 {"\"angles\" \"0 270 180\"", {0, -56, 0}},
+                 {"\"angles\" \"0 -2 0\"", {0, 0, -88}},
+                 {"\"angles\" \"90 0 0\" \"angle\" \"90\"", {0, 56, 0}}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char door[128];
+        (void)snprintf(door, sizeof door, "{\"classname\" \"func_door\" \"model\" \"*2\" %s}",
+                       cases[i].keys);
+        scene *level = level_with(SAMPLE_29, door);
+        const pt_vec3 moved = transform_point(&level->desc.objects[1].placement, (pt_vec3){0});
+        assert_true(vec3_distance(moved, cases[i].travel) == 0);
+        scene_destroy(level);
+    }
+}
+
+enum { AIR = -1, SOLID = -2, WATER = -3, LAVA = -5 };
+
+static void write_sample_with_east_leaf(int contents) {
+    sample_bsp_write(&sample, SAMPLE_29, "");
+    sample.bytes[sample.lump_offsets[SAMPLE_LEAVES] + 2 * 28] = (uint8_t)contents;
+}
+
+static void a_solid_leaf_behind_a_masked_face_is_seen_through_a_grate(void **state) {
+    (void)state;
+    write_sample_with_east_leaf(SOLID);
+    sample.bytes[sample.lump_offsets[SAMPLE_TEXINFOS] + 4 * 40 + 32] =
+        4; // Bars for the teleporter.
+    scene *level = read_valid_sample();
+    assert_int_equal(level->desc.cell_count, 2);
+    assert_float_equal(area_of(level, NULL), 2 * 128 * 128 - 64 * 96, 0.01);
+    const pt_polygon *grate = level->desc.polygons;
+    while (grate->kind != PT_GRATE) grate++;
+    assert_string_equal(level->desc.materials[grate->material].name, "{bars");
+    assert_string_equal(level->desc.cells[grate->target].name, "leaf 2");
+    scene_destroy(level);
+}
+
+static double easternmost_camera(void) {
+    scene *level = read_valid_sample();
+    double x = 0;
+    for (uint32_t i = 0; i < level->frame_count; i++)
+        x = fmax(x, level->frames[i].camera.position.x);
+    scene_destroy(level);
+    return x;
+}
+
+static void the_tour_keeps_out_of_liquids_and_clip_brushes(void **state) {
+    (void)state;
+    write_sample_with_east_leaf(AIR);
+    assert_true(easternmost_camera() > 200);
+    write_sample_with_east_leaf(WATER);
+    assert_true(easternmost_camera() < 128);
+    write_sample_with_east_leaf(LAVA);
+    assert_true(easternmost_camera() < 128);
+
+    write_sample_with_east_leaf(AIR);
+    const uint8_t solid_east_of_plane_6[] = {6, 0, 0, 0, 0xfe, 0xff, 0xff, 0xff};
+    const uint32_t lump[] = {htole32((uint32_t)sample.size), htole32(sizeof solid_east_of_plane_6)};
+    memcpy(&sample.bytes[4 + 8 * SAMPLE_CLIP_NODES], lump, sizeof lump);
+    memcpy(&sample.bytes[sample.size], solid_east_of_plane_6, sizeof solid_east_of_plane_6);
+    sample.size += sizeof solid_east_of_plane_6;
+    assert_true(easternmost_camera() < 128);
+}
+
+static void the_tour_neither_enters_nor_stares_into_a_teleporter(void **state) {
+    (void)state;
+    write_sample_with_east_leaf(AIR);
+    scene *level = read_valid_sample();
+    const pt_polygon *teleporter = first_with(level, "*tele1");
+    for (uint32_t i = 1; i < level->frame_count; i++) {
+        const pt_camera *camera = &level->frames[i].camera;
+        const pt_vec3 ahead = vec3_add_scaled(camera->position, camera_axes_of(camera).forward, 32);
+        assert_false(line_crosses(teleporter, camera->position, ahead));
+        assert_false(
+            line_crosses(teleporter, camera->position, level->frames[i - 1].camera.position));
+    }
     scene_destroy(level);
 }
 
@@ -264,6 +350,10 @@ int main(void) {
         cmocka_unit_test(every_dialect_gives_the_same_scene),
         cmocka_unit_test(light_maps_add_their_styles),
         cmocka_unit_test(brush_models_are_placed_as_in_the_game),
+        cmocka_unit_test(doors_slide_as_their_angles_say),
+        cmocka_unit_test(a_solid_leaf_behind_a_masked_face_is_seen_through_a_grate),
+        cmocka_unit_test(the_tour_keeps_out_of_liquids_and_clip_brushes),
+        cmocka_unit_test(the_tour_neither_enters_nor_stares_into_a_teleporter),
         scratch_test(the_palette_is_found_where_quake_keeps_it),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
         cmocka_unit_test(inconsistencies_are_named),

@@ -1,0 +1,134 @@
+#include "scenes/tours/goals.h"
+
+#include "scenes/tours/tour.h"
+#include "scenes/vector.h"
+
+enum { SAMPLES = 1024, RAYS = 12 };
+
+// The least floors that are worth a walk, in square eye heights. The inside of a cube has 2.8.
+#define MIN_ROOM 1.0
+#define MIN_INVERTED_ROOM 3.2
+#define MIN_GROUND 40.0
+
+// From worst to best.
+typedef enum setting {
+    SETTING_UNSEEN, // There is no floor, or it is not drawn from above.
+    SETTING_OUTDOORS,
+    SETTING_INVERTED, // Behind a floor or ceiling: inside a solid, or in a room wound outwards.
+    SETTING_COURTYARD,
+    SETTING_ROOM,
+    SETTING_COUNT,
+} setting;
+
+typedef struct sample {
+    uint32_t node, island;
+    setting setting;
+} sample;
+
+static setting setting_of(const floor_graph *graph, uint32_t node) {
+    if (graph->nodes.items[node].span == NO_SPAN) return SETTING_UNSEEN;
+    if (graph->player) return SETTING_ROOM;
+    const solid_span *spans = graph->field->spans.items;
+    const solid_span *floor = &spans[graph->nodes.items[node].span];
+    if (floor->top_facing == FACING_CULLED) return SETTING_UNSEEN;
+    const bool is_covered = floor->above != NO_SPAN;
+    int open_sides = 0;
+    for (int i = 0; i < RAYS; i++) {
+        const double yaw = 7 + 360.0 * i / RAYS;
+        open_sides +=
+            !isfinite(heightfield_cast(graph->field, floor_eye(graph, node),
+                                       (pt_vec3){cos_degrees(yaw), sin_degrees(yaw), 0}, INFINITY));
+        if (open_sides > (is_covered ? RAYS / 3 : 1)) return SETTING_OUTDOORS;
+    }
+    const facing ceiling = is_covered ? spans[floor->above].bottom_facing : FACING_FRONT;
+    if (floor->top_facing == FACING_BACK || ceiling == FACING_BACK || ceiling == FACING_CULLED)
+        return SETTING_INVERTED;
+    return is_covered ? SETTING_ROOM : SETTING_COURTYARD;
+}
+
+// One from each of equal runs of the nodes, so that they are in the order of their islands.
+static uint32_t take_samples(const floor_graph *graph, random_source *random, sample *out) {
+    const uint64_t nodes = graph->nodes.count - 1;
+    const uint32_t count = nodes < SAMPLES ? (uint32_t)nodes : SAMPLES;
+    const pt_range *islands = graph->islands.items;
+    for (uint32_t i = 0, island = 0; i < count; i++) {
+        const uint32_t first = (uint32_t)(nodes * i / count);
+        const uint32_t node =
+            1 + first + random_below(random, (uint32_t)(nodes * (i + 1) / count) - first);
+        while (node >= islands[island].first + islands[island].count) island++;
+        out[i] = (sample){node, island, setting_of(graph, node)};
+    }
+    return count;
+}
+
+typedef struct choice {
+    pt_range samples;
+    setting worst; // Of those that may be goals.
+    double score;
+} choice;
+
+// Any indoors beats any outdoors, which is why those scores are under 1 and the others over it.
+static choice rate_island(const floor_graph *graph, const sample *samples, pt_range own,
+                          double sample_area) {
+    double areas[SETTING_COUNT] = {0};
+    for (uint32_t i = own.first; i < own.first + own.count; i++)
+        areas[samples[i].setting] += sample_area;
+    const double proper = areas[SETTING_ROOM] + areas[SETTING_COURTYARD];
+    const double inverted = areas[SETTING_INVERTED], outdoors = areas[SETTING_OUTDOORS];
+    if (graph->player) {
+        const bool holds_start = samples[own.first].island == 0;
+        return (choice){own, SETTING_ROOM, proper * (holds_start ? TOUR_START_BONUS : 1)};
+    }
+    if (proper >= MIN_ROOM || proper + inverted >= MIN_INVERTED_ROOM)
+        return (choice){own, SETTING_INVERTED,
+                        1 + areas[SETTING_ROOM] + 0.5 * areas[SETTING_COURTYARD] + 0.1 * inverted};
+    return (choice){own, SETTING_OUTDOORS, outdoors >= MIN_GROUND ? 1 - 1 / outdoors : 0};
+}
+
+static choice choose_island(const floor_graph *graph, const sample *samples, uint32_t count) {
+    const double area = (double)(graph->nodes.count - 1) / (graph->eye_height * graph->eye_height);
+    choice best = {0};
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && samples[end].island == samples[first].island) end++;
+        const choice next =
+            rate_island(graph, samples, (pt_range){first, end - first}, area / count);
+        if (next.score > best.score) best = next;
+    }
+    return best;
+}
+
+// To the nearest goal. Another storey is further than it looks.
+static double novelty(const floor_graph *graph, uint32_t node, const uint32_t *goals,
+                      uint32_t count) {
+    double nearest = count ? (double)INFINITY : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        pt_vec3 offset = vec3_sub(floor_eye(graph, node), floor_eye(graph, goals[i]));
+        offset.z *= 3;
+        nearest = fmin(nearest, vec3_length(offset));
+    }
+    return nearest;
+}
+
+uint32_t goals_choose(const floor_graph *graph, random_source *random,
+                      uint32_t goals[MAX_WALK_GOALS]) {
+    sample samples[SAMPLES];
+    const choice chosen = choose_island(graph, samples, take_samples(graph, random, samples));
+    if (chosen.score == 0) return 0;
+    const sample *own = &samples[chosen.samples.first];
+    uint32_t count = 0;
+    if (graph->player) goals[count++] = graph->islands.items[own->island].first;
+    // Each goal is far from the others, and has room around it.
+    for (; count < MAX_WALK_GOALS; count++) {
+        double best = 0;
+        for (uint32_t i = 0; i < chosen.samples.count; i++) {
+            if (own[i].setting < chosen.worst) continue;
+            const double room = graph->nodes.items[own[i].node].clearance + 0.2;
+            const double score = room * novelty(graph, own[i].node, goals, count);
+            if (score <= best) continue;
+            best = score;
+            goals[count] = own[i].node;
+        }
+        if (best == 0) break;
+    }
+    return count;
+}
