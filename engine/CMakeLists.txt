@@ -8,7 +8,7 @@ target_include_directories(portaltile_headers INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
 portaltile_objects(portaltile_core
-    view.c renderer.c base/arena.c base/error.c tile/overlay.c tile/worker.c tile/dispatch.c
+    settings.c renderer.c base/arena.c base/error.c tile/overlay.c tile/worker.c tile/dispatch.c
     threads/placement.c threads/pool.c threads/schedule.c
     tile/registry.c traversal/repair.c traversal/state.c projection/viewpoint.c
     world/bake.c world/bvh.c world/cell_shape.c world/cells.c world/check.c world/details.c

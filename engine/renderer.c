@@ -1,10 +1,13 @@
-// Shares a frame's tiles among the workers.
+// Shares the tiles of one or more views among the workers.
 #include "engine/base/clock.h"
 #include "engine/base/error.h"
+#include "engine/settings.h"
 #include "engine/threads/pool.h"
 #include "engine/threads/schedule.h"
-#include "engine/view.h"
+#include "engine/tile/worker.h"
 
+#include <fenv.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 struct pt_renderer {
@@ -12,51 +15,12 @@ struct pt_renderer {
     pt_pool *pool;
     pt_schedule schedule;
     pt_worker *workers;
-    // The frame in progress.
-    pt_view view;
-    uint32_t tile_columns;
-    double *tile_seconds;
+    // The call in progress. Its tiles are numbered view by view.
+    pt_view *views;
+    uint32_t view_count, view_capacity;
+    pthread_mutex_t counters_lock; // Views may share their counters, and workers their views.
     atomic_bool out_of_memory;
 };
-
-static pt_rect tile_rect(const pt_renderer *renderer, uint32_t tile) {
-    const pt_size size = renderer->view.tile, frame = renderer->view.target.size;
-    const int32_t left = (int32_t)(tile % renderer->tile_columns * size.width);
-    const int32_t top = (int32_t)(tile / renderer->tile_columns * size.height);
-    return pt_rect_of(left, top, lesser_int(left + (int32_t)size.width, (int32_t)frame.width),
-                      lesser_int(top + (int32_t)size.height, (int32_t)frame.height));
-}
-
-static void render_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile) {
-    pt_tile_open(worker, tile_rect(renderer, tile));
-    worker->view.render_tile(worker);
-    pt_tile_close(worker);
-}
-
-static void profile_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile) {
-    const double start = pt_seconds(), walked_before = worker->profile.traversal_seconds;
-    render_tile(renderer, worker, tile);
-    const double seconds = pt_seconds() - start;
-    worker->profile.fill_seconds += seconds - (worker->profile.traversal_seconds - walked_before);
-    worker->profile.tiles++;
-    if (renderer->tile_seconds) renderer->tile_seconds[tile] += seconds;
-}
-
-static void render_tiles(pt_renderer *renderer, pt_worker *worker) {
-    uint32_t queues_emptied = 0, tile;
-    if (!pt_schedule_claim(&renderer->schedule, worker->index, &queues_emptied, &tile)) return;
-    pt_worker_begin(worker, &renderer->view);
-    do (worker->view.profiling ? profile_tile : render_tile)(renderer, worker, tile);
-    while (pt_schedule_claim(&renderer->schedule, worker->index, &queues_emptied, &tile));
-}
-
-static void run_worker(void *context, uint32_t index) {
-    pt_renderer *renderer = context;
-    if (setjmp(renderer->workers[index].walk.out_of_memory) == 0)
-        render_tiles(renderer, &renderer->workers[index]);
-    else
-        atomic_store(&renderer->out_of_memory, true);
-}
 
 static void add_counters(pt_counters *sum, const pt_counters *part) {
     sum->cell_visits += part->cell_visits;
@@ -71,43 +35,121 @@ static void add_counters(pt_counters *sum, const pt_counters *part) {
     sum->widenings += part->widenings;
 }
 
-static void add_profile(pt_worker_profile *sum, const pt_worker_profile *part,
-                        double frame_seconds) {
-    sum->traversal_seconds += part->traversal_seconds;
-    sum->fill_seconds += part->fill_seconds;
-    sum->waiting_seconds += frame_seconds - part->traversal_seconds - part->fill_seconds;
-    sum->tiles += part->tiles;
+static const pt_view *view_of_tile(const pt_renderer *renderer, uint32_t tile) {
+    uint32_t low = 0;
+    for (uint32_t high = renderer->view_count; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        *(renderer->views[middle].first_tile <= tile ? &low : &high) = middle;
+    }
+    return &renderer->views[low];
 }
 
-static void run_and_report(pt_renderer *renderer, const pt_frame *frame) {
-    const uint32_t count = renderer->schedule.worker_count;
-    for (uint32_t i = 0; i < count; i++) {
-        renderer->workers[i].walk.counters = (pt_counters){0};
-        renderer->workers[i].profile = (pt_worker_profile){0};
+static void render_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile) {
+    const pt_view *view = &worker->view;
+    const double start = view->profiling ? pt_seconds() : 0;
+    const double walked_before = worker->profile.traversal_seconds;
+    view->render_tile(worker, pt_tile_rect(view, tile));
+    if (view->counters) {
+        pthread_mutex_lock(&renderer->counters_lock);
+        add_counters(view->counters, &worker->walk.counters);
+        pthread_mutex_unlock(&renderer->counters_lock);
     }
+    if (!view->profiling) return;
+    const double seconds = pt_seconds() - start;
+    worker->profile.fill_seconds += seconds - (worker->profile.traversal_seconds - walked_before);
+    worker->profile.tiles++;
+    if (view->tile_seconds) view->tile_seconds[tile] += seconds;
+}
+
+static void render_tiles(pt_renderer *renderer, pt_worker *worker) {
+    const pt_view *current = NULL;
+    for (uint32_t queues_emptied = 0, tile;
+         pt_schedule_claim(&renderer->schedule, worker->index, &queues_emptied, &tile);) {
+        const pt_view *view = view_of_tile(renderer, tile);
+        if (view != current) pt_worker_begin(worker, view);
+        current = view;
+        worker->walk.counters = (pt_counters){0};
+        render_tile(renderer, worker, tile - view->first_tile);
+    }
+}
+
+static void run_worker(void *context, uint32_t index) {
+    pt_renderer *renderer = context;
+    if (setjmp(renderer->workers[index].walk.scratch.out_of_memory) == 0)
+        render_tiles(renderer, &renderer->workers[index]);
+    else
+        atomic_store(&renderer->out_of_memory, true);
+}
+
+static void run_and_profile(pt_renderer *renderer, pt_worker_profile *sums) {
+    const uint32_t count = renderer->schedule.worker_count;
+    for (uint32_t i = 0; i < count; i++) renderer->workers[i].profile = (pt_worker_profile){0};
     const double start = pt_seconds();
     pt_pool_run(renderer->pool);
     const double seconds = pt_seconds() - start;
     for (uint32_t i = 0; i < count; i++) {
-        if (frame->counters) add_counters(frame->counters, &renderer->workers[i].walk.counters);
-        if (frame->workers) add_profile(&frame->workers[i], &renderer->workers[i].profile, seconds);
+        const pt_worker_profile *part = &renderer->workers[i].profile;
+        sums[i].traversal_seconds += part->traversal_seconds;
+        sums[i].fill_seconds += part->fill_seconds;
+        sums[i].waiting_seconds += seconds - part->traversal_seconds - part->fill_seconds;
+        sums[i].tiles += part->tiles;
     }
 }
 
-pt_status pt_render(pt_renderer *renderer, const pt_frame *frame, pt_error *err) {
-    const pt_status status = pt_view_from_frame(renderer, frame, &renderer->view, err);
+static pt_status make_views(pt_renderer *renderer, const pt_frame *frames, uint32_t count,
+                            pt_error *err) {
+    if (count > renderer->view_capacity) {
+        pt_view *views = reallocarray(renderer->views, count, sizeof *views);
+        if (!views) return PT_OUT_OF_MEMORY(err);
+        renderer->views = views;
+        renderer->view_capacity = count;
+    }
+    // The more views there are, the fewer workers have to share each.
+    const uint32_t sharers =
+        (renderer->schedule.worker_count * PT_TILES_PER_WORKER - 1) / count / PT_TILES_PER_WORKER +
+        1;
+    uint32_t tiles = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        pt_view *view = &renderer->views[i];
+        pt_error cause;
+        const pt_status status = pt_view_from_frame(renderer, &frames[i], sharers, view, &cause);
+        if (status && count > 1) return PT_FAIL(err, status, "frame %u: %s", i, cause.message);
+        if (status) return PT_FAIL(err, status, "%s", cause.message);
+        view->first_tile = tiles;
+        view->profiling = frames[0].workers || view->tile_seconds;
+        if (__builtin_add_overflow(tiles, pt_tile_count(view), &tiles))
+            return PT_REFUSE(err, "the frames have over 2^32 tiles; draw fewer at a time");
+    }
+    renderer->view_count = count;
+    pt_schedule_distribute(&renderer->schedule, tiles);
+    return PT_OK;
+}
+
+// Out of line, since compilers move arithmetic across a change of the environment.
+__attribute__((noinline)) static pt_status
+render_frames(pt_renderer *renderer, const pt_frame *frames, uint32_t count, pt_error *err) {
+    const pt_status status = make_views(renderer, frames, count, err);
     if (status) return status;
-    const pt_size size = frame->target.size, tile = renderer->view.tile;
-    renderer->tile_columns = (size.width + tile.width - 1) / tile.width;
-    renderer->tile_seconds = frame->tile_seconds;
-    pt_schedule_distribute(&renderer->schedule,
-                           renderer->tile_columns *
-                               ((size.height + tile.height - 1) / tile.height));
-    if (frame->counters || frame->workers)
-        run_and_report(renderer, frame);
+    if (frames[0].workers)
+        run_and_profile(renderer, frames[0].workers);
     else
         pt_pool_run(renderer->pool);
     return atomic_exchange(&renderer->out_of_memory, false) ? PT_OUT_OF_MEMORY(err) : PT_OK;
+}
+
+pt_status pt_render_frames(pt_renderer *renderer, const pt_frame *frames, uint32_t count,
+                           pt_error *err) {
+    if (!count) return PT_OK;
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    const pt_status status = render_frames(renderer, frames, count, err);
+    fesetenv(&callers);
+    return status;
+}
+
+pt_status pt_render(pt_renderer *renderer, const pt_frame *frame, pt_error *err) {
+    return pt_render_frames(renderer, frame, 1, err);
 }
 
 static pt_status start_workers(pt_renderer *renderer, const pt_options *options, pt_error *err) {
@@ -131,6 +173,7 @@ pt_status pt_renderer_create(const pt_options *options, pt_renderer **out, pt_er
         return PT_REFUSE(err, "binding is not one of its enum's values");
     pt_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) return PT_OUT_OF_MEMORY(err);
+    renderer->counters_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     const pt_status status = start_workers(renderer, &wanted, err);
     if (status)
         pt_renderer_destroy(renderer);
@@ -145,6 +188,8 @@ void pt_renderer_destroy(pt_renderer *renderer) {
     for (uint32_t i = 0; i < renderer->schedule.worker_count; i++)
         pt_walk_free(&renderer->workers[i].walk);
     free(renderer->workers);
+    free(renderer->views);
+    pthread_mutex_destroy(&renderer->counters_lock);
     pt_schedule_free(&renderer->schedule);
     pt_placement_free(&renderer->placement);
     free(renderer);

@@ -286,8 +286,10 @@ typedef struct pt_limits {
     uint32_t bounces; // Mirrors and teleports.
 } pt_limits;
 
-// The picture does not depend on `isa` or the thread count, nor under PT_DRAW_CLIPPED on `variant`
-// or `tile`.
+// Under PT_DRAW_CLIPPED the picture does not depend on `variant`, `isa`, `tile` or the thread
+// count. Under PT_DRAW_WHOLE, `variant` and `tile` decide which polygons are drawn, and so which of
+// two at one depth shows. The default tile follows the thread count and the CPU's cache: set `tile`
+// to get the same bits everywhere.
 typedef struct pt_settings {
     const pt_variant *variant; // NULL: "nested".
     pt_draw draw;
@@ -329,8 +331,14 @@ typedef struct pt_frame {
 } pt_frame;
 
 // Returns when every pixel is written. Allocates only when a worker needs more than it ever has.
-// Expects the default floating-point environment.
+// The caller's floating-point environment does not affect the picture, and is left as it was.
 pt_status pt_render(pt_renderer *renderer, const pt_frame *frame, pt_error *err);
+
+// Draws many frames in one call, which keeps all threads busy however small each frame is. Their
+// targets must not overlap. If one frame is refused, none is drawn. Of all the `workers`, only the
+// first frame's is used, and covers the whole call.
+pt_status pt_render_frames(pt_renderer *renderer, const pt_frame *frames, uint32_t count,
+                           pt_error *err);
 
 // The tile that suits a frame size, this machine's caches and a number of threads.
 pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_t thread_count);

@@ -1,8 +1,9 @@
 // Clips a window by a polygon: all rows at once, a multiply and a few adds per edge.
 #pragma once
 
+#include "engine/base/scratch.h"
+#include "engine/projection/screen_polygon.h"
 #include "engine/simd/simd.h"
-#include "engine/traversal/state.h"
 
 // An edge bounds each row from one side, and its offset for the other side is out of reach.
 // Two polygons that share an edge get the same bits for it, so each pixel goes to exactly one.
@@ -103,13 +104,13 @@ PT_INLINE pt_clipped pt_clip(pt_window window, const pt_screen_polygon *polygon,
 }
 
 // Clips, and keeps the result until the tile is done. False if it is empty.
-PT_INLINE bool pt_clip_and_keep(pt_walk *walk, pt_window window, const pt_screen_polygon *polygon,
-                                pt_window *out) {
+PT_INLINE bool pt_clip_and_keep(pt_scratch *scratch, pt_window window,
+                                const pt_screen_polygon *polygon, pt_window *out) {
     if (!rects_meet(window.rect, polygon->rect)) return false;
-    pt_span *room = pt_needed(walk, pt_arena_peek(&walk->tile_memory, sizeof(pt_tile_spans)));
+    pt_span *room = pt_needed(scratch, pt_arena_peek(&scratch->tile, sizeof(pt_tile_spans)));
     const pt_clipped result = pt_clip(window, polygon, room);
     if (!result.window.spans) return false;
-    pt_arena_advance(&walk->tile_memory, result.bytes);
+    pt_arena_advance(&scratch->tile, result.bytes);
     *out = result.window;
     return true;
 }

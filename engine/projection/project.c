@@ -173,24 +173,33 @@ pt_rect pt_project_bounds(const pt_viewpoint *viewpoint, const pt_bounds *bounds
     return left < right && top < bottom ? pt_rect_of(left, top, right, bottom) : PT_NO_RECT;
 }
 
-static void list_faces(const pt_world *world, pt_projected_cell *projected, bool walls_first,
-                       float *edges) {
-    const pt_world_cell *cell = &world->cells[projected->cell];
-    const pt_pack *pack = cell->packs;
-    for (uint32_t i = 0; i < cell->faces.count; pack = pt_next_pack(pack)) {
-        pt_rect rects[PT_PACK_SIZE];
-        pt_project_pack(projected->viewpoint, pack, rects, edges);
-        for (uint32_t lane = 0; lane < PT_PACK_SIZE && i < cell->faces.count; lane++, i++) {
-            const pt_face *face = &world->faces[cell->faces.first + i];
-            projected->entries[walls_first ? face->rank : i] = (pt_entry){
-                .polygon = {rects[lane], edges + lane, face->corner_count},
-                .item = cell->faces.first + i,
-                .target = face->target,
-                .role = face->role,
-            };
-        }
+PT_INLINE float *edges_of_cell(const pt_world_cell *cell, pt_projected_cell *projected) {
+    return (float *)((char *)projected + pt_whole_lines(pt_list_bytes(cell)));
+}
+
+PT_INLINE pt_entry entry_of_face(const pt_world *world, uint32_t face, pt_rect rect,
+                                 const float *edges) {
+    const pt_face *source = &world->faces[face];
+    return (pt_entry){{rect, edges, source->corner_count}, face, source->target, source->role};
+}
+
+// Projects and lists the pack that starts with the cell's face number `first`.
+PT_INLINE void list_pack(const pt_world *world, pt_projected_cell *projected, const pt_pack *pack,
+                         uint32_t first, bool walls_first, float *edges) {
+    const pt_range faces = world->cells[projected->cell].faces;
+    pt_rect rects[PT_PACK_SIZE];
+    pt_project_pack(projected->viewpoint, pack, rects, edges);
+    for (uint32_t lane = 0, i = first; lane < PT_PACK_SIZE && i < faces.count; lane++, i++)
+        projected->entries[walls_first ? world->faces[faces.first + i].rank : i] =
+            entry_of_face(world, faces.first + i, rects[lane], edges + lane);
+}
+
+void pt_project_face(const pt_world *world, pt_projected_cell *cell, uint32_t index) {
+    const pt_pack *pack = world->cells[cell->cell].packs;
+    float *edges = edges_of_cell(&world->cells[cell->cell], cell);
+    for (uint32_t i = PT_PACK_SIZE; i <= index; i += PT_PACK_SIZE, pack = pt_next_pack(pack))
         edges += pack->corner_count * PT_EDGE_FLOATS;
-    }
+    list_pack(world, cell, pack, index & -(uint32_t)PT_PACK_SIZE, false, edges);
 }
 
 static void list_clusters(const pt_world *world, pt_projected_cell *projected) {
@@ -210,22 +219,21 @@ static void list_clusters(const pt_world *world, pt_projected_cell *projected) {
     }
 }
 
-pt_projected_cell *pt_project_cell(pt_walk *walk, const pt_viewpoint *viewpoint, uint32_t cell,
-                                   bool walls_first, pt_projected_slot *slot) {
-    const pt_world_cell *source = &walk->world->cells[cell];
-    const uint32_t count = source->faces.count + source->clusters.count;
-    const size_t list_bytes = pt_whole_lines(sizeof(pt_projected_cell) + count * sizeof(pt_entry));
-    const size_t edge_bytes = source->pack_corners * sizeof(float[PT_EDGE_FLOATS]);
-    pt_arena *memory =
-        viewpoint->bounces ? &walk->bounce_memory[viewpoint->bounces - 1] : &walk->view_memory;
-    pt_projected_cell *projected = pt_needed(walk, pt_arena_take(memory, list_bytes + edge_bytes));
-    *projected = (pt_projected_cell){.viewpoint = viewpoint,
-                                     .cell = cell,
-                                     .entry_count = count,
-                                     .wall_count = source->wall_count,
-                                     .face_count = source->faces.count};
-    list_faces(walk->world, projected, walls_first, (float *)((char *)projected + list_bytes));
-    list_clusters(walk->world, projected);
-    *slot = (pt_projected_slot){viewpoint->serial, projected};
-    return projected;
+void pt_project_cell(const pt_world *world, const pt_viewpoint *viewpoint, uint32_t cell,
+                     pt_listing listing, pt_projected_cell *out) {
+    const pt_world_cell *source = &world->cells[cell];
+    *out = (pt_projected_cell){viewpoint, cell, pt_entry_count(source), source->wall_count,
+                               source->faces.count};
+    list_clusters(world, out);
+    if (listing == PT_LIST_UNPROJECTED) {
+        for (uint32_t i = 0; i < source->faces.count; i++)
+            out->entries[i] = entry_of_face(world, source->faces.first + i, PT_NO_RECT, NULL);
+        return;
+    }
+    const pt_pack *pack = source->packs;
+    float *edges = edges_of_cell(source, out);
+    for (uint32_t i = 0; i < source->faces.count; i += PT_PACK_SIZE, pack = pt_next_pack(pack)) {
+        list_pack(world, out, pack, i, listing == PT_LIST_WALLS_FIRST, edges);
+        edges += pack->corner_count * PT_EDGE_FLOATS;
+    }
 }

@@ -1,8 +1,8 @@
 // Puts polygons on the screen.
 #pragma once
 
+#include "engine/projection/projected_cell.h"
 #include "engine/simd/simd.h"
-#include "engine/traversal/state.h"
 
 // Fills a rectangle per lane, and PT_EDGE_FLOATS floats per corner of the pack.
 #define pt_project_pack PT_KERNEL(pt_project_pack)
@@ -13,7 +13,11 @@ void pt_project_pack(const pt_viewpoint *viewpoint, const pt_pack *pack,
 #define pt_project_bounds PT_KERNEL(pt_project_bounds)
 pt_rect pt_project_bounds(const pt_viewpoint *viewpoint, const pt_bounds *bounds);
 
-// Makes the sight of a cell and remembers it in `slot`.
+// Fills `out`, which has pt_projected_bytes.
 #define pt_project_cell PT_KERNEL(pt_project_cell)
-pt_projected_cell *pt_project_cell(pt_walk *walk, const pt_viewpoint *viewpoint, uint32_t cell,
-                                   bool walls_first, pt_projected_slot *slot);
+void pt_project_cell(const pt_world *world, const pt_viewpoint *viewpoint, uint32_t cell,
+                     pt_listing listing, pt_projected_cell *out);
+
+// Projects a face of a cell that was listed with PT_LIST_UNPROJECTED, and the others of its pack.
+#define pt_project_face PT_KERNEL(pt_project_face)
+void pt_project_face(const pt_world *world, pt_projected_cell *cell, uint32_t index);

@@ -46,6 +46,10 @@ PT_INLINE int32_t end_of(pt_span span) { return (int16_t)(span >> 16); }
 
 enum { PT_ROW_GROUP = 16 };
 
+typedef struct pt_tile_spans {
+    _Alignas(64) pt_span rows[PT_MAX_TILE_HEIGHT];
+} pt_tile_spans;
+
 // The spans start at the row group that holds the top row. Only the vectors of rows that meet
 // `rect` are set. `rect` may be wider than the spans, but its top and bottom rows are open.
 typedef struct pt_window {

@@ -3,6 +3,7 @@
 #include "engine/base/arena.h"
 #include "engine/base/clock.h"
 #include "engine/base/error.h"
+#include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -71,6 +72,7 @@ static void wait_for_news(pt_pool *pool, uint64_t last_run) {
 static void *serve(void *argument) {
     const member *self = argument;
     pt_pool *pool = self->pool;
+    fesetenv(FE_DFL_ENV); // A thread starts with its creator's.
     for (uint64_t last_run = 0;;) {
         wait_for_news(pool, last_run);
         if (atomic_load(&pool->stopping)) return NULL;

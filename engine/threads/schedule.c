@@ -15,7 +15,7 @@ static uint32_t queue_size(const pt_schedule *schedule, uint32_t owner) {
     return (schedule->tile_count + schedule->worker_count - 1 - owner) / schedule->worker_count;
 }
 
-// Relaxed order is enough here: the pool's gate publishes the deal and the pixels.
+// Relaxed order is enough here: the pool's gate publishes the queues and the pixels.
 void pt_schedule_distribute(pt_schedule *schedule, uint32_t tile_count) {
     schedule->tile_count = tile_count;
     for (uint32_t i = 0; i < schedule->worker_count; i++)

@@ -1,8 +1,9 @@
 // Hands out a frame's tiles.
 //
-// Tiles are dealt in turn, the same way every frame, so a tile's pixels stay in one core's cache
-// and the costly ones at the horizon are shared out. A worker takes its own from the middle of the
-// frame outward, so that the cheap ones come last, and then takes others' from the far end.
+// Each worker has a queue, and tiles go to the queues in turn, the same way every frame. So a
+// tile's pixels stay in one core's cache, and the costly tiles at the horizon are shared out. A
+// worker starts in the middle of the frame, so that its cheap tiles come last. When its queue is
+// empty, it steals from the back of another worker's.
 #pragma once
 
 #include "engine/base/arena.h"

@@ -1,7 +1,7 @@
 // Chooses among the builds of the kernels.
 #pragma once
 
-#include "engine/tile/worker.h"
+#include "engine/tile/view.h"
 
 // The kernels, and each variant, are compiled once for each of these.
 #ifdef __x86_64__

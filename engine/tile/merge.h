@@ -13,7 +13,7 @@ PT_INLINE vu joined_spans(vu a, vu b) {
 PT_INLINE void widen_to_tile(pt_walk *walk, pt_rect tile, pt_draw_item *wall) {
     const int32_t first_row = top_of(tile), rows = bottom_of(tile) - first_row;
     const pt_window old = wall->window;
-    pt_span *spans = pt_tile_memory(walk, (size_t)rows * sizeof *spans);
+    pt_span *spans = pt_tile_memory(&walk->scratch, (size_t)rows * sizeof *spans);
     for (int32_t y = 0; y < rows; y += PT_LANES) store_u(spans + y, splat_u(PT_NO_SPAN));
     for (int32_t y = top_of(old.rect) & -PT_LANES; y < bottom_of(old.rect); y += PT_LANES)
         store_u(spans + (y - first_row), load_u(spans_at(old, y)));

@@ -51,7 +51,8 @@ static void render_clipped(pt_worker *worker, const pt_pass *pass) {
     walk_cells(worker, *pass);
     paint_clipped(worker, 0);
     if (pt_walls_tile_exactly(walls, pass->bounds)) return;
-    uint64_t *misfits = pt_tile_memory(&worker->walk, canvas->strip_count * sizeof *misfits);
+    uint64_t *misfits =
+        pt_tile_memory(&worker->walk.scratch, canvas->strip_count * sizeof *misfits);
     pt_find_gaps_and_overlaps(canvas, walls, misfits);
     pt_repair_pixels(worker, pass, misfits, 0);
     paint_clipped(worker, PT_ID_REPAIRED);
@@ -66,14 +67,14 @@ typedef struct claim {
 static claim *claim_openings(pt_worker *worker) {
     pt_walk *walk = &worker->walk;
     pt_tile *canvas = &worker->canvas;
-    claim *claims = pt_tile_memory(walk, walk->openings.count * sizeof *claims);
+    claim *claims = pt_tile_memory(&walk->scratch, walk->openings.count * sizeof *claims);
     for (uint32_t i = 0; i < walk->openings.count; i++) {
         pt_claim_opening(worker, &walk->openings.items[i]);
         pt_strips won = canvas->strips;
         const size_t place_bytes = won.count * sizeof *won.places;
         const size_t mask_bytes = won.count * sizeof *won.masks;
-        won.places = memcpy(pt_tile_memory(walk, place_bytes), won.places, place_bytes);
-        won.masks = memcpy(pt_tile_memory(walk, mask_bytes), won.masks, mask_bytes);
+        won.places = memcpy(pt_tile_memory(&walk->scratch, place_bytes), won.places, place_bytes);
+        won.masks = memcpy(pt_tile_memory(&walk->scratch, mask_bytes), won.masks, mask_bytes);
         claims[i] = (claim){walk->openings.items[i], won};
     }
     // The last to win a pixel keeps it, and its depth is forgotten for the view beyond.
@@ -122,14 +123,15 @@ static void render_whole(pt_worker *worker, const pt_pass *pass) {
 static pt_window window_of(pt_walk *walk, pt_rect tile) {
     const int32_t height = bottom_of(tile) - top_of(tile);
     const vi span = splat_i((int32_t)pt_span_of(left_of(tile), right_of(tile)));
-    pt_span *spans = pt_tile_memory(walk, (size_t)height * sizeof *spans);
+    pt_span *spans = pt_tile_memory(&walk->scratch, (size_t)height * sizeof *spans);
     for (int32_t y = 0; y < height; y += PT_LANES)
         store_u(spans + y, (vu)(span | (lane_numbers() + y >= height)));
     return (pt_window){spans, tile};
 }
 
 pt_tile_renderer PT_KERNEL(pt_render_tile);
-void PT_KERNEL(pt_render_tile)(pt_worker *worker) {
+void PT_KERNEL(pt_render_tile)(pt_worker *worker, pt_rect rect) {
+    pt_tile_open(worker, rect);
     const pt_view *view = &worker->view;
     const pt_pass pass = {.viewpoint = &view->viewpoint,
                           .bounds = window_of(&worker->walk, worker->canvas.rect),
@@ -138,4 +140,5 @@ void PT_KERNEL(pt_render_tile)(pt_worker *worker) {
         render_clipped(worker, &pass);
     else
         render_whole(worker, &pass);
+    pt_tile_close(worker);
 }

@@ -7,7 +7,7 @@
 enum { LIST_SLACK = 16 };
 
 static void *view_memory(pt_walk *walk, size_t count, size_t size) {
-    return pt_needed(walk, pt_arena_take(&walk->view_memory, count * size));
+    return pt_needed(&walk->scratch, pt_arena_take(&walk->scratch.view, count * size));
 }
 
 static pt_strips strip_list(pt_walk *walk, size_t capacity) {
@@ -18,10 +18,11 @@ static pt_strips strip_list(pt_walk *walk, size_t capacity) {
 
 void pt_worker_begin(pt_worker *worker, const pt_view *view) {
     pt_walk *walk = &worker->walk;
-    if (!pt_walk_prepare(walk, view->world)) pt_needed(walk, NULL);
+    if (!pt_walk_prepare(walk, view->world)) pt_needed(&walk->scratch, NULL);
     worker->view = *view;
     worker->view.viewpoint.serial = ++walk->serial;
     walk->limits = view->limits;
+    walk->way_from_eye = pt_view_memory(&walk->scratch, (view->limits.depth + 1) * sizeof(void *));
     walk->outlines_portals = view->overlay == PT_OVERLAY_PORTALS;
 
     pt_tile *canvas = &worker->canvas;
@@ -67,7 +68,7 @@ void pt_tile_open(pt_worker *worker, pt_rect tile) {
     canvas->ids = plane_for(worker, view->target.ids, canvas->spare_ids);
     if (view->overlay == PT_OVERLAY_OVERDRAW)
         memset(canvas->layers, 0, (size_t)canvas->strip_count * 64);
-    pt_arena_reset(&worker->walk.tile_memory);
+    pt_arena_reset(&worker->walk.scratch.tile);
     worker->walk.portals.count = 0;
 }
 

@@ -1,28 +1,7 @@
 // What one thread needs to render tiles.
 #pragma once
 
-#include "engine/traversal/state.h"
-
-typedef struct pt_worker pt_worker;
-
-// Renders the open tile. Leaves through walk.out_of_memory if it must.
-typedef void pt_tile_renderer(pt_worker *worker);
-
-// A frame's settings, resolved. All workers read it.
-typedef struct pt_view {
-    const pt_world *world;
-    pt_target target; // The stride is not 0.
-    pt_viewpoint viewpoint;
-    uint32_t eye_cell;
-    pt_limits limits;
-    pt_size tile;
-    pt_draw draw;
-    pt_shading shading;
-    pt_overlay overlay;
-    pt_traversal *traversal;
-    pt_tile_renderer *render_tile;
-    bool counting, profiling;
-} pt_view;
+#include "engine/tile/view.h"
 
 // Pixels to fill, as strips. A place is x | y << 16.
 typedef struct pt_strips {
@@ -97,7 +76,7 @@ struct pt_worker {
     uint32_t index;
 };
 
-// Readies a worker for a frame. Leaves through walk.out_of_memory if it must.
+// Readies a worker for a frame. Leaves through walk.scratch.out_of_memory if it must.
 void pt_worker_begin(pt_worker *worker, const pt_view *view);
 
 void pt_tile_open(pt_worker *worker, pt_rect tile);

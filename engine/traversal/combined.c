@@ -2,7 +2,7 @@
 // test is handed to `draw`.
 #include "engine/traversal/walk.h"
 
-static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {
+static void visit(pt_walk *walk, pt_visit cell, pt_frustum frustum) {
     for (uint32_t i = 0, count = begin_visit(walk, cell); i < count; i++) {
         pt_candidate p = polygon_of(walk, cell, i);
         if (is_portal(&p) && inside(frustum, &p))
@@ -12,4 +12,4 @@ static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {
     }
 }
 
-static void traverse(pt_walk *walk, pt_visit start, pt_window tile) { visit(walk, start, tile); }
+static void traverse(pt_walk *walk, pt_visit start, pt_frustum tile) { visit(walk, start, tile); }

@@ -1,7 +1,7 @@
 // The loop that tests every polygon first, and asks what it is afterwards.
 #include "engine/traversal/walk.h"
 
-static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {
+static void visit(pt_walk *walk, pt_visit cell, pt_frustum frustum) {
     for (uint32_t i = 0, count = begin_visit(walk, cell); i < count; i++) {
         pt_candidate p = polygon_of(walk, cell, i);
         if (inside(frustum, &p)) {
@@ -13,4 +13,4 @@ static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {
     }
 }
 
-static void traverse(pt_walk *walk, pt_visit start, pt_window tile) { visit(walk, start, tile); }
+static void traverse(pt_walk *walk, pt_visit start, pt_frustum tile) { visit(walk, start, tile); }

@@ -1,5 +1,5 @@
 // Walls, portals and clusters in separate lists, so that no polygon is asked what it is.
-#define PT_WALLS_FIRST 1
+#define PT_LISTING PT_LIST_WALLS_FIRST
 #include "engine/traversal/walk.h"
 
 PT_INLINE void draw_those_inside(pt_walk *walk, pt_visit cell, pt_window frustum, pt_range list,

@@ -17,7 +17,7 @@ static bool may_hit(const pt_bounds *bounds, pt_vec3 eye, pt_vec3 ray) {
 }
 
 static pt_window one_pixel(pt_walk *walk, int32_t x, int32_t y) {
-    pt_span *spans = pt_tile_memory(walk, PT_ROW_GROUP * sizeof *spans);
+    pt_span *spans = pt_tile_memory(&walk->scratch, PT_ROW_GROUP * sizeof *spans);
     for (int32_t i = 0; i < PT_ROW_GROUP; i++)
         spans[i] = group_of(y) + i == y ? pt_span_of(x, x + 1) : PT_NO_SPAN;
     return (pt_window){spans, pt_rect_of(x, y, x + 1, y + 1)};

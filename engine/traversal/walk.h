@@ -1,159 +1,22 @@
-// The vocabulary of a traversal variant.
+// What a traversal variant includes. The variant then defines `traverse`.
 //
-// A variant includes this header and defines `traverse`. The build compiles it once for each
-// instruction set, each draw mode (PT_WHOLE), and with and without counters (PT_COUNTING).
+// The build compiles it once for each instruction set, each draw mode (PT_WHOLE), and with and
+// without counters (PT_COUNTING). PT_FRUSTUM names the header of a kind of frustum, which defines
+// pt_frustum, begin_visit, inside, clip, draw, frustum_of_pass and finish_walk.
 #pragma once
 
-#include "engine/projection/clip.h"
-#include "engine/projection/project.h"
-#include <assert.h>
-
-// A variant that defines this as 1 finds each cell's walls first, then its portals.
-#ifndef PT_WALLS_FIRST
-#define PT_WALLS_FIRST 0
+#ifndef PT_FRUSTUM
+#define PT_FRUSTUM "engine/traversal/frusta/window.h"
 #endif
-
-#define PT_COUNT(walk, counter, amount)                                                            \
-    ((void)(PT_COUNTING && ((walk)->counters.counter += (amount))))
-
-// A cell that the walk has reached, through `depth` openings.
-typedef struct pt_visit {
-    pt_projected_cell *projected; // NULL behind an opening that this pass does not enter.
-    uint32_t depth;
-} pt_visit;
-
-// An entry of a cell's list, and what `inside` found out about it.
-typedef struct pt_candidate {
-    pt_walk *walk;
-    pt_visit cell;
-    pt_entry *entry;
-    pt_window cut; // Its part of the frustum. `spans` is NULL until `inside` has found one.
-} pt_candidate;
+#include PT_FRUSTUM
 
 // Draws what the pass can see from the cell that it starts in.
-static void traverse(pt_walk *walk, pt_visit start, pt_window tile);
-
-PT_INLINE pt_projected_cell *projected_cell(pt_walk *walk, const pt_viewpoint *viewpoint,
-                                            uint32_t cell) {
-    pt_projected_slot *slot = &(viewpoint->bounces ? walk->bounce_cells : walk->camera_cells)[cell];
-    return slot->viewpoint_serial == viewpoint->serial
-               ? slot->projected
-               : pt_project_cell(walk, viewpoint, cell, PT_WALLS_FIRST, slot);
-}
-
-// Counts a visit, and returns the length of the cell's list.
-PT_INLINE uint32_t begin_visit(pt_walk *walk, pt_visit cell) {
-    if (!cell.projected) return 0;
-    PT_COUNT(walk, cell_visits, 1);
-    return cell.projected->entry_count;
-}
-
-PT_INLINE pt_candidate polygon_of(pt_walk *walk, pt_visit cell, uint32_t index) {
-    assert(cell.projected);
-    return (pt_candidate){.walk = walk, .cell = cell, .entry = &cell.projected->entries[index]};
-}
-
-PT_INLINE bool is_wall(const pt_candidate *p) { return p->entry->role == PT_ROLE_WALL; }
-PT_INLINE bool is_portal(const pt_candidate *p) { return p->entry->role >= PT_ROLE_PORTAL; }
-
-// Under PT_DRAW_CLIPPED each visit owns different pixels, so nothing is ever drawn already.
-PT_INLINE bool is_drawn(const pt_candidate *p) {
-    return PT_WHOLE && p->entry->drawn == p->walk->pass.serial;
-}
-
-PT_INLINE bool cut_to(pt_window window, pt_candidate *p) {
-    PT_COUNT(p->walk, polygon_clips, 1);
-    return pt_clip_and_keep(p->walk, window, &p->entry->polygon, &p->cut);
-}
-
-// Whether the polygon faces the eye and covers a pixel centre of the frustum.
-PT_INLINE bool inside(pt_window frustum, pt_candidate *p) {
-    PT_COUNT(p->walk, frustum_tests, 1);
-    return cut_to(frustum, p);
-}
-
-// The frustum through a portal that is inside. `inside` has done the work.
-PT_INLINE pt_window clip(pt_window frustum, const pt_candidate *p) {
-    (void)frustum;
-    return p->cut;
-}
-
-// Finds the pixels that the draw mode gives a polygon, reusing those from `inside` if it can.
-PT_INLINE bool cut_for_drawing(pt_window frustum, pt_candidate *p) {
-    const pt_window bounds = PT_WHOLE ? p->walk->pass.bounds : frustum;
-    return (p->cut.spans && bounds.spans == frustum.spans) || cut_to(bounds, p);
-}
-
-PT_INLINE void record(const pt_candidate *p, pt_draw_list *list, pt_draw_kind kind) {
-    pt_add_draw_item(p->walk, list,
-                     (pt_draw_item){p->cut, p->cell.projected->viewpoint, p->entry->item,
-                                    (uint16_t)(p->cell.depth + 1), (uint16_t)kind});
-}
-
-// Only the overlay shows portals. It runs on the counting build, so timed code has no trace of it.
-PT_INLINE void outline_portal(pt_candidate p, pt_draw_kind kind) {
-    if (!PT_COUNTING || !p.walk->outlines_portals) return;
-    if (p.cut.spans || pt_clip_and_keep(p.walk, p.walk->pass.bounds, &p.entry->polygon, &p.cut))
-        record(&p, &p.walk->portals, kind);
-}
-
-// A cluster is in the lists of all the cells that it touches.
-PT_INLINE bool first_time_for_cluster(const pt_candidate *p) {
-    uint64_t *last = &p->walk->cluster_passes[p->entry->item];
-    const bool first = *last != p->walk->serial;
-    *last = p->walk->serial;
-    return first;
-}
-
-PT_INLINE void draw_as(pt_role role, pt_window frustum, pt_candidate *p) {
-    pt_walk *walk = p->walk;
-    if (PT_WHOLE) p->entry->drawn = walk->pass.serial;
-    if (role == PT_ROLE_WALL) {
-        PT_COUNT(walk, polygons_drawn, 1);
-        if (cut_for_drawing(frustum, p)) record(p, &walk->walls, PT_ITEM_PLAIN);
-    } else if (role == PT_ROLE_CLUSTER) {
-        if (PT_WHOLE && !first_time_for_cluster(p)) return;
-        PT_COUNT(walk, polygons_drawn, walk->world->clusters[p->entry->item].faces.count);
-        if (cut_for_drawing(frustum, p)) record(p, &walk->clusters, PT_ITEM_PLAIN);
-    } else {
-        PT_COUNT(walk, portals_drawn, 1);
-        outline_portal(*p, PT_ITEM_HANDED_TO_DRAW);
-    }
-}
-
-// Queues the polygon's spans for filling. A face that is turned away has none.
-PT_INLINE void draw(pt_window frustum, pt_candidate *p) { draw_as(p->entry->role, frustum, p); }
-
-// Mirrors, teleports, and openings past the limits.
-__attribute__((noinline, unused)) static pt_projected_cell *cell_beyond_opening(pt_candidate p) {
-    pt_walk *walk = p.walk;
-    const pt_viewpoint *viewpoint = p.cell.projected->viewpoint;
-    const bool passes = pt_may_pass(walk, viewpoint, p.cell.depth, p.entry->role);
-    if (PT_WHOLE) {
-        if (p.entry->opened == walk->pass.serial) return NULL;
-        p.entry->opened = walk->pass.serial;
-        if (!cut_to(walk->pass.bounds, &p)) return NULL;
-    }
-    PT_COUNT(walk, cutoffs, !passes);
-    record(&p, passes ? &walk->openings : &walk->walls, passes ? PT_ITEM_PLAIN : PT_ITEM_CUTOFF);
-    if (!passes || PT_WHOLE) return NULL;
-    return projected_cell(walk, pt_walk_viewpoint_through(walk, viewpoint, p.entry->item),
-                          p.entry->target);
-}
-
-PT_INLINE pt_visit cell_behind(const pt_candidate *p) {
-    outline_portal(*p, PT_ITEM_PLAIN);
-    const bool plain = p->entry->role == PT_ROLE_PORTAL && p->cell.depth < p->walk->limits.depth;
-    if (__builtin_expect(!plain, 0)) return (pt_visit){cell_beyond_opening(*p), p->cell.depth + 1};
-    pt_projected_cell *projected =
-        projected_cell(p->walk, p->cell.projected->viewpoint, p->entry->target);
-    return (pt_visit){p->cut.spans && pt_is_repeat(p->walk, projected, p->cut) ? NULL : projected,
-                      p->cell.depth + 1};
-}
+static void traverse(pt_walk *walk, pt_visit start, pt_frustum tile);
 
 pt_traversal PT_TRAVERSAL;
 void PT_TRAVERSAL(pt_walk *walk) {
     const pt_pass *pass = &walk->pass;
-    traverse(walk, (pt_visit){projected_cell(walk, pass->viewpoint, pass->cell), pass->depth},
-             pass->bounds);
+    const pt_visit start = {projected_cell(walk, pass->viewpoint, pass->cell), pass->depth};
+    traverse(walk, start, frustum_of_pass(walk));
+    finish_walk(walk, start);
 }

@@ -4,6 +4,7 @@
 #include "tests/testing.h"
 
 #include <fenv.h>
+#include <string.h>
 
 enum { WIDTH = 323, HEIGHT = 181, STRIDE = 331, GUARD = 0x12345678 };
 
@@ -61,9 +62,11 @@ static void threads_and_tiles_do_not_change_a_picture(void **state) {
     (void)state;
     const pt_size tiles[] = {
         {16, 16}, {48, 32}, {320, 176}, {PT_MAX_TILE_WIDTH, PT_MAX_TILE_HEIGHT}};
-    for (uint32_t i = 0; i < 4; i++)
+    for (uint32_t i = 0; i < 4; i++) {
         assert_int_equal(hash_of_tour((pt_settings){.tile = tiles[i]}, 7 - i),
                          PINNED[PT_SHADING_NEAREST]);
+        assert_int_equal(hash_of_tour((pt_settings){0}, 2 << i), PINNED[PT_SHADING_NEAREST]);
+    }
 }
 
 static void each_variant_that_clips_draws_the_pinned_picture(void **state) {
@@ -85,9 +88,69 @@ static void each_variant_drawing_whole_agrees_across_instruction_sets_and_thread
     }
 }
 
+static void the_callers_rounding_mode_is_kept_and_changes_no_picture(void **state) {
+    (void)state;
+    static boxes source;
+    static uint32_t pixels[2][HEIGHT * WIDTH];
+    boxes_furnished(&source);
+    pt_world *world = boxes_compile(&source);
+    for (int i = 0; i < 2; i++) {
+        const int mode = i ? FE_UPWARD : FE_TONEAREST;
+        const pt_frame frame = {.world = world,
+                                .camera = {{1, 2, 1.5}, 5, 8, 0, 100},
+                                .target = {.pixels = pixels[i], .size = {WIDTH, HEIGHT}}};
+        pt_renderer *renderer;
+        fesetround(mode);
+        assert_int_equal(pt_renderer_create(&(pt_options){.thread_count = 3}, &renderer, NULL),
+                         PT_OK);
+        assert_int_equal(pt_render(renderer, &frame, NULL), PT_OK);
+        assert_int_equal(fegetround(), mode);
+        fesetround(FE_TONEAREST);
+        pt_renderer_destroy(renderer);
+    }
+    assert_memory_equal(pixels[0], pixels[1], sizeof pixels[0]);
+    pt_world_destroy(world);
+}
+
+static void frames_drawn_together_equal_those_drawn_alone(void **state) {
+    (void)state;
+    enum { COUNT = 9 };
+    static boxes source;
+    static uint32_t together[COUNT][HEIGHT * WIDTH], alone[HEIGHT * WIDTH];
+    boxes_furnished(&source);
+    pt_world *world = boxes_compile(&source);
+    pt_renderer *renderer;
+    assert_int_equal(pt_renderer_create(&(pt_options){.thread_count = 3}, &renderer, NULL), PT_OK);
+    pt_frame frames[COUNT];
+    pt_counters sum = {0}, expected = {0};
+    for (uint32_t i = 0; i < COUNT; i++)
+        frames[i] = (pt_frame){.world = world,
+                               .camera = {{1, 2, 1.5}, 40.0 * i},
+                               .target = {.pixels = together[i], .size = {WIDTH - 30 * i, HEIGHT}},
+                               .settings.tile = {64, 48},
+                               .counters = &sum};
+    assert_int_equal(pt_render_frames(renderer, frames, COUNT, NULL), PT_OK);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        frames[i].target.pixels = alone;
+        frames[i].counters = &expected;
+        assert_int_equal(pt_render(renderer, &frames[i], NULL), PT_OK);
+        assert_memory_equal(alone, together[i],
+                            frames[i].target.size.width * sizeof *alone * HEIGHT);
+    }
+    assert_memory_equal(&sum, &expected, sizeof sum);
+    pt_error error;
+    frames[4].camera.position.z = 1e3;
+    assert_int_equal(pt_render_frames(renderer, frames, COUNT, &error), PT_BAD_ARGUMENT);
+    assert_non_null(strstr(error.message, "frame 4: the camera"));
+    pt_renderer_destroy(renderer);
+    pt_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_instruction_set_draws_the_pinned_pictures),
+        cmocka_unit_test(the_callers_rounding_mode_is_kept_and_changes_no_picture),
+        cmocka_unit_test(frames_drawn_together_equal_those_drawn_alone),
         cmocka_unit_test(threads_and_tiles_do_not_change_a_picture),
         cmocka_unit_test(each_variant_that_clips_draws_the_pinned_picture),
         cmocka_unit_test(each_variant_drawing_whole_agrees_across_instruction_sets_and_threads),

@@ -104,9 +104,9 @@ static void each_tile_is_claimed_once_whoever_turns_up(void **state) {
     }
 }
 
-static void a_replay_follows_the_deal_and_the_stealing(void **state) {
+static void a_replay_follows_the_queues_and_the_stealing(void **state) {
     (void)state;
-    // Worker 1 is dealt tiles 3, 5 and 1, and is still on the first when worker 0 is done.
+    // Worker 1 gets tiles 3, 5 and 1, and is still on the first when worker 0 is done.
     const double seconds[] = {1, 1, 1, 8, 2, 4};
     assert_true(pt_replay_schedule(seconds, 6, 1) == 17);
     assert_true(pt_replay_schedule(seconds, 6, 2) == 9);
@@ -135,7 +135,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_binding_that_the_system_refuses_is_recorded, forget_machine),
         cmocka_unit_test(only_the_cpus_of_the_calling_thread_are_used),
         cmocka_unit_test(each_tile_is_claimed_once_whoever_turns_up),
-        cmocka_unit_test(a_replay_follows_the_deal_and_the_stealing),
+        cmocka_unit_test(a_replay_follows_the_queues_and_the_stealing),
         cmocka_unit_test(the_default_tile_gives_many_workers_several_each),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,7 +31,7 @@ static bool has_vertex_inside(pt_window frustum, const pt_candidate *p) {
 }
 
 static pt_window without_last_column(pt_walk *walk, pt_window window) {
-    pt_tile_spans *narrowed = pt_tile_memory(walk, sizeof *narrowed);
+    pt_tile_spans *narrowed = pt_tile_memory(&walk->scratch, sizeof *narrowed);
     memset(narrowed, 0xff, sizeof *narrowed);
     for (int32_t y = top_of(window.rect); y < bottom_of(window.rect); y++) {
         const pt_span span = *spans_at(window, y);
@@ -46,9 +46,10 @@ static pt_window without_last_column(pt_walk *walk, pt_window window) {
 static void show_both_sides(const pt_candidate *p) {
     const pt_pack_slot slot = slot_of(p);
     const size_t bytes = pt_pack_bytes(slot.pack->corner_count);
-    pt_pack *pack = memcpy(pt_tile_memory(p->walk, bytes), slot.pack, bytes);
+    pt_pack *pack = memcpy(pt_tile_memory(&p->walk->scratch, bytes), slot.pack, bytes);
     pack->back_shows[slot.lane] = 1;
-    float *edges = pt_tile_memory(p->walk, pack->corner_count * sizeof(float[PT_EDGE_FLOATS]));
+    float *edges =
+        pt_tile_memory(&p->walk->scratch, pack->corner_count * sizeof(float[PT_EDGE_FLOATS]));
     pt_rect rects[PT_PACK_SIZE];
     pt_project_pack(p->cell.projected->viewpoint, pack, rects, edges);
     p->entry->polygon.rect = rects[slot.lane];
@@ -56,7 +57,8 @@ static void show_both_sides(const pt_candidate *p) {
 }
 
 static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {
-    if (planted == VISITED_FLAG && cell.projected && !first_time(walk, &cell.projected->marks.pass))
+    if (planted == VISITED_FLAG && cell.projected &&
+        !first_time(walk, &marks_of(cell.projected)->pass))
         return;
     for (uint32_t i = 0, count = begin_visit(walk, cell); i < count; i++) {
         pt_candidate p = polygon_of(walk, cell, i);
@@ -67,7 +69,8 @@ static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {
             const pt_window beyond = clip(frustum, &p);
             visit(walk, cell_behind(&p),
                   planted == SMALL_WINDOW ? without_last_column(walk, beyond) : beyond);
-        } else if (planted == SHARED_FLAG ? first_time(walk, &p.entry->drawn) : !is_drawn(&p)) {
+        } else if (planted == SHARED_FLAG ? first_time(walk, &polygon_marks_of(&p)->drawn)
+                                          : !is_drawn(&p)) {
             draw(frustum, &p);
         }
     }

@@ -1,6 +1,11 @@
 // The classic frustum, as in the thesis and Doom 3: planes through the eye. A portal is clipped
 // against them in space, and the edges of what is left make the next planes.
-#include "engine/traversal/conservative.h"
+#pragma once
+
+#define PT_LISTING PT_LIST_UNPROJECTED
+typedef const struct pt_planes *pt_frustum;
+
+#include "engine/traversal/frusta/loose.h"
 
 // A frustum that would need more keeps the planes of the one before it, which hold it.
 enum { MAX_PLANES = 16, MAX_POINTS = 3 * MAX_PLANES };
@@ -8,11 +13,10 @@ enum { MAX_PLANES = 16, MAX_POINTS = 3 * MAX_PLANES };
 // Radians. A portal that only touches a plane must not pass, or grids are walked along their seams.
 static const double GRAZING = 1e-10;
 
-typedef struct frustum {
+typedef struct pt_planes {
     double x[MAX_PLANES], y[MAX_PLANES], z[MAX_PLANES]; // Unit normals; zero past `count`.
     uint32_t count;
-    pt_rect rect; // Of the tile: the polygons' rectangles are there, and reject most of them.
-} frustum;
+} pt_planes;
 
 // Relative to the eye.
 typedef struct polygon {
@@ -20,14 +24,14 @@ typedef struct polygon {
     uint32_t count;
 } polygon;
 
-PT_INLINE void add_plane(frustum *planes, pt_vec3 normal) {
+PT_INLINE void add_plane(pt_planes *planes, pt_vec3 normal) {
     planes->x[planes->count] = normal.x;
     planes->y[planes->count] = normal.y;
     planes->z[planes->count++] = normal.z;
 }
 
 // A bit for each plane that the point is outside.
-PT_INLINE uint32_t planes_failed(const frustum *planes, pt_vec3 point) {
+PT_INLINE uint32_t planes_failed(const pt_planes *planes, pt_vec3 point) {
     uint32_t bits = 0;
     for (uint32_t i = 0; i < planes->count; i += PT_DOUBLE_LANES) {
         const vd height = load_d(&planes->x[i]) * point.x + load_d(&planes->y[i]) * point.y +
@@ -35,25 +39,6 @@ PT_INLINE uint32_t planes_failed(const frustum *planes, pt_vec3 point) {
         bits |= less_bits_d(height, splat_d(0)) << i;
     }
     return bits;
-}
-
-// False if one plane has all the corners outside it. Sets the planes that have some outside.
-PT_INLINE bool inside_planes(const frustum *planes, const pt_candidate *p, pt_pack_slot slot,
-                             uint32_t *crossed) {
-    if (!inside_rect(planes->rect, p)) return false;
-    const pt_vec3 eye = p->cell.projected->viewpoint->eye;
-    uint32_t all = UINT32_MAX;
-    if (p->entry->role == PT_ROLE_CLUSTER) {
-        const pt_bounds *box = &p->walk->world->clusters[p->entry->item].bounds;
-        for (int i = 0; i < 8; i++) all &= planes_failed(planes, sub(corner_of(box, i), eye));
-        return !all;
-    }
-    for (uint32_t i = 0; i < p->entry->polygon.edge_count; i++) {
-        const uint32_t failed = planes_failed(planes, sub(pt_slot_corner(slot, i), eye));
-        all &= failed;
-        *crossed |= failed;
-    }
-    return !all;
 }
 
 static void cut_by_plane(const polygon *whole, pt_vec3 normal, polygon *rest) {
@@ -80,8 +65,8 @@ static void cut_by_plane(const polygon *whole, pt_vec3 normal, polygon *rest) {
 }
 
 // The frustum through a portal; NULL if there is none. Out of line, to keep `visit`'s frame small.
-__attribute__((noinline)) static const frustum *narrowed(const frustum *planes, pt_candidate p,
-                                                         pt_pack_slot slot, uint32_t crossed) {
+__attribute__((noinline)) static const pt_planes *narrowed(const pt_planes *planes, pt_candidate p,
+                                                           pt_pack_slot slot, uint32_t crossed) {
     if (p.entry->polygon.edge_count > MAX_PLANES) return planes;
     PT_COUNT(p.walk, polygon_clips, 1);
     const pt_viewpoint *viewpoint = p.cell.projected->viewpoint;
@@ -98,8 +83,8 @@ __attribute__((noinline)) static const frustum *narrowed(const frustum *planes, 
     if (shape->count < 3) return NULL;
     if (shape->count > MAX_PLANES) return planes;
 
-    frustum *next = pt_tile_memory(p.walk, sizeof *next);
-    *next = (frustum){.rect = planes->rect};
+    pt_planes *next = pt_tile_memory(&p.walk->scratch, sizeof *next);
+    *next = (pt_planes){0};
     for (uint32_t i = 0, before = shape->count - 1; i < shape->count; before = i++) {
         const pt_vec3 point = shape->points[i], normal = cross(point, shape->points[before]);
         const double size = length(normal);
@@ -109,29 +94,42 @@ __attribute__((noinline)) static const frustum *narrowed(const frustum *planes, 
     return next->count >= 3 ? next : planes;
 }
 
-static void visit(pt_walk *walk, pt_budget *budget, pt_visit cell, const frustum *planes) {
-    if (!enter_path(walk, budget, cell)) return;
-    pt_pack_slot slot = {walk->world->cells[cell.projected->cell].packs, 0};
-    for (uint32_t i = 0, count = begin_visit(walk, cell); i < count; i++) {
-        if (i > 0 && i < cell.projected->face_count) slot = pt_next_slot(slot);
-        pt_candidate p = polygon_of(walk, cell, i);
-        uint32_t crossed = 0;
-        if (is_drawn(&p) || !inside_planes(planes, &p, slot, &crossed)) continue;
-        if (!is_portal(&p)) {
-            draw_once(&p);
-            continue;
-        }
-        const frustum *next = narrowed(planes, p, slot, crossed);
-        if (next) visit(walk, budget, cell_behind(&p), next);
-    }
-    leave_path(cell);
+PT_INLINE pt_frustum frustum_of_pass(pt_walk *walk) {
+    pt_planes *sides = pt_tile_memory(&walk->scratch, sizeof *sides);
+    *sides = (pt_planes){0};
+    for (int i = 0; i < 4; i++)
+        add_plane(sides, side_plane(walk->pass.viewpoint, walk->pass.bounds.rect, i));
+    return sides;
 }
 
-static void traverse(pt_walk *walk, pt_visit start, pt_window tile) {
-    frustum sides = {.rect = tile.rect};
-    for (int i = 0; i < 4; i++)
-        add_plane(&sides, side_plane(start.projected->viewpoint, tile.rect, i));
-    pt_budget budget = full_budget();
-    visit(walk, &budget, start, &sides);
-    widen_if_spent(walk, &budget, start);
+PT_INLINE bool box_is_inside(const pt_planes *planes, const pt_bounds *box, pt_vec3 eye) {
+    uint32_t all = UINT32_MAX;
+    for (int i = 0; i < 8; i++) all &= planes_failed(planes, sub(corner_of(box, i), eye));
+    return !all;
+}
+
+// False if the polygon faces away, or one plane has all its corners outside. A portal must also
+// leave something when it is clipped.
+PT_INLINE bool inside(pt_frustum planes, pt_candidate *p) {
+    PT_COUNT(p->walk, frustum_tests, 1);
+    const pt_world *world = p->walk->world;
+    const pt_vec3 eye = p->cell.projected->viewpoint->eye;
+    if (p->entry->role == PT_ROLE_CLUSTER)
+        return box_is_inside(planes, &world->clusters[p->entry->item].bounds, eye);
+    const pt_pack_slot slot = pt_slot_of(world->cells[p->cell.projected->cell].packs, p->index);
+    const pt_vec3 normal = pt_pack_lane(&slot.pack->normal, slot.lane);
+    if (dot(normal, sub(eye, pt_slot_corner(slot, 0))) <= 0) return false;
+    uint32_t all = UINT32_MAX, crossed = 0;
+    for (uint32_t i = 0; i < p->entry->polygon.edge_count; i++) {
+        const uint32_t failed = planes_failed(planes, sub(pt_slot_corner(slot, i), eye));
+        all &= failed;
+        crossed |= failed;
+    }
+    if (all) return false;
+    return !is_portal(p) || (p->beyond = narrowed(planes, *p, slot, crossed));
+}
+
+PT_INLINE pt_frustum clip(pt_frustum planes, const pt_candidate *p) {
+    (void)planes;
+    return p->beyond;
 }

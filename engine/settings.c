@@ -1,4 +1,4 @@
-#include "engine/view.h"
+#include "engine/settings.h"
 
 #include "engine/base/error.h"
 #include "engine/tile/registry.h"
@@ -15,7 +15,6 @@ static uint32_t evened(uint32_t whole, uint32_t side) {
 // CPU fetches past the end of a row, and so takes pixels from the core that draws next to it.
 pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_t thread_count) {
     enum {
-        TILES_PER_WORKER = 4,
         USUAL_CACHE = 512 << 10,
         LOWEST = 48, // The walk of a lower tile costs more than that of a narrower one.
         NARROWEST = 32,
@@ -24,7 +23,8 @@ pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_
                            (uint32_t)clamped(frame_size.height, 1, PT_MAX_FRAME_SIDE)};
     const uint64_t cache = pt_renderer_topology(renderer).l2_bytes;
     const uint64_t most_pixels = (cache ? cache : USUAL_CACHE) / sizeof(uint32_t);
-    const uint64_t least_tiles = thread_count > 1 ? (uint64_t)thread_count * TILES_PER_WORKER : 1;
+    const uint64_t least_tiles =
+        thread_count > 1 ? (uint64_t)thread_count * PT_TILES_PER_WORKER : 1;
     pt_size tile = {evened(frame.width, PT_MAX_TILE_WIDTH), PT_MAX_TILE_HEIGHT};
     while (tile.height > LOWEST && (tile.width * tile.height > most_pixels ||
                                     parts_of(frame.height, tile.height) < least_tiles))
@@ -37,7 +37,7 @@ pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_
     return tile;
 }
 
-static pt_status plan_target(const pt_frame *frame, pt_view *view, pt_error *err) {
+static pt_status resolve_target(const pt_frame *frame, pt_view *view, pt_error *err) {
     const pt_size size = frame->target.size, tile = view->tile;
     view->target = frame->target;
     if (!view->target.stride) view->target.stride = size.width;
@@ -57,7 +57,7 @@ static pt_status plan_target(const pt_frame *frame, pt_view *view, pt_error *err
     return PT_OK;
 }
 
-static pt_status plan_view(const pt_frame *frame, pt_view *view, pt_error *err) {
+static pt_status resolve_camera(const pt_frame *frame, pt_view *view, pt_error *err) {
     const pt_camera *camera = &frame->camera;
     if (!isfinite(camera->yaw) || !isfinite(camera->pitch) || !isfinite(camera->roll))
         return PT_REFUSE(err, "the camera has an angle that is not a finite number");
@@ -73,7 +73,7 @@ static pt_status plan_view(const pt_frame *frame, pt_view *view, pt_error *err) 
     return PT_OK;
 }
 
-static pt_status plan_code(const pt_settings *settings, pt_view *view, pt_error *err) {
+static pt_status resolve_kernels(const pt_settings *settings, pt_view *view, pt_error *err) {
     if ((unsigned)settings->draw > PT_DRAW_WHOLE || (unsigned)settings->shading > PT_SHADING_NONE ||
         (unsigned)settings->overlay > PT_OVERLAY_THREADS)
         return PT_REFUSE(err, "the draw mode, shading or overlay is not one of its enum's values");
@@ -90,8 +90,8 @@ static pt_status plan_code(const pt_settings *settings, pt_view *view, pt_error 
                      settings->draw == PT_DRAW_WHOLE ? "whole" : "clipped");
 }
 
-pt_status pt_view_from_frame(const pt_renderer *renderer, const pt_frame *frame, pt_view *out,
-                             pt_error *err) {
+pt_status pt_view_from_frame(const pt_renderer *renderer, const pt_frame *frame, uint32_t sharers,
+                             pt_view *out, pt_error *err) {
     const pt_settings *settings = &frame->settings;
     if (!frame->world) return PT_REFUSE(err, "the frame has no world");
     *out = (pt_view){
@@ -100,18 +100,18 @@ pt_status pt_view_from_frame(const pt_renderer *renderer, const pt_frame *frame,
                                    : (pt_limits){PT_DEFAULT_DEPTH, PT_DEFAULT_BOUNCES},
         .tile = settings->tile.width || settings->tile.height
                     ? settings->tile
-                    : pt_default_tile(renderer, frame->target.size,
-                                      pt_renderer_topology(renderer).thread_count),
+                    : pt_default_tile(renderer, frame->target.size, sharers),
         .draw = settings->draw,
         .shading = settings->shading,
         .overlay = settings->shading == PT_SHADING_NONE ? PT_OVERLAY_NONE : settings->overlay,
         .counting = frame->counters || settings->overlay == PT_OVERLAY_PORTALS,
-        .profiling = frame->workers || frame->tile_seconds,
+        .counters = frame->counters,
+        .tile_seconds = frame->tile_seconds,
     };
     if (out->limits.depth > PT_MAX_DEPTH || out->limits.bounces > PT_MAX_BOUNCES)
         return PT_REFUSE(err, "the limits are a depth of %u and %u bounces; at most %d and %d",
                          out->limits.depth, out->limits.bounces, PT_MAX_DEPTH, PT_MAX_BOUNCES);
-    pt_status status = plan_code(settings, out, err);
-    if (!status) status = plan_target(frame, out, err);
-    return status ? status : plan_view(frame, out, err);
+    pt_status status = resolve_kernels(settings, out, err);
+    if (!status) status = resolve_target(frame, out, err);
+    return status ? status : resolve_camera(frame, out, err);
 }
