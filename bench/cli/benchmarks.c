@@ -1,5 +1,6 @@
 // The commands `compare`, `run` and `verify`.
 #include "bench/cli/commands.h"
+#include "bench/cli/conclusion.h"
 #include "bench/cli/console.h"
 #include "bench/cli/slowest.h"
 #include "bench/cli/suite.h"
@@ -69,6 +70,10 @@ static pt_status print_outcome(const suite *self, pt_error *err) {
         print_verification(run, wrong_count);
     else if (!self->flags.shown)
         status = print_timing(self, run, err);
+    if (!status && self->setup.builds) status = print_build_differences(stdout, run, err);
+    (void)fflush(stdout);
+    if (option_given(self->chosen, OPTION_REQUIRE) && !requirement_is_met(self->chosen, run))
+        self->chosen->check_failed = true;
     // Alone on the last line, where a script finds it.
     if (!status && self->folder)
         (void)fprintf(self->flags.owns_stdout ? stderr : stdout, "\nThe results are in\n%s\n",

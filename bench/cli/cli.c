@@ -2,6 +2,8 @@
 
 #include "bench/cli/commands.h"
 #include "bench/cli/console.h"
+#include "bench/cli/serve.h"
+#include "bench/measure/build_process.h"
 #include "bench/results/build_info.h"
 #include "bench/viewer/viewer.h"
 #include "scenes/base/failure.h"
@@ -56,6 +58,7 @@ static pt_status perform(const char *name, const char *const *arguments, bool *c
 static pt_status dispatch(const char *const *words, bool *check_failed, pt_error *err) {
     if (!words[0])
         return fail_with(err, PT_BAD_ARGUMENT, "a command is missing; see `portalbench --help`");
+    if (strcmp(words[0], SERVE_ARGUMENT) == 0) return serve_requests(err);
     const bool wants_help = strcmp(words[0], "help") == 0 || strcmp(words[0], "--help") == 0 ||
                             strcmp(words[0], "-h") == 0;
     if (wants_help && words[1])

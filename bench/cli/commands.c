@@ -28,13 +28,16 @@ static const command commands[] = {
      .usage = "[SCENE...] [OPTION...]",
      .details = "Checks every frame against the reference, then times the contenders in shared\n"
                 "rounds. The first variant is the baseline. Exits with 1 if a picture is wrong.\n"
+                "With --against, each variant's baseline is the same one in the other build, and\n"
+                "the defaults are --variant nested --draw clipped --threshold 1.\n"
                 "\n" ABOUT_MATRICES,
      .examples = "  portalbench compare\n"
                  "  portalbench compare maze:rooms=400 freedoom2.wad:MAP12 --budget 120\n"
+                 "  portalbench compare --against ../old/build/portalbench --require not-slower\n"
                  "  portalbench compare grid:side=4..64 --variant all --draw whole\n"
                  "  portalbench compare levels --variant nested --draw clipped --peer llvmpipe\n",
      .most_operands = SIZE_MAX,
-     .takes = TIMING_OPTIONS | TAKES(THRESHOLD),
+     .takes = TIMING_OPTIONS | TAKES(THRESHOLD) | TAKES(AGAINST) | TAKES(REQUIRE),
      .takes_lists = true,
      .out_help = "result folder (default a new one)",
      .defaults = BOTH_WAYS,

@@ -123,11 +123,9 @@ static pt_status list_names(const char *kind, pt_error *err) {
     static const struct {
         const char *kind;
         const name_list *list;
-    } fixed[] = {{"draw", &draw_names},
-                 {"shading", &shading_names},
-                 {"bind", &binding_names},
-                 {"overlay", &overlay_names},
-                 {"topics", &topic_names}};
+    } fixed[] = {{"draw", &draw_names},           {"shading", &shading_names},
+                 {"bind", &binding_names},        {"overlay", &overlay_names},
+                 {"require", &requirement_names}, {"topics", &topic_names}};
     for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) {
         if (strcmp(kind, fixed[i].kind) != 0) continue;
         for (int k = 0; k < fixed[i].list->count; k++) puts(name_of(fixed[i].list, k));

@@ -28,6 +28,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_CAMERA] = {"camera", "CAMERA", "x,y,z,yaw,pitch[,roll[,fov]] in degrees", NULL},
     [OPTION_FRAMES] = {"frames", "N", "that many, spread over the path, or all", "all"},
     [OPTION_OVERLAY] = {"overlay", "NAME", "portals, overdraw, tiles or threads", "none"},
+    [OPTION_AGAINST] = {"against", "OTHER", "another portalbench, as the baseline", NULL},
     [OPTION_ROUNDS] = {"rounds", "N", "timed rounds; a warm-up comes first", NULL},
     [OPTION_BUDGET] = {"budget", "SECONDS", "time for the whole run, in place of --rounds", NULL},
     [OPTION_THRESHOLD] = {"threshold", "PERCENT", "the smallest difference that counts", "2"},
@@ -44,6 +45,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_RESUME] = {"resume", NULL, "go on with the run in --out", NULL},
     [OPTION_DRY_RUN] = {"dry-run", NULL, "list what would run", NULL},
     [OPTION_SHARD] = {"shard", "K/N", "part K of N of the scenes, from 1", NULL},
+    [OPTION_REQUIRE] = {"require", "VERDICT", "exit with 1 unless not-slower, or faster", NULL},
     [OPTION_SCALING] = {"scaling", NULL, "estimate 8, 32 and 128 workers", NULL},
     [OPTION_RECORD] = {"record", "FILE.csv", "where recorded paths go", "path.csv"},
     [OPTION_MAX_SLOWDOWN] = {"max-slowdown", "PERCENT", "also fail if a time grew by more", NULL},
@@ -187,8 +189,12 @@ static bool any_draws_clipped(const axis *variants) {
 }
 
 static pt_status interpret(options *chosen, pt_error *err) {
+    // The default threshold of variants would call a slowdown of 2% no difference half the time.
+    static const char *const against_defaults[OPTION_COUNT] = {
+        [OPTION_VARIANT] = "nested", [OPTION_DRAW] = "clipped", [OPTION_THRESHOLD] = "1"};
     for (option_id id = 0; id < OPTION_COUNT; id++) {
         const char **text = &chosen->texts[id];
+        if (!*text && option_given(chosen, OPTION_AGAINST)) *text = against_defaults[id];
         if (!*text) *text = default_of(chosen->verb, id);
         if (id == OPTION_DRAW && !option_given(chosen, id) &&
             !any_draws_clipped(&chosen->axes.variants))

@@ -21,6 +21,7 @@ typedef enum option_id {
     OPTION_CAMERA,
     OPTION_FRAMES,
     OPTION_OVERLAY,
+    OPTION_AGAINST,
     OPTION_ROUNDS,
     OPTION_BUDGET,
     OPTION_THRESHOLD,
@@ -37,6 +38,7 @@ typedef enum option_id {
     OPTION_RESUME,
     OPTION_DRY_RUN,
     OPTION_SHARD,
+    OPTION_REQUIRE,
     OPTION_SCALING,
     OPTION_RECORD,
     OPTION_MAX_SLOWDOWN,
@@ -49,6 +51,9 @@ typedef uint64_t option_set;
 #define OPTION_BIT(id) (UINT64_C(1) << (id))
 
 const char *option_name(option_id id); // Without dashes.
+
+typedef enum requirement { REQUIRE_NOT_SLOWER, REQUIRE_FASTER } requirement;
+extern const name_list requirement_names;
 
 typedef struct options options;
 
@@ -82,7 +87,7 @@ struct options {
     matrix axes;
     uint32_t frame, frames; // 0 frames: all.
     pt_camera camera;
-    int overlay, binding;
+    int overlay, binding, requirement;
     uint32_t rounds;
     double budget, threshold, max_slowdown;
     uint64_t seed;

@@ -96,6 +96,33 @@ static pt_status find_pending(suite *self, pt_error *err) {
     return PT_OK;
 }
 
+static pt_status open_other_build(suite *self, pt_error *err) {
+    options *chosen = self->chosen;
+    console_catch_interrupts(); // Or Ctrl-C would leave a program that hangs behind.
+    const pt_status status =
+        build_pair_open(&self->builds, chosen->texts[OPTION_AGAINST], console_was_interrupted, err);
+    if (status) return status;
+    chosen->axes.other_build = self->builds.other_greeting;
+    chosen->other_build = build_pair_other(&self->builds);
+
+    // What shapes a scene or a frame, and is no axis of the matrix.
+    static const option_id shared[] = {OPTION_BIND, OPTION_MAX_DEPTH, OPTION_MAX_BOUNCES,
+                                       OPTION_PATH, OPTION_IWAD,      OPTION_PALETTE};
+    const size_t fixed = sizeof shared / sizeof *shared, most = fixed + chosen->files.count;
+    const char **words = arena_allocate(&chosen->storage, most, sizeof *words);
+    if (!words) return fail_no_memory(err);
+    self->builds.options = words;
+    for (size_t i = 0; i < most; i++) {
+        const option_id id = i < fixed ? shared[i] : OPTION_FILE;
+        const char *value = i < fixed ? chosen->texts[id] : chosen->files.items[i - fixed];
+        if (!value) continue;
+        const char *word = arena_format(&chosen->storage, "--%s=%s", option_name(id), value);
+        if (!word) return fail_no_memory(err);
+        words[self->builds.option_count++] = word;
+    }
+    return PT_OK;
+}
+
 static void set_up_experiment(suite *self, task job, double started) {
     const options *chosen = self->chosen;
     // All shards count, so that their rows mean the same when they are merged.
@@ -105,6 +132,7 @@ static void set_up_experiment(suite *self, task job, double started) {
         .job = job,
         .planned = &self->planned,
         .machine = &self->machine,
+        .builds = option_given(chosen, OPTION_AGAINST) ? &self->builds : NULL,
         .limits = chosen->limits,
         .frame_count = chosen->frames,
         .seed = chosen->seed,
@@ -112,6 +140,8 @@ static void set_up_experiment(suite *self, task job, double started) {
         .time_budget = {.rounds = self->flags.rounds ? self->flags.rounds : chosen->rounds,
                         .seconds = chosen->budget,
                         .started = started,
+                        .needs_verdict = option_given(chosen, OPTION_AGAINST) ||
+                                         option_given(chosen, OPTION_REQUIRE),
                         .seconds_each = self->flags.seconds_each,
                         .fewest_rounds = job == TASK_COMPARE ? fewest_rounds_for(miss_chance) : 3},
         .warm_up_seconds = self->flags.warm_up_seconds,
@@ -130,6 +160,7 @@ pt_status suite_open(suite *opened, options *chosen, task job, pt_error *err) {
         status =
             catalog_expand(chosen->operands.items, chosen->operands.count, &opened->scenes, err);
     if (!status) status = bench_context_open(&opened->machine, (pt_binding)chosen->binding, err);
+    if (!status && option_given(chosen, OPTION_AGAINST)) status = open_other_build(opened, err);
     if (!status)
         status = plan_create(&chosen->axes, job, &opened->machine, &chosen->storage,
                              &opened->planned, err);
@@ -146,6 +177,7 @@ pt_status suite_open(suite *opened, options *chosen, task job, pt_error *err) {
 
 void suite_close(suite *closed) {
     gbench_finish();
+    build_pair_close(&closed->builds);
     scene_destroy(closed->loaded);
     result_folder_close(closed->folder);
     results_free(&closed->unsaved);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/cli/benchmark_flags.h"
+#include "bench/measure/build_pair.h"
 #include "bench/measure/experiment.h"
 #include "bench/measure/host.h"
 #include "bench/results/folder.h"
@@ -11,6 +12,7 @@ typedef struct suite {
     benchmark_flags flags;
     catalog scenes; // Of all shards.
     bench_context machine;
+    build_pair builds; // Zeroed without --against.
     plan planned;
     experiment setup;
     load_meter meter;

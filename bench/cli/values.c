@@ -14,6 +14,11 @@ static const char *const bindings[] = {
 
 const name_list binding_names = {bindings, sizeof bindings / sizeof *bindings};
 
+static const char *const requirements[] = {
+    [REQUIRE_NOT_SLOWER] = "not-slower", [REQUIRE_FASTER] = "faster"};
+
+const name_list requirement_names = {requirements, sizeof requirements / sizeof *requirements};
+
 enum { MAX_FIELD = 64 };
 
 // Cuts the next field off `*rest`, which becomes NULL after the last. Blanks around it are dropped,
@@ -234,6 +239,7 @@ pt_status interpret_value(options *chosen, option_id id, bool as_list, pt_error 
     case OPTION_MAX_DEPTH: return parse_count(text, 0, PT_MAX_DEPTH, &chosen->limits.depth, err);
     case OPTION_MAX_BOUNCES:
         return parse_count(text, 0, PT_MAX_BOUNCES, &chosen->limits.bounces, err);
+    case OPTION_REQUIRE: return name_parse(&requirement_names, text, &chosen->requirement, err);
     case OPTION_SHARD: return parse_shard(text, chosen, err);
     case OPTION_MAX_SLOWDOWN: return parse_percent(text, &chosen->max_slowdown, err);
     default: return PT_OK; // A file's name.

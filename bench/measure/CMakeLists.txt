@@ -2,7 +2,8 @@ find_package(benchmark 1.7 REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 add_library(bench_measure STATIC
-            benchmark_file.c budget.c check.c experiment.c findings.c gbench.cpp host.c plan.c context.c
+            benchmark_file.c budget.c build_pair.c build_process.c protocol.c
+            check.c experiment.c findings.c gbench.cpp host.c plan.c context.c
             rows.c scaling.c statistics.c timing.c interleave.c workload.c)
 target_link_libraries(bench_measure PUBLIC bench_results peers reference scenes
                       PRIVATE benchmark::benchmark PkgConfig::XXHASH)

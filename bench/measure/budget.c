@@ -25,6 +25,15 @@ uint32_t budget_rounds(const budget *limits, double seconds_left, double seconds
     if (limits->rounds) return limits->rounds;
     const double affordable = seconds_left / seconds_per_round - 1;
     if (limits->seconds > 0 || limits->seconds_each > 0)
-        return (uint32_t)fmin(fmax(affordable, 1), MAX_BUDGETED_ROUNDS);
+        return (uint32_t)fmin(fmax(affordable, limits->needs_verdict ? limits->fewest_rounds : 1),
+                              MAX_BUDGETED_ROUNDS);
     return (uint32_t)fmax(fmin(affordable, MAX_DEFAULT_ROUNDS), limits->fewest_rounds);
+}
+
+// About as long is spent drawing as starting. Three passes outvote an interruption, which matters
+// less where a pass is long.
+uint32_t budget_passes(double start_seconds, double pass_seconds) {
+    const double long_pass = 0.25, most = 15;
+    const double passes = fmax(start_seconds / pass_seconds, pass_seconds < long_pass ? 3 : 1);
+    return (uint32_t)fmin(passes, most) | 1;
 }

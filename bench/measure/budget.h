@@ -17,6 +17,7 @@ typedef struct budget {
     double seconds_each;
     double started;
     uint32_t fewest_rounds; // What the default gives at least.
+    bool needs_verdict;     // Then a time limit gives that many too.
     size_t groups_left;
     double granted; // The default times of the groups so far.
 } budget;
@@ -26,3 +27,6 @@ double budget_take_share(budget *limits, task job, const group *members, double 
 
 // At least 1. Leaves time for the instrumented pass.
 uint32_t budget_rounds(const budget *limits, double seconds_left, double seconds_per_round);
+
+// With two builds: how many timed passes follow each start of their processes. The number is odd.
+uint32_t budget_passes(double start_seconds, double pass_seconds);

@@ -1,6 +1,8 @@
 // The untimed pass of a trial: hashes, counters and the reference's judgement.
 #include "bench/measure/trial.h"
 
+#include "bench/measure/build_pair.h"
+#include "scenes/base/clock.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/png.h"
 
@@ -85,11 +87,13 @@ static pt_status aim(const trial *current, reference *ref, uint32_t frame, pt_er
 }
 
 pt_status trial_check(trial *current, reference *ref, pt_error *err) {
+    const double start = seconds_now();
     const uint32_t frame_count = current->work->frame_count;
     for (uint32_t frame = 0; frame < frame_count; frame++) {
         pt_status status = ref ? aim(current, ref, frame, err) : PT_OK;
         for (uint32_t i = 0; !status && i < current->members->count; i++) {
             measurement *checked = &current->measurements[i];
+            if (checked->planned->in_other_build) continue;
             status =
                 current->progress.report(current->progress.context, ref ? "verifying" : "counting",
                                          (double)frame / frame_count, err);
@@ -100,11 +104,13 @@ pt_status trial_check(trial *current, reference *ref, pt_error *err) {
         if (status)
             return fail_at(err, status, "frame %u", workload_frame_number(current->work, frame));
     }
-    return PT_OK;
+    return current->builds ? build_pair_check(current, seconds_now() - start, err) : PT_OK;
 }
 
 pt_status trial_save_differences(const trial *current, const measurement *variant, reference *ref,
                                  const char *path, pt_error *err) {
+    if (variant->planned->in_other_build)
+        return build_pair_save_differences(current, variant, path, err);
     const pt_size size = current->target.size;
     uint32_t *marked = calloc((size_t)size.width * size.height, sizeof *marked);
     if (!marked) return fail_no_memory(err);

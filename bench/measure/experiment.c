@@ -1,5 +1,6 @@
 #include "bench/measure/experiment.h"
 
+#include "bench/measure/build_pair.h"
 #include "bench/measure/findings.h"
 #include "bench/measure/gbench.h"
 #include "bench/results/text.h"
@@ -74,6 +75,7 @@ static void end_trial(scene_run *self, trial *current) {
         peer_destroy(current->measurements[i].peer);
         current->measurements[i].peer = NULL;
     }
+    if (current->builds) build_pair_stop(current->builds);
     target_free(&current->target);
     if (current->renderer) pt_renderer_rest(current->renderer);
     self->trials_done++;
@@ -95,8 +97,14 @@ static pt_status warm_up(scene_run *self, trial *current, pt_error *err) {
     } while (seconds_now() < enough);
     if (current->planned_rounds) return PT_OK;
     const double now = seconds_now();
+    double round_seconds = now - start;
+    if (current->builds) {
+        const double start_seconds = current->builds->start_seconds;
+        current->passes_per_round = budget_passes(start_seconds, now - start);
+        round_seconds = start_seconds + (1 + current->passes_per_round) * (now - start);
+    }
     const uint32_t rounds =
-        budget_rounds(&setup->time_budget, current->deadline - now, now - start);
+        budget_rounds(&setup->time_budget, current->deadline - now, round_seconds);
     const uint32_t most = most_rounds(setup, self->work.frame_count);
     current->planned_rounds = rounds < most ? rounds : most;
     return PT_OK;
@@ -181,6 +189,7 @@ static pt_status create_trials(scene_run *self, const catalog_entry *entry, pt_e
                                   .work = &self->work,
                                   .scene_hash = hash,
                                   .limits = &setup->limits,
+                                  .builds = setup->builds,
                                   .progress = {report_check, self},
                                   .seed = setup->seed};
         if (!create_measurements(self, entry, &self->trials[i])) return fail_no_memory(err);
@@ -206,6 +215,7 @@ pt_status experiment_measure(experiment *setup, const catalog_entry *entry, scen
     *benchmark_json = NULL;
     pt_status status = experiment_admits(setup, source, err);
     if (status) return status;
+    if (setup->builds) setup->builds->scene = entry->argument;
     pt_renderer_rest(setup->machine->renderer);
     status = workload_create(source, setup->frame_count, &self.work, err);
     if (!status && setup->job != TASK_RUN)

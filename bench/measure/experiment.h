@@ -9,6 +9,7 @@ typedef struct experiment {
     task job;
     const plan *planned;
     bench_context *machine;
+    build_pair *builds; // NULL without --against.
     pt_limits limits;
     uint32_t frame_count; // 0: all.
     uint64_t seed;

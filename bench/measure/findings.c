@@ -62,11 +62,33 @@ static pt_status report_holes(const experiment *setup, const trial *current,
                 variant->config.scene, variant->config.renderer, 100 * share);
 }
 
+static pt_status report_other_build(const experiment *setup, const trial *current, pt_error *err) {
+    pt_status status = PT_OK;
+    if (current->other_scene_hash != current->scene_hash)
+        status = warn(setup, err,
+                      "%s: the builds make different cells, surfaces or paths of it; both draw "
+                      "this build's path",
+                      current->measurements->config.scene);
+    const pt_size tile = current->other_default_tile;
+    for (uint32_t i = 0; !status && i < current->members->variant_count; i++) {
+        const measurement *next = &current->measurements[i];
+        const pt_size own = next->config.tile;
+        if (next->planned->has_default_tile &&
+            (tile.width != own.width || tile.height != own.height))
+            return warn(setup, err,
+                        "the other build draws with its own default tile, %ux%u, though its rows "
+                        "show this build's, %ux%u",
+                        tile.width, tile.height, own.width, own.height);
+    }
+    return status;
+}
+
 pt_status report_findings(const experiment *setup, const trial *current, reference *ref,
                           pt_error *err) {
     pt_status status = PT_OK;
     if (setup->job != TASK_VERIFY && pt_renderer_topology(current->renderer).binding_refused)
         status = warn(setup, err, "the system refused to bind the threads, so times may scatter");
+    if (!status && current->builds) status = report_other_build(setup, current, err);
     for (uint32_t i = 0; !status && i < current->members->count; i++) {
         const measurement *next = &current->measurements[i];
         if (next->planned->peer)

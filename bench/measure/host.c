@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 // NULL if it cannot be opened.
@@ -90,7 +92,12 @@ static double busy_seconds(const cpu_set_t *cpus) {
 }
 
 static double foreign_seconds(const cpu_set_t *cpus) {
-    return busy_seconds(cpus) - (double)clock() / CLOCKS_PER_SEC;
+    struct rusage children; // The processes that time two builds.
+    getrusage(RUSAGE_CHILDREN, &children);
+    struct timeval used;
+    timeradd(&children.ru_utime, &children.ru_stime, &used);
+    return busy_seconds(cpus) - (double)clock() / CLOCKS_PER_SEC - (double)used.tv_sec -
+           (double)used.tv_usec * 1e-6;
 }
 
 load_meter load_meter_start(void) {

@@ -1,5 +1,6 @@
 #include "bench/measure/plan.h"
 
+#include "bench/measure/protocol.h"
 #include "bench/results/overall.h"
 #include "scenes/base/failure.h"
 
@@ -12,6 +13,7 @@ typedef struct planner {
     arena *storage;
     plan *made;
     uint32_t group_start;
+    bool has_default_tile; // The contenders that are being added.
     pt_error *err;
 } planner;
 
@@ -34,6 +36,7 @@ static pt_status add_contender(planner *self, contender added) {
                          "the options make more than %d configurations for each scene; shorten "
                          "the lists",
                          MAX_CONFIGURATIONS);
+    added.has_default_tile = self->has_default_tile;
     if (self->job == TASK_RUN) added.baseline = 0;
     if (self->job == TASK_RUN || made->contender_count == self->group_start)
         made->groups[made->group_count++] =
@@ -47,24 +50,45 @@ static pt_status add_contender(planner *self, contender added) {
     return PT_OK;
 }
 
-// Counts the contenders from `start` on that are this variant, and finds the first.
+// Counts the contenders from `start` on that are this variant of one build, and finds the first.
 static uint32_t count_variant(const planner *self, uint32_t start, const pt_variant *variant,
-                              uint32_t *first) {
+                              bool in_other_build, uint32_t *first) {
     uint32_t count = 0;
-    for (uint32_t i = start; i < self->made->contender_count; i++)
-        if (self->made->contenders[i].variant == variant && count++ == 0)
+    for (uint32_t i = start; i < self->made->contender_count; i++) {
+        const contender *next = &self->made->contenders[i];
+        if (next->variant == variant && next->in_other_build == in_other_build && count++ == 0)
             *first = i - self->group_start;
+    }
     return count;
+}
+
+// Finds or adds a variant's baseline in the other build: the same variant, or `nested` if it is
+// new.
+static pt_status add_other_build(planner *self, uint32_t start, result_config config,
+                                 const pt_variant *variant, uint32_t *baseline) {
+    if (!greeting_has_variant(self->asked->other_build, variant->name, (pt_draw)config.draw))
+        variant = pt_variant_find(ORIGINAL_VARIANT);
+    if (count_variant(self, start, variant, true, baseline)) return PT_OK;
+    *baseline = self->made->contender_count - self->group_start;
+    config.renderer = arena_format(self->storage, "%s" OTHER_BUILD_SUFFIX, variant->name);
+    if (!config.renderer) return fail_no_memory(self->err);
+    return add_contender(self, (contender){.config = config,
+                                           .variant = variant,
+                                           .baseline = *baseline,
+                                           .in_other_build = true});
 }
 
 static pt_status add_variant(planner *self, uint32_t start, result_config config,
                              const pt_variant *variant) {
-    uint32_t first;
-    const uint32_t earlier = count_variant(self, start, variant, &first);
+    uint32_t first, baseline = start - self->group_start;
+    if (self->asked->other_build) {
+        const pt_status status = add_other_build(self, start, config, variant, &baseline);
+        if (status) return status;
+    }
+    const uint32_t earlier = count_variant(self, start, variant, false, &first);
     config.renderer =
         earlier ? arena_format(self->storage, "%s#%u", variant->name, earlier + 1) : variant->name;
     if (!config.renderer) return fail_no_memory(self->err);
-    const uint32_t baseline = start - self->group_start;
     return add_contender(self,
                          (contender){.config = config, .variant = variant, .baseline = baseline});
 }
@@ -74,7 +98,7 @@ static pt_status add_twins(planner *self, uint32_t start, result_config config) 
     uint32_t places[2];
     for (int i = 0; i < 2; i++) {
         places[i] = self->made->contender_count - self->group_start;
-        if (count_variant(self, start, pair[i], &places[i])) continue;
+        if (count_variant(self, start, pair[i], false, &places[i])) continue;
         const pt_status status = add_variant(self, start, config, pair[i]);
         if (status) return status;
     }
@@ -95,7 +119,8 @@ static pt_status add_rivals(planner *self, result_config config) {
         const pt_status status = add_variant(self, start, config, variants->values[i].variant);
         if (status) return status;
     }
-    const bool wants_twins = self->job == TASK_COMPARE && self->made->contender_count > start;
+    const bool wants_twins = self->job == TASK_COMPARE && !self->asked->other_build &&
+                             self->made->contender_count > start;
     return wants_twins ? add_twins(self, start, config) : PT_OK;
 }
 
@@ -119,7 +144,8 @@ static pt_status add_group(planner *self, result_config shared) {
         config.isa = asked->isas.values[i / draws % isas].choice;
         config.tile = asked->tiles.values[i / draws / isas].size;
         if (config.isa == PT_ISA_BEST) config.isa = (int)pt_isa_best();
-        if (!config.tile.width)
+        self->has_default_tile = !config.tile.width;
+        if (self->has_default_tile)
             config.tile = pt_default_tile(self->machine->renderer, config.size, config.threads);
         status = add_rivals(self, config);
     }
@@ -153,7 +179,7 @@ pt_status plan_create(const matrix *asked, task job, const bench_context *machin
     *out = (plan){.contenders = arena_allocate(storage, MAX_CONFIGURATIONS, sizeof(contender)),
                   .groups = arena_allocate(storage, MAX_CONFIGURATIONS, sizeof(group))};
     if (!out->contenders || !out->groups) return fail_no_memory(err);
-    planner self = {asked, job, machine, storage, out, 0, err};
+    planner self = {asked, job, machine, storage, out, .err = err};
     pt_status status = find_skipped(asked, storage, out, err);
     const uint32_t shadings = asked->shadings.count, sizes = asked->sizes.count;
     for (uint32_t i = 0; !status && i < asked->threads.count * sizes * shadings; i++) {

@@ -6,6 +6,8 @@
 #include "bench/results/config.h"
 #include "scenes/base/arena.h"
 
+#include <jansson.h>
+
 enum {
     MAX_AXIS_VALUES = 64,
     MAX_CONFIGURATIONS = 1024, // On each scene.
@@ -30,6 +32,7 @@ typedef struct axis {
 
 typedef struct matrix {
     axis variants, peers, draws, shadings, isas, sizes, tiles, threads;
+    const json_t *other_build; // The greeting of --against, or NULL.
 } matrix;
 
 typedef struct contender {
@@ -39,6 +42,8 @@ typedef struct contender {
     // Indices in its group: whom it is compared with, and the two copies of one source that show
     // what code placement alone does. Those are equal if there is no twin.
     uint32_t baseline, original, twin;
+    bool in_other_build; // That of --against, which knows the variant by its name.
+    bool has_default_tile;
 } contender;
 
 // Contenders that share their rounds: they agree in shading, size and threads. Variants come

@@ -1,7 +1,9 @@
 // What a trial found, as rows of the result files.
 #include "bench/measure/trial.h"
 
+#include "bench/measure/build_pair.h"
 #include "bench/measure/statistics.h"
+#include "bench/results/run.h"
 #include "scenes/base/failure.h"
 
 #include <math.h>
@@ -14,6 +16,10 @@ typedef struct row_writer {
     results *rows;
     pt_error *err;
 } row_writer;
+
+static uint64_t scene_hash_of(const trial *current, const measurement *drawn) {
+    return drawn->planned->in_other_build ? current->other_scene_hash : current->scene_hash;
+}
 
 static pt_status add_times(const row_writer *self, const measurement *timed) {
     const workload *work = self->current->work;
@@ -31,9 +37,12 @@ static pt_status add_times(const row_writer *self, const measurement *timed) {
                        .rounds = self->current->rounds,
                        .has_counters = !timed->planned->peer,
                        .counters = timed->counters,
-                       .scene_hash = self->current->scene_hash,
+                       .missing_counters = timed->missing_counters,
+                       .scene_hash = scene_hash_of(self->current, timed),
                        .image_hash = timed->image_hash,
                        .peer_setup = timed->peer_setup};
+    if (timed->planned->in_other_build)
+        row.commit = run_text(build_pair_other(self->current->builds), "commit");
     memcpy(self->scratch, timed->ms.items, timed->ms.count * sizeof *self->scratch);
     summarize_times(self->scratch, timed->ms.count, &row);
     return results_add(self->rows, TABLE_SUMMARY, &row, self->err);
@@ -70,7 +79,7 @@ static pt_status add_verification(const row_writer *self, const measurement *che
                       .pixels_repaired = (int64_t)checked->counters.pixels_repaired,
                       .cutoffs = (int64_t)checked->counters.cutoffs,
                       .worst_frame = NO_VALUE,
-                      .scene_hash = self->current->scene_hash,
+                      .scene_hash = scene_hash_of(self->current, checked),
                       .image_hash = checked->image_hash};
     if (measurement_is_wrong(checked))
         row.worst_frame = workload_frame_number(work, checked->worst_frame);

@@ -1,7 +1,9 @@
 // The timed rounds of a trial, and its instrumented pass.
 #include "bench/measure/trial.h"
 
+#include "bench/measure/build_pair.h"
 #include "bench/measure/interleave.h"
+#include "bench/measure/statistics.h"
 #include "scenes/base/clock.h"
 #include "scenes/base/failure.h"
 
@@ -12,20 +14,26 @@ static double *times_of_round(const trial *current, const measurement *timed) {
     return timed->ms.items + (size_t)current->rounds * current->work->frame_count;
 }
 
-static pt_status time_batch(const trial *current, frame_batch batch, pt_error *err) {
-    const measurement *variant = &current->measurements[batch.contender_index];
-    double *ms = times_of_round(current, variant);
+pt_status trial_time_frames(const trial *current, const measurement *variant, uint32_t first,
+                            uint32_t count, double *ms, pt_error *err) {
     pt_frame job = timed_frame(current, variant);
     pt_status status = PT_OK;
-    for (uint32_t i = 0; !status && i < batch.frame_count; i++) {
-        const uint32_t frame = batch.first_frame + i;
-        status = workload_pose(current->work, frame, &job, err);
+    for (uint32_t i = 0; !status && i < count; i++) {
+        status = workload_pose(current->work, first + i, &job, err);
         if (status) break;
         const double start = seconds_now();
         status = pt_render(current->renderer, &job, err);
-        ms[frame] = (seconds_now() - start) * 1000;
+        ms[i] = (seconds_now() - start) * 1000;
     }
     return status;
+}
+
+static pt_status time_batch(const trial *current, frame_batch batch, pt_error *err) {
+    const measurement *variant = &current->measurements[batch.contender_index];
+    double *ms = times_of_round(current, variant);
+    if (current->builds) return build_pair_time(current, batch, ms, err);
+    return trial_time_frames(current, variant, batch.first_frame, batch.frame_count,
+                             ms + batch.first_frame, err);
 }
 
 static pt_status profile_batch(const trial *current, frame_batch batch, pt_error *err) {
@@ -47,12 +55,14 @@ static pt_status for_each_batch(const trial *current, batch_action *action, pt_e
     const uint32_t batch_count = batches_per_round(contender_count, frames);
     frame_batch *batches = calloc(batch_count, sizeof *batches);
     if (!batches) return fail_no_memory(err);
-    interleave_batches(current->seed, current->rounds, contender_count, frames, batches);
+    interleave_batches(current->seed, current->passes, contender_count, frames, batches);
     // An untimed frame wakes the workers, which would otherwise be charged to whoever is first.
     const frame_batch last = batches[batch_count - 1];
-    pt_status status =
-        workload_render(current->work, last.first_frame, current->renderer,
-                        timed_frame(current, &current->measurements[last.contender_index]), err);
+    pt_status status = PT_OK;
+    if (!current->builds)
+        status = workload_render(current->work, last.first_frame, current->renderer,
+                                 timed_frame(current, &current->measurements[last.contender_index]),
+                                 err);
     for (uint32_t i = 0; !status && i < batch_count; i++) status = action(current, batches[i], err);
     free(batches);
     return status;
@@ -75,7 +85,7 @@ static pt_status time_peer(const trial *current, const measurement *other, pt_er
 }
 
 // Leaves its times just past those that are recorded.
-pt_status trial_warm_up(trial *current, double *seconds, pt_error *err) {
+static pt_status time_pass(trial *current, pt_error *err) {
     const group *members = current->members;
     const uint32_t frames = current->work->frame_count;
     for (uint32_t i = 0; i < members->count; i++)
@@ -84,7 +94,7 @@ pt_status trial_warm_up(trial *current, double *seconds, pt_error *err) {
     // Each peer is a block of the round, and the variants together are the last.
     const uint32_t peers = members->count - members->variant_count;
     uint32_t order[MAX_INTERLEAVED];
-    balanced_order(current->seed, current->rounds, peers + 1, order);
+    balanced_order(current->seed, current->passes, peers + 1, order);
     for (uint32_t i = 0; i <= peers; i++) {
         const pt_status status =
             order[i] == peers
@@ -93,16 +103,55 @@ pt_status trial_warm_up(trial *current, double *seconds, pt_error *err) {
                             err);
         if (status) return status;
     }
-    *seconds = 0;
-    for (uint32_t i = 0; i < members->count; i++)
-        for (uint32_t frame = 0; frame < frames && !current->measurements[i].declined; frame++)
-            *seconds += times_of_round(current, &current->measurements[i])[frame] / 1000;
+    current->passes++;
     return PT_OK;
 }
 
+static double seconds_of_round(const trial *current) {
+    double ms = 0;
+    for (uint32_t i = 0; i < current->members->count; i++) {
+        const measurement *timed = &current->measurements[i];
+        for (uint32_t frame = 0; frame < current->work->frame_count && !timed->declined; frame++)
+            ms += times_of_round(current, timed)[frame];
+    }
+    return ms / 1000;
+}
+
+pt_status trial_warm_up(trial *current, double *seconds, pt_error *err) {
+    const pt_status status = time_pass(current, err);
+    if (!status) *seconds = seconds_of_round(current);
+    return status;
+}
+
+// Where a process's code and data lie changes its speed for as long as it lives. So rounds are
+// independent only if each has processes of its own. A frame's time is the median of the passes.
+static pt_status time_fresh_processes(trial *current, pt_error *err) {
+    const size_t frames = current->work->frame_count, passes = current->passes_per_round;
+    const size_t count = current->members->count * frames;
+    double *ms = calloc(count, passes * sizeof *ms);
+    if (!ms) return fail_no_memory(err);
+    pt_status status = build_pair_start(current, err);
+    if (!status) status = time_pass(current, err);
+    for (size_t pass = 0; !status && pass < passes; pass++) {
+        status = time_pass(current, err);
+        for (size_t i = 0; !status && i < count; i++) {
+            const measurement *timed = &current->measurements[i / frames];
+            if (!timed->declined)
+                ms[i * passes + pass] = times_of_round(current, timed)[i % frames];
+        }
+    }
+    for (size_t i = 0; !status && i < count; i++)
+        times_of_round(current, &current->measurements[i / frames])[i % frames] =
+            median_of(&ms[i * passes], passes);
+    free(ms);
+    return status;
+}
+
 pt_status trial_time_round(trial *current, double *seconds, pt_error *err) {
-    const pt_status status = trial_warm_up(current, seconds, err);
+    const pt_status status =
+        current->builds ? time_fresh_processes(current, err) : time_pass(current, err);
     if (status) return status;
+    *seconds = seconds_of_round(current);
     for (uint32_t i = 0; i < current->members->count; i++)
         current->measurements[i].ms.count += current->work->frame_count;
     current->rounds++;
@@ -110,5 +159,6 @@ pt_status trial_time_round(trial *current, double *seconds, pt_error *err) {
 }
 
 pt_status trial_profile(const trial *current, pt_error *err) {
-    return for_each_batch(current, profile_batch, err);
+    return current->builds ? build_pair_profile(current, err)
+                           : for_each_batch(current, profile_batch, err);
 }

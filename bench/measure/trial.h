@@ -15,6 +15,7 @@ typedef struct measurement {
     const char *declined; // Why a peer does not take part, or NULL.
     const char *peer_setup;
     pt_counters counters;
+    uint64_t missing_counters; // As in a summary_row.
     uint64_t image_hash;
     pixel_tally tally;
     peer_tally peer_tally;
@@ -30,6 +31,8 @@ typedef struct progress_callback {
     void *context;
 } progress_callback;
 
+typedef struct build_pair build_pair;
+
 typedef struct trial {
     const group *members;
     measurement *measurements; // One for each member.
@@ -38,11 +41,17 @@ typedef struct trial {
     const pt_limits *limits;
     pt_renderer *renderer;
     pt_target target;
+    build_pair *builds;         // Under --against it times the variants. Otherwise NULL.
+    uint64_t other_scene_hash;  // As the other build loads the scene,
+    pt_size other_default_tile; // and the tile that it would choose.
     progress_callback progress;
     uint64_t seed;
     double deadline;
     uint32_t planned_rounds; // Rounds that are timed in one go.
     uint32_t rounds;         // Timed so far.
+    // A pass draws the path once with every contender. A round is one pass or, with two builds,
+    // a fresh start and several.
+    uint32_t passes_per_round, passes;
 } trial;
 
 // A variant's frame as it is timed: without ids, counters or profiles.
@@ -76,7 +85,11 @@ pt_status trial_check(trial *current, reference *ref, pt_error *err);
 pt_status trial_save_differences(const trial *current, const measurement *variant, reference *ref,
                                  const char *path, pt_error *err);
 
-// Both give the sum of the frame times. A warm-up round is not recorded.
+// Times frames of one variant in this process. `ms` gets `count` values.
+pt_status trial_time_frames(const trial *current, const measurement *variant, uint32_t first,
+                            uint32_t count, double *ms, pt_error *err);
+
+// Both give the sum of the frame times. A warm-up is one pass, and is not recorded.
 pt_status trial_warm_up(trial *current, double *seconds, pt_error *err);
 pt_status trial_time_round(trial *current, double *seconds, pt_error *err);
 

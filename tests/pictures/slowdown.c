@@ -1,5 +1,6 @@
 // Makes each frame of the variant `nested-slow` take longer, by PORTALBENCH_SLOWDOWN percent or
-// else by 4. The linker sends the program's calls of pt_render here.
+// else by 4. In an engine without that variant it slows them all. The linker sends the program's
+// calls of pt_render here.
 #include "engine/base/clock.h"
 
 #include <portaltile.h>
@@ -22,7 +23,8 @@ pt_status __wrap_pt_render(pt_renderer *renderer, const pt_frame *frame, pt_erro
     const double start = pt_seconds();
     const pt_status status = __real_pt_render(renderer, frame, err);
     const double end = pt_seconds();
-    const double delay = frame->settings.variant == slow_variant ? share * (end - start) : 0;
+    const bool is_slowed = !slow_variant || frame->settings.variant == slow_variant;
+    const double delay = is_slowed ? share * (end - start) : 0;
     while (pt_seconds() < end + delay) continue;
     return status;
 }

@@ -1,0 +1,14 @@
+// What `compare` concludes beyond its tables: how two builds differ, and whether --require is met.
+#pragma once
+
+#include "bench/cli/options.h"
+#include "bench/results/results.h"
+
+#include <stdio.h>
+
+// Says whether the pictures and the counters of this build differ from those of --against.
+pt_status print_build_differences(FILE *out, const results *run, pt_error *err);
+
+// Tells of each overall verdict that falls short of --require. Only the variants that the user
+// named count, so no peer and no twin that `compare` added.
+bool requirement_is_met(const options *chosen, const results *run);

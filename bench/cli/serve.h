@@ -1,0 +1,7 @@
+// One side of `compare --against`: answers the requests of docs/protocol.md.
+#pragma once
+
+#include <portaltile.h>
+
+// Reads standard input until it ends, and answers on standard output.
+pt_status serve_requests(pt_error *err);
