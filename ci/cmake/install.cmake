@@ -48,7 +48,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # Also runs ldconfig on installation.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
-# What dpkg-shlibdeps cannot see: the default set has a Freedoom map, and EGL loads Mesa by name.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS freedoom)
+# What dpkg-shlibdeps cannot see: the default set has a Freedoom map, and Assimp and Mesa are loaded
+# by name.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "freedoom, libassimp${ASSIMP_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl-mesa0, libgl1-mesa-dri")
 include(CPack)

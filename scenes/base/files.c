@@ -119,12 +119,21 @@ static bool starts_with(const void *text, const char *mark) {
     return strncmp(text, mark, strlen(mark)) == 0;
 }
 
-pt_status file_read_text(const char *path, size_t max_size, file_contents *out, pt_error *err) {
-    pt_status status = file_read(path, max_size, out, err);
-    if (!out->bytes) return status;
-    if (starts_with(out->bytes, "\xff\xfe") || starts_with(out->bytes, "\xfe\xff"))
-        status = convert_from_utf16(out, err);
-    if (!status && starts_with(out->bytes, "\xef\xbb\xbf")) {
+static bool has_utf16_mark(const file_contents *file) {
+    return starts_with(file->bytes, "\xff\xfe") || starts_with(file->bytes, "\xfe\xff");
+}
+
+static bool has_utf8_mark(const file_contents *file) {
+    return starts_with(file->bytes, "\xef\xbb\xbf");
+}
+
+bool file_has_byte_order_mark(const file_contents *file) {
+    return has_utf16_mark(file) || has_utf8_mark(file);
+}
+
+pt_status file_convert_to_text(file_contents *out, const char *path, pt_error *err) {
+    pt_status status = has_utf16_mark(out) ? convert_from_utf16(out, err) : PT_OK;
+    if (!status && has_utf8_mark(out)) {
         out->size -= 3;
         memmove(out->bytes, out->bytes + 3, out->size + 1);
     }
@@ -134,6 +143,11 @@ pt_status file_read_text(const char *path, size_t max_size, file_contents *out, 
     free(out->bytes);
     *out = (file_contents){0};
     return fail_at(err, status, "%s", path);
+}
+
+pt_status file_read_text(const char *path, size_t max_size, file_contents *out, pt_error *err) {
+    const pt_status status = file_read(path, max_size, out, err);
+    return out->bytes ? file_convert_to_text(out, path, err) : status;
 }
 
 // ---- Writing ----

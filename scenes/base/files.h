@@ -17,6 +17,10 @@ pt_status file_read(const char *path, size_t max_size, file_contents *out, pt_er
 // UTF-16 with one. Refuses a file that holds a zero byte.
 pt_status file_read_text(const char *path, size_t max_size, file_contents *out, pt_error *err);
 
+// The second half of file_read_text, for a file that may be binary. Frees the bytes on failure.
+bool file_has_byte_order_mark(const file_contents *file);
+pt_status file_convert_to_text(file_contents *out, const char *path, pt_error *err);
+
 // A file that appears under its name only when it is whole. Write to `stream` without checking,
 // then commit or abandon. A device or a pipe, such as /dev/stdout, is written in place.
 typedef struct file_writer {
@@ -53,7 +57,9 @@ pt_status fail_with_errno(pt_error *err, const char *path);
 // `path` as seen from the folder that holds `file`. The caller frees it; NULL if out of memory.
 char *path_beside(const char *file, const char *path);
 bool path_exists(const char *path);
-bool paths_are_one_file(const char *a,
-                        const char *b); // Also through links. False if one is absent.
+// Also through links. False if one is absent.
+bool paths_are_one_file(const char *a, const char *b);
+// Respells the base name as a file in its folder does, if one differs only in letter case.
+bool path_match_letter_case(char *path);
 const char *path_base_name(const char *path);
 bool path_has_extension(const char *path, const char *extension); // ".wad"; in any letter case.

@@ -7,23 +7,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-// WADs come from DOS, so DOOM2.WAD and doom2.wad are both common. An exact match wins, and then
-// the first in sorted order, so that the choice does not depend on the file system.
-static char *find_in_folder(const char *folder, const char *name) {
-    char *path;
-    if (asprintf(&path, "%s/%s", folder, name) < 0) return NULL;
-    if (path_exists(path)) return path;
-    char *spelling = path + strlen(folder) + 1;
+// The first in sorted order wins, so that the choice does not depend on the file system.
+bool path_match_letter_case(char *path) {
+    char *name = path + (path_base_name(path) - path), *folder = path_beside(path, ".");
+    DIR *listing = folder ? opendir(folder) : NULL;
     bool is_found = false;
-    DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));)
         if (strcasecmp(entry->d_name, name) == 0 &&
-            (!is_found || strcmp(entry->d_name, spelling) < 0)) {
-            memcpy(spelling, entry->d_name, strlen(name) + 1);
+            (!is_found || strcmp(entry->d_name, name) < 0)) {
+            memcpy(name, entry->d_name, strlen(name) + 1);
             is_found = true;
         }
     if (listing) closedir(listing);
-    if (is_found) return path;
+    free(folder);
+    return is_found;
+}
+
+// WADs come from DOS, so DOOM2.WAD and doom2.wad are both common.
+static char *find_in_folder(const char *folder, const char *name) {
+    char *path;
+    if (asprintf(&path, "%s/%s", folder, name) < 0) return NULL;
+    if (path_exists(path) || path_match_letter_case(path)) return path;
     free(path);
     return NULL;
 }

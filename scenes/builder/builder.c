@@ -258,6 +258,11 @@ void scene_warn(scene_builder *builder, const char *format, ...) {
     allocated(builder, array_push(&builder->storage.warnings, own));
 }
 
+void scene_note_left_out(scene_builder *builder, const char *line) {
+    const char *own = copy_name(builder, line);
+    allocated(builder, array_push(&builder->storage.left_out, own));
+}
+
 void scene_shuffle_polygons(scene_builder *builder, uint64_t seed) {
     builder->shuffles = true;
     builder->shuffle_seed = seed;

@@ -52,6 +52,9 @@ void scene_clear_frames(scene_builder *builder);
 __attribute__((format(printf, 2, 3))) void scene_warn(scene_builder *builder, const char *format,
                                                       ...);
 
+// Adds a copy of `line` to scene.left_out.
+void scene_note_left_out(scene_builder *builder, const char *line);
+
 // Permutes the faces and the details of every cell when the scene is finished.
 void scene_shuffle_polygons(scene_builder *builder, uint64_t seed);
 

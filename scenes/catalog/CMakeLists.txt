@@ -1,5 +1,6 @@
 target_sources(scenes PRIVATE
     catalog.c
     catalog_load.c
+    settings.c
     sweep.c
 )

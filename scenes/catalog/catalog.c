@@ -5,12 +5,13 @@
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 #include "scenes/base/names.h"
+#include "scenes/catalog/settings.h"
 #include "scenes/catalog/sweep.h"
 #include "scenes/formats/doom/doom.h"
 #include "scenes/formats/set.h"
+#include "scenes/generators/generators.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MAX_ARGUMENT_LENGTH = 4096,
@@ -29,26 +30,67 @@ typedef struct expansion {
     uint32_t set_depth, mentions;
 } expansion;
 
+// A SCENE argument, cut at its colon.
+typedef struct scene_request {
+    expansion *list;
+    const char *stem; // A generator's name, or a file's path as it was found.
+    char *settings;   // Without `path` and `root`, which are below as they were found, or NULL.
+    const char *camera_path, *root;
+} scene_request;
+
 static pt_status expand(const char *argument, void *context, pt_error *err);
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+static pt_status refuse_two_files(const char *a, const char *b, const char *name, pt_error *err) {
+    if (!a || !b || paths_are_one_file(a, b)) return PT_OK;
+    return fail_with(err, PT_BAD_ARGUMENT,
+                     "%s and %s would both be called %s in the results; rename one", a, b, name);
 }
 
 static pt_status merge_entry(catalog_entry *earlier, const catalog_entry *again, pt_error *err) {
-    if (again->path && !is_same_file(earlier->path, again->path))
-        return fail_with(err, PT_BAD_ARGUMENT,
-                         "%s and %s would both be called %s in the results; rename one",
-                         earlier->path, again->path, again->name);
+    if (refuse_two_files(earlier->path, again->path, again->name, err) ||
+        refuse_two_files(earlier->camera_path, again->camera_path, again->name, err))
+        return PT_BAD_ARGUMENT;
     // Otherwise "grid grid:side=4..64" would leave a gap in the sweep.
     if (!earlier->sweep_parameter && again->sweep_parameter) *earlier = *again;
     return PT_OK;
 }
 
-static pt_status add_entry(expansion *list, const catalog_entry *entry, pt_error *err) {
-    if (!entry->name || !entry->argument) return fail_no_memory(err);
+// Names go into published results, so they have only the base name of a path file.
+static const char *name_with_path(const scene_request *request, const char *name) {
+    if (!name || !request->camera_path) return name;
+    return settings_insert(name, strlen(path_base_name(request->stem)), "path",
+                           path_base_name(request->camera_path), &request->list->storage);
+}
+
+static const char *argument_with(const scene_request *request, const char *argument,
+                                 const char *key, const char *file) {
+    if (!argument || !file) return argument;
+    const char separator = strlen(argument) > strlen(request->stem) ? ',' : ':';
+    return arena_format(&request->list->storage, "%s%c%s=%s", argument, separator, key, file);
+}
+
+// `suffix` is what follows the stem in the canonical name, such as ":MAP01" or ":cells=8", and
+// `series_suffix` the same for entry.sweep_series. Either is NULL if memory ran out.
+static bool name_entry(const scene_request *request, const char *suffix, const char *series_suffix,
+                       catalog_entry *entry) {
+    arena *storage = &request->list->storage;
+    const char *base = path_base_name(request->stem);
+    if (!suffix || (entry->sweep_parameter && !series_suffix)) return false;
+    entry->name = name_with_path(request, arena_format(storage, "%s%s", base, suffix));
+    if (entry->sweep_parameter)
+        entry->sweep_series =
+            name_with_path(request, arena_format(storage, "%s%s", base, series_suffix));
+    entry->argument = arena_format(storage, "%s%s", request->stem, suffix);
+    entry->argument = argument_with(request, entry->argument, "path", request->camera_path);
+    entry->argument = argument_with(request, entry->argument, "root", request->root);
+    entry->camera_path = request->camera_path;
+    return entry->name && entry->argument && (entry->sweep_series || !entry->sweep_parameter);
+}
+
+static pt_status add_entry(const scene_request *request, catalog_entry *entry, const char *suffix,
+                           const char *series_suffix, pt_error *err) {
+    expansion *list = request->list;
+    if (!name_entry(request, suffix, series_suffix, entry)) return fail_no_memory(err);
     uint32_t index = (uint32_t)list->entries.count;
     const bool is_known = name_map_get(&list->entry_of_name, entry->name, &index);
     if (index == CATALOG_MAX_SCENES)
@@ -72,45 +114,59 @@ static const char *canonical_name(expansion *list, const generator_request *requ
     return kept;
 }
 
-static pt_status add_generator(const generator_request *request, uint32_t swept, void *context,
+static pt_status add_generator(const char *settings, const char *swept, void *context,
                                pt_error *err) {
-    expansion *list = context;
-    catalog_entry entry = {.kind = CATALOG_GENERATOR, .name = canonical_name(list, request)};
-    entry.argument = entry.name;
-    if (swept != SWEEP_NONE) {
-        const generator_parameter *parameter = generator_parameter_at(request->generator, swept);
-        generator_request series = *request;
-        series.values[swept] = parameter->default_value;
-        entry.sweep_series = canonical_name(list, &series);
+    const scene_request *request = context;
+    expansion *list = request->list;
+    const char *text = arena_format(&list->storage, "%s:%s", request->stem, settings);
+    generator_request values;
+    const pt_status status = text ? generator_parse(text, &values, err) : fail_no_memory(err);
+    if (status) return status;
+    catalog_entry entry = {.kind = CATALOG_GENERATOR, .generator = canonical_name(list, &values)};
+    const generator_parameter *parameter;
+    for (uint32_t i = 0; swept && (parameter = generator_parameter_at(values.generator, i)); i++) {
+        if (strcasecmp(parameter->name, swept) != 0) continue;
         entry.sweep_parameter = parameter->name;
-        entry.sweep_value = request->values[swept];
-        if (!entry.sweep_series) return fail_no_memory(err);
+        entry.sweep_value = values.values[i];
+        values.values[i] = parameter->default_value;
     }
-    return add_entry(list, &entry, err);
+    const char *series = canonical_name(list, &values);
+    if (!entry.generator || !series) return fail_no_memory(err);
+    return add_entry(request, &entry, strchrnul(entry.generator, ':'), strchrnul(series, ':'), err);
 }
 
 // ---- Files ----
 
-static pt_status add_map(expansion *list, const char *path, const char *map, pt_error *err) {
-    const catalog_entry entry = {
-        .kind = CATALOG_DOOM,
-        .name = arena_format(&list->storage, "%s:%s", path_base_name(path), map),
-        .argument = arena_format(&list->storage, "%s:%s", path, map),
-        .path = path,
-        .map = arena_copy_text(&list->storage, map),
-    };
-    return entry.map ? add_entry(list, &entry, err) : fail_no_memory(err);
+static pt_status add_mesh(const char *settings, const char *swept, void *context, pt_error *err) {
+    const scene_request *request = context;
+    catalog_entry entry = {.kind = CATALOG_MESH, .path = request->stem, .mesh.root = request->root};
+    const pt_status status =
+        mesh_settings_parse(settings, mesh_format_of(entry.path), &entry.mesh, err);
+    if (status) return status;
+    mesh_options series = entry.mesh;
+    if (swept) entry.sweep_parameter = mesh_settings_reset(&series, swept, &entry.sweep_value);
+    arena *storage = &request->list->storage;
+    return add_entry(request, &entry, mesh_settings_format(&entry.mesh, storage),
+                     mesh_settings_format(&series, storage), err);
 }
 
-// `wanted` is one map's name, or NULL for all.
-static pt_status add_maps(expansion *list, const char *path, const char *wanted, pt_error *err) {
+static pt_status add_map(const scene_request *request, const char *map, pt_error *err) {
+    const char *suffix = arena_format(&request->list->storage, ":%s", map);
+    catalog_entry entry = {
+        .kind = CATALOG_DOOM, .path = request->stem, .map = suffix ? suffix + 1 : NULL};
+    return add_entry(request, &entry, suffix, NULL, err);
+}
+
+// The settings are one map's name, or empty for all.
+static pt_status add_maps(const scene_request *request, pt_error *err) {
+    const char *path = request->stem, *wanted = request->settings;
     doom_map_name *maps = NULL;
     size_t count = 0, matches = 0;
     pt_status status = doom_list_maps(path, &maps, &count, err);
     for (size_t i = 0; i < count && !status; i++) {
-        if (wanted && strcasecmp(wanted, maps[i].text) != 0) continue;
+        if (*wanted && strcasecmp(wanted, maps[i].text) != 0) continue;
         matches++;
-        status = add_map(list, path, maps[i].text, err);
+        status = add_map(request, maps[i].text, err);
     }
     if (!status && !matches) {
         status = fail_with(err, PT_BAD_ARGUMENT, "%s: no map \"%.40s\"; it has", path, wanted);
@@ -167,25 +223,78 @@ static bool is_wad(const char *name) {
     return path_has_extension(name, ".wad") || path_has_extension(name, ".iwad");
 }
 
-static pt_status add_file(expansion *list, const char *name, const char *map, pt_error *err) {
+static bool is_scene_file(const char *name) {
+    return is_wad(name) || mesh_format_of(name) || path_has_extension(name, ".json") ||
+           path_has_extension(name, ".bsp") || path_has_extension(name, ".set");
+}
+
+// Replaces *name, unless it is NULL, by the path at which it is found.
+static pt_status find_file(expansion *list, const char **name, pt_error *err) {
+    if (!*name) return PT_OK;
     char *found;
-    const pt_status status = file_find_beside(list->set_file, name, &found, err);
+    const pt_status status = file_find_beside(list->set_file, *name, &found, err);
     if (status) return status;
-    const char *path = arena_copy_text(&list->storage, found);
+    *name = arena_copy_text(&list->storage, found);
     free(found);
-    if (!path) return fail_no_memory(err);
-    if (is_wad(path)) return add_maps(list, path, map, err);
-    if (path_has_extension(path, ".set")) return add_set_file(list, path, err);
-    const catalog_kind kind = path_has_extension(path, ".bsp") ? CATALOG_QUAKE : CATALOG_JSON;
-    return add_entry(list, &(catalog_entry){kind, path_base_name(path), path, .path = path}, err);
+    return *name ? PT_OK : fail_no_memory(err);
+}
+
+static pt_status take_file(scene_request *request, const char *key, const char **out,
+                           pt_error *err) {
+    const pt_status status =
+        settings_take_file(request->settings, key, &request->list->storage, out, err);
+    return status ? status : find_file(request->list, out, err);
+}
+
+static pt_status add_with_sweeps(scene_request *request, sweep_visitor *add, const char *argument,
+                                 pt_error *err) {
+    pt_status status = take_file(request, "path", &request->camera_path, err);
+    if (!status && add == add_mesh) status = take_file(request, "root", &request->root, err);
+    if (!status) status = sweep_expand(request->settings, add, request, err);
+    return status ? fail_at(err, status, "%.100s", argument) : PT_OK;
+}
+
+static pt_status add_file(scene_request *request, const char *argument, pt_error *err) {
+    pt_status status = find_file(request->list, &request->stem, err);
+    if (status) return status;
+    const char *path = request->stem;
+    if (mesh_format_of(path)) return add_with_sweeps(request, add_mesh, argument, err);
+    if (path_has_extension(path, ".set"))
+        return *request->settings
+                   ? fail_with(err, PT_BAD_ARGUMENT, "%.100s: a set takes no parameters", argument)
+                   : add_set_file(request->list, path, err);
+    char *after_map = is_wad(path) ? request->settings + strcspn(request->settings, ":,=") : NULL;
+    if (after_map && *after_map == ':') *after_map = ',';
+    status = take_file(request, "path", &request->camera_path, err);
+    if (status) return fail_at(err, status, "%.100s", argument);
+    if (is_wad(path)) return add_maps(request, err);
+    if (*request->settings)
+        return fail_with(err, PT_BAD_ARGUMENT, "%.100s: the only parameter of such a file is path",
+                         argument);
+    catalog_entry entry = {.kind = path_has_extension(path, ".bsp") ? CATALOG_QUAKE : CATALOG_JSON,
+                           .path = path};
+    return add_entry(request, &entry, "", NULL, err);
 }
 
 // ---- Arguments ----
 
+// Cuts `text` after the name of a scene file and returns its settings, or NULL if it names no such
+// file. The name may hold colons itself.
+static char *cut_after_file(char *text) {
+    if (is_scene_file(text) && !strchr(text, '=')) return strchr(text, '\0');
+    for (char *colon = text; (colon = strchr(colon, ':')); *colon++ = ':') {
+        *colon = '\0';
+        if (is_scene_file(text)) return colon + 1;
+    }
+    return is_scene_file(text) ? strchr(text, '\0') : NULL;
+}
+
 static pt_status fail_unknown(const char *argument, pt_error *err) {
-    fail_with(err, PT_BAD_ARGUMENT,
-              "unknown scene \"%.100s\"; expected a .json, .wad, .bsp or .set file, a set (",
-              argument);
+    fail_with(
+        err, PT_BAD_ARGUMENT,
+        "unknown scene \"%.100s\"; expected a mesh (.obj, .gltf, .glb, .dae, .fbx, .ply, .stl), "
+        "a .json, .wad, .bsp or .set file, a set (",
+        argument);
     for (uint32_t i = 0; catalog_set_at(i); i++)
         fail_more(err, "%s%s", i ? ", " : "", catalog_set_at(i)->name);
     for (uint32_t i = 0; generator_at(i); i++)
@@ -199,19 +308,16 @@ static pt_status expand(const char *argument, void *context, pt_error *err) {
     if (strlen(argument) > MAX_ARGUMENT_LENGTH)
         return fail_with(err, PT_BAD_ARGUMENT, "a scene's name is longer than %d bytes",
                          MAX_ARGUMENT_LENGTH);
-    if (is_wad(argument) || path_has_extension(argument, ".json") ||
-        path_has_extension(argument, ".bsp") || path_has_extension(argument, ".set"))
-        return add_file(list, argument, NULL, err);
-
-    const char *colon = strrchr(argument, ':');
-    if (colon) {
-        const char *file = arena_format(&list->storage, "%.*s", (int)(colon - argument), argument);
-        if (!file) return fail_no_memory(err);
-        if (is_wad(file)) return add_file(list, file, colon + 1, err);
-    }
-    if (generator_find(argument)) {
-        const pt_status status = sweep_expand(argument, add_generator, list, err);
-        return status ? fail_at(err, status, "%.100s", argument) : PT_OK;
+    char *text = arena_copy_text(&list->storage, argument);
+    if (!text) return fail_no_memory(err);
+    scene_request request = {.list = list, .stem = text, .settings = cut_after_file(text)};
+    if (request.settings) return add_file(&request, argument, err);
+    const generator *source = generator_find(argument);
+    if (source) {
+        request.stem = source->name;
+        request.settings = text + strlen(source->name);
+        request.settings += *request.settings == ':';
+        return add_with_sweeps(&request, add_generator, argument, err);
     }
     for (uint32_t i = 0; catalog_set_at(i); i++) {
         const catalog_set *set = catalog_set_at(i);

@@ -1,8 +1,8 @@
-// From SCENE arguments to scenes: generators and sweeps over them, files, maps in WADs, and sets.
+// From SCENE arguments to scenes: generators, meshes, sweeps over both, levels and sets.
 #pragma once
 
 #include "scenes/base/arena.h"
-#include "scenes/model/scene.h"
+#include "scenes/formats/mesh/mesh.h"
 
 enum { CATALOG_MAX_SCENES = 10000 };
 
@@ -10,16 +10,20 @@ typedef enum catalog_kind {
     CATALOG_GENERATOR,
     CATALOG_JSON,
     CATALOG_DOOM,
-    CATALOG_QUAKE
+    CATALOG_QUAKE,
+    CATALOG_MESH,
 } catalog_kind;
 
 // One scene, not yet loaded.
 typedef struct catalog_entry {
     catalog_kind kind;
-    const char *name;     // Canonical, and unique within its catalog.
-    const char *argument; // A SCENE argument that names just this scene, from the same folder.
-    const char *path;     // NULL for a generator.
-    const char *map;      // NULL unless it is in a WAD.
+    const char *name;        // Canonical, and unique within its catalog.
+    const char *argument;    // A SCENE argument that names just this scene, from the same folder.
+    const char *path;        // NULL for a generator.
+    const char *map;         // NULL unless it is in a WAD.
+    const char *generator;   // With its parameters, as generator_parse takes it. Otherwise NULL.
+    const char *camera_path; // From the parameter `path`, or NULL.
+    mesh_options mesh;
     // The sweep that it came from. The two texts are NULL if there is none.
     const char *sweep_series; // The canonical name without the parameter, shared by the sweep.
     const char *sweep_parameter;
@@ -39,12 +43,19 @@ pt_status catalog_expand(const char *const *arguments, size_t argument_count, ca
                          pt_error *err);
 void catalog_free(catalog *doomed); // Accepts a zeroed catalog.
 
+// Called now and then while a mesh is read and while a soup is cut into cells.
+typedef struct catalog_progress {
+    void (*report)(void *context, const char *scene, const char *activity, double share_done);
+    void *context;
+} catalog_progress;
+
 typedef struct catalog_options {
     const char *path;         // --path: cameras in place of the scene's own.
     const char *iwad;         // --iwad
     const char *const *files; // --file
     uint32_t file_count;
-    const char *palette; // --palette
+    const char *palette;       // --palette
+    catalog_progress progress; // Optional.
 } catalog_options;
 
 // `options` may be NULL. The caller owns *out, which is NULL on failure.

@@ -13,7 +13,7 @@
 static pt_status build_generator(const catalog_entry *entry, scene_builder *builder,
                                  pt_error *err) {
     generator_request request;
-    pt_status status = generator_parse(entry->argument, &request, err);
+    pt_status status = generator_parse(entry->generator, &request, err);
     if (!status) status = generator_build(&request, builder, err);
     return status ? fail_at(err, status, "%s", entry->name) : PT_OK;
 }
@@ -37,12 +37,31 @@ static pt_status build_doom(const catalog_entry *entry, const catalog_options *o
     return status;
 }
 
+typedef struct load_step {
+    catalog_progress progress;
+    const char *scene, *activity;
+} load_step;
+
+static void report_step(void *context, double share_done) {
+    const load_step *step = context;
+    if (step->progress.report)
+        step->progress.report(step->progress.context, step->scene, step->activity, share_done);
+}
+
+static pt_status build_mesh(const catalog_entry *entry, const catalog_options *options,
+                            scene_builder *builder, pt_error *err) {
+    load_step reading = {options->progress, entry->name, "reading"};
+    return mesh_load(entry->path, &entry->mesh, (partition_progress){report_step, &reading},
+                     builder, err);
+}
+
 static pt_status build(const catalog_entry *entry, const catalog_options *options,
                        scene_builder *builder, pt_error *err) {
     switch (entry->kind) {
     case CATALOG_GENERATOR: return build_generator(entry, builder, err);
     case CATALOG_JSON: return scene_read_json(entry->path, builder, err);
     case CATALOG_DOOM: return build_doom(entry, options, builder, err);
+    case CATALOG_MESH: return build_mesh(entry, options, builder, err);
     case CATALOG_QUAKE: break;
     }
     return quake_load(entry->path, options->palette, builder, err);
@@ -56,7 +75,10 @@ pt_status catalog_load(const catalog_entry *entry, const catalog_options *option
     scene_builder *builder = scene_builder_create();
     if (!builder) return fail_no_memory(err);
     camera_path path = {0};
-    pt_status status = options->path ? camera_path_read(options->path, &path, err) : PT_OK;
+    const char *path_file = options->path ? options->path : entry->camera_path;
+    pt_status status = path_file ? camera_path_read(path_file, &path, err) : PT_OK;
+    load_step cutting = {options->progress, entry->name, "cutting into cells"};
+    scene_report_progress(builder, (partition_progress){report_step, &cutting});
     if (!status) status = build(entry, options, builder, err);
     if (!status) {
         if (path.count) scene_clear_frames(builder);

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MAX_AXES = 12 };
+
 // One swept parameter, and the text of the argument that leads up to its value.
 typedef struct axis {
     const char *before, *key;
@@ -16,7 +18,7 @@ typedef struct axis {
 } axis;
 
 typedef struct sweep {
-    axis axes[GENERATOR_MAX_PARAMETERS];
+    axis axes[MAX_AXES];
     size_t axis_count;
     const char *after; // The rest of the argument.
     arena texts;
@@ -45,8 +47,7 @@ static pt_status add_values(axis *swept, char *item, pt_error *err) {
 // `key` and `value` point into the argument, which goes on at `end`.
 static pt_status add_axis(sweep *all, const char *key, const char *value, const char *end,
                           pt_error *err) {
-    if (all->axis_count == GENERATOR_MAX_PARAMETERS)
-        return fail_with(err, PT_BAD_ARGUMENT, "too many parameters");
+    if (all->axis_count == MAX_AXES) return fail_with(err, PT_BAD_ARGUMENT, "too many parameters");
     axis *swept = &all->axes[all->axis_count++];
     char *name = arena_format(&all->texts, "%.*s", (int)(value - 1 - key), key);
     char *list = arena_format(&all->texts, "%.*s", (int)(end - value), value);
@@ -59,10 +60,9 @@ static pt_status add_axis(sweep *all, const char *key, const char *value, const 
     return status ? fail_at(err, status, "%.40s", swept->key) : PT_OK;
 }
 
-static pt_status find_axes(sweep *all, const char *argument, pt_error *err) {
+static pt_status find_axes(sweep *all, const char *settings, pt_error *err) {
     pt_status status = PT_OK;
-    for (const char *end = strchrnul(argument, ':'); *end && !status;) {
-        const char *key = end + 1;
+    for (const char *key = settings, *end = key; *end && !status; key = end + 1) {
         end = strchrnul(key, ',');
         const char *equals = memchr(key, '=', (size_t)(end - key));
         const size_t length = equals ? (size_t)(end - equals) : 0;
@@ -72,7 +72,8 @@ static pt_status find_axes(sweep *all, const char *argument, pt_error *err) {
     return status;
 }
 
-static pt_status parse_current(const sweep *all, generator_request *request, pt_error *err) {
+static pt_status visit_current(const sweep *all, sweep_visitor *visit, void *context,
+                               pt_error *err) {
     char *text = NULL;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
@@ -82,15 +83,9 @@ static pt_status parse_current(const sweep *all, generator_request *request, pt_
     const bool failed = fputs(all->after, stream) < 0 || ferror(stream);
     const pt_status status = fclose(stream) || failed || !text
                                  ? fail_no_memory(err)
-                                 : generator_parse(text, request, err);
+                                 : visit(text, all->axes[0].key, context, err);
     free(text);
     return status;
-}
-
-static uint32_t first_swept_parameter(const sweep *all, const generator *source) {
-    for (uint32_t i = 0; all->axis_count && generator_parameter_at(source, i); i++)
-        if (strcasecmp(generator_parameter_at(source, i)->name, all->axes[0].key) == 0) return i;
-    return SWEEP_NONE;
 }
 
 static bool advance(sweep *all) {
@@ -101,15 +96,11 @@ static bool advance(sweep *all) {
     return false;
 }
 
-pt_status sweep_expand(const char *argument, sweep_visitor *visit, void *context, pt_error *err) {
-    sweep all = {.after = argument};
-    pt_status status = find_axes(&all, argument, err);
-    for (bool has_more = true; has_more && !status; has_more = advance(&all)) {
-        generator_request request;
-        status = parse_current(&all, &request, err);
-        if (!status)
-            status = visit(&request, first_swept_parameter(&all, request.generator), context, err);
-    }
+pt_status sweep_expand(const char *settings, sweep_visitor *visit, void *context, pt_error *err) {
+    sweep all = {.after = settings};
+    pt_status status = find_axes(&all, settings, err);
+    for (bool has_more = true; has_more && !status; has_more = advance(&all))
+        status = visit_current(&all, visit, context, err);
     for (size_t i = 0; i < all.axis_count; i++) array_free(&all.axes[i].values);
     arena_free(&all.texts);
     return status;

@@ -1,14 +1,12 @@
-// Generator arguments whose values are ranges or lists: grid:side=4..64, clutter:details=10/100.
+// Parameters whose values are ranges or lists: side=4..64, details=10/100.
 #pragma once
 
-#include "scenes/generators/generators.h"
+#include <portaltile.h>
 
-enum { SWEEP_NONE = GENERATOR_MAX_PARAMETERS };
-
-// `parameter` is the index of the first one that takes a range or a list, or SWEEP_NONE.
-typedef pt_status sweep_visitor(const generator_request *request, uint32_t parameter, void *context,
+// `swept` is the first parameter that takes a range or a list, as it was typed, or NULL.
+typedef pt_status sweep_visitor(const char *settings, const char *swept, void *context,
                                 pt_error *err);
 
-// Visits each combination of values, with the first swept parameter changing fastest. A plain
-// argument is one visit. A failure ends the sweep.
-pt_status sweep_expand(const char *argument, sweep_visitor *visit, void *context, pt_error *err);
+// `settings` is "key=value,...". Visits it with each combination of values in place, the first
+// swept parameter changing fastest. Without one there is one visit. A failure ends the sweep.
+pt_status sweep_expand(const char *settings, sweep_visitor *visit, void *context, pt_error *err);

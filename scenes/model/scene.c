@@ -17,6 +17,7 @@ void scene_storage_free(scene_storage *storage) {
     array_free(&storage->sprites);
     array_free(&storage->frames);
     array_free(&storage->warnings);
+    array_free(&storage->left_out);
     arena_free(&storage->parts);
     *storage = (scene_storage){0};
 }
@@ -62,6 +63,8 @@ static pt_status compile(scene *made, const char *name, pt_error *err) {
     }
     made->frames = storage->frames.items;
     made->frame_count = (uint32_t)storage->frames.count;
+    made->left_out = storage->left_out.items;
+    made->left_out_count = (uint32_t)storage->left_out.count;
     made->warnings = storage->warnings.items;
     made->warning_count = (uint32_t)storage->warnings.count;
     const pt_status status = pt_world_create(&made->desc, &made->world, err);

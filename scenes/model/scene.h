@@ -53,7 +53,8 @@ typedef struct scene {
     const scene_frame *frames; // At least one; each camera is in a cell.
     uint32_t frame_count;
     const char *const *warnings; // For the user, one line each.
-    uint32_t warning_count;
+    const char *const *left_out; // What its file has that is not drawn, one line each.
+    uint32_t warning_count, left_out_count;
     scene_storage *storage; // Owns everything above.
 } scene;
 

@@ -15,7 +15,7 @@ struct scene_storage {
     ARRAY(pt_object) objects;
     ARRAY(pt_sprite) sprites;
     ARRAY(scene_frame) frames;
-    ARRAY(const char *) warnings;
+    ARRAY(const char *) warnings, left_out;
     arena parts; // Whatever the items above point to.
 
     // A soup's `polygons` are the faces of all cells and then their details. Past its count, the

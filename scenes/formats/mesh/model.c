@@ -1,0 +1,145 @@
+// Starts the reader process and collects its records. Nothing that it sends is trusted, since a
+// damaged file may have made Assimp write over its memory.
+#include "scenes/formats/mesh/model.h"
+
+#include "scenes/base/failure.h"
+#include "scenes/base/files.h"
+#include "scenes/formats/mesh/assimp.h"
+#include "scenes/formats/mesh/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool is_image_index(const mesh_model *model, uint32_t index) {
+    return index == MODEL_NO_IMAGE || index < model->images.count;
+}
+
+static bool is_valid_material(const mesh_model *model, const model_material *material) {
+    return memchr(material->name, 0, sizeof material->name) &&
+           is_image_index(model, material->image) && is_image_index(model, material->opacity_image);
+}
+
+static bool is_valid_part(const mesh_model *model, const model_part *part, size_t size) {
+    if (size < sizeof *part || size != part_size(part)) return false;
+    const uint32_t *indices = part_arrays_of(part).triangles;
+    for (size_t i = 0; i < (size_t)3 * part->triangle_count; i++)
+        if (indices[i] >= part->vertex_count) return false;
+    return part->material < model->materials.count;
+}
+
+static bool is_valid(const mesh_model *model, record_header header, const void *data) {
+    switch (header.kind) {
+    case RECORD_PROGRESS: return header.size == sizeof(double);
+    case RECORD_MATERIAL:
+        return header.size == sizeof(model_material) && is_valid_material(model, data);
+    case RECORD_PART: return is_valid_part(model, data, header.size);
+    case RECORD_INSTANCE:
+        return header.size == sizeof(model_instance) &&
+               ((const model_instance *)data)->part < model->parts.count;
+    default: return header.kind <= RECORD_END;
+    }
+}
+
+static bool store(mesh_model *model, record_header header, const void *data) {
+    switch (header.kind) {
+    case RECORD_MISSING_FILE: return array_push(&model->missing_files, data);
+    case RECORD_OUTSIDE_FILE: return array_push(&model->outside_files, data);
+    case RECORD_WARNING: return array_push(&model->warnings, data);
+    case RECORD_LEFT_OUT: return array_push(&model->left_out, data);
+    case RECORD_IMAGE_FILE: return array_push(&model->images, (model_image){.path = data});
+    case RECORD_IMAGE_BYTES:
+        return array_push(&model->images, (model_image){.bytes = data, .size = header.size});
+    case RECORD_MATERIAL: return array_push(&model->materials, data);
+    case RECORD_PART: return array_push(&model->parts, data);
+    case RECORD_INSTANCE: return array_push(&model->instances, data);
+    default: return true;
+    }
+}
+
+// Sets *is_broken_off if the records stop or turn to nonsense before the last one.
+static pt_status collect(FILE *stream, partition_progress progress, mesh_model *model,
+                         bool *is_broken_off, pt_error *err) {
+    for (record_header header; fread(&header, sizeof header, 1, stream) == 1;) {
+        if (header.size > (uint64_t)2 * MESH_MAX_FILE_BYTES) break;
+        void *data = arena_allocate(&model->storage, header.size + 1, 1); // Ends texts.
+        if (!data) return fail_no_memory(err);
+        if (fread(data, 1, header.size, stream) != header.size || !is_valid(model, header, data))
+            break;
+        if (header.kind == RECORD_END) return PT_OK;
+        if (header.kind == RECORD_OUT_OF_MEMORY) return fail_no_memory(err);
+        if (header.kind == RECORD_FAILURE)
+            return fail_with(err, PT_BAD_ARGUMENT, "%s", (const char *)data);
+        if (header.kind == RECORD_PROGRESS && progress.report)
+            progress.report(progress.context, *(const double *)data);
+        if (!store(model, header, data)) return fail_no_memory(err);
+    }
+    *is_broken_off = true;
+    return PT_BAD_ARGUMENT;
+}
+
+// The signal that ended it, or 0. A host that reaps every child leaves nothing to learn.
+static int stop_reader(pid_t child) {
+    int result = 0;
+    pid_t ended = waitpid(child, &result, WNOHANG);
+    if (ended == 0) kill(child, SIGKILL);
+    while (ended == 0 || (ended < 0 && errno == EINTR)) ended = waitpid(child, &result, 0);
+    return ended == child && WIFSIGNALED(result) ? WTERMSIG(result) : 0;
+}
+
+// So that no handler of the host runs in the child.
+static sigset_t block_signals(void) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    return before;
+}
+
+static ssize_t read_through_signals(void *pipe_end, char *out, size_t size) {
+    return TEMP_FAILURE_RETRY(read(*(const int *)pipe_end, out, size));
+}
+
+pt_status model_read(const char *path, const mesh_options *options, partition_progress progress,
+                     mesh_model *out, pt_error *err) {
+    *out = (mesh_model){0};
+    // Loaded before the fork, since another thread may be inside the dynamic loader during it.
+    pt_status status = assimp_load(err);
+    if (status) return status;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC)) return fail_with_errno(err, "cannot start the reader");
+    (void)fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);
+    const sigset_t signals = block_signals();
+    const pid_t parent = getpid(), child = fork();
+    if (child == 0) reader_run(path, options, ends[1], parent);
+    if (child < 0) status = fail_with_errno(err, "cannot start the reader");
+    pthread_sigmask(SIG_SETMASK, &signals, NULL);
+    close(ends[1]);
+
+    FILE *stream = fopencookie(ends, "r", (cookie_io_functions_t){.read = read_through_signals});
+    bool is_broken_off = false;
+    if (!status)
+        status = stream ? collect(stream, progress, out, &is_broken_off, err) : fail_no_memory(err);
+    const int signal_number = child > 0 ? stop_reader(child) : 0;
+    if (stream) (void)fclose(stream);
+    close(ends[0]);
+    if (!is_broken_off) return status;
+    return fail_with(err, status, "the file is damaged: Assimp %s",
+                     signal_number == SIGXCPU || signal_number == SIGALRM
+                         ? "took far longer than a file of this size needs"
+                         : "crashed on it");
+}
+
+void model_free(mesh_model *model) {
+    array_free(&model->images);
+    array_free(&model->materials);
+    array_free(&model->parts);
+    array_free(&model->instances);
+    array_free(&model->missing_files);
+    array_free(&model->outside_files);
+    array_free(&model->warnings);
+    array_free(&model->left_out);
+    arena_free(&model->storage);
+}
