@@ -25,6 +25,14 @@ static pt_status read_min_time(options *chosen, const char *value, benchmark_fla
     return count ? parse_count(count, 1, MAX_ROUNDS, &out->rounds, err) : fail_no_memory(err);
 }
 
+// As Google Benchmark reads a switch.
+static bool is_on(const char *value) {
+    const char *const offs[] = {"0", "f", "n", "false", "no", "off"};
+    for (size_t i = 0; i < sizeof offs / sizeof *offs; i++)
+        if (strcasecmp(value, offs[i]) == 0) return false;
+    return true;
+}
+
 static pt_status read_flag(options *chosen, const char *flag, benchmark_flags *out,
                            text_list *passed_on, pt_error *err) {
     const char *value;
@@ -37,18 +45,26 @@ static pt_status read_flag(options *chosen, const char *flag, benchmark_flags *o
     }
     if ((value = value_of(flag, "out_format")) && strcmp(value, "json") != 0)
         return fail_with(err, PT_BAD_ARGUMENT, "only json is written; summary.csv is the CSV");
-    if ((value = value_of(flag, "list_tests")))
-        out->only_lists = !*value || !strchr("0fFnN", *value);
+    if ((value = value_of(flag, "list_tests"))) out->only_lists = is_on(value);
+    // The library would also keep the repetitions from the reporter that writes benchmark.json.
+    if ((value = value_of(flag, "display_aggregates_only"))) {
+        out->shows_only_aggregates = is_on(value);
+        return PT_OK;
+    }
     if ((value = value_of(flag, "format"))) out->owns_stdout = strcmp(value, "console") != 0;
     return array_push(passed_on, flag) ? PT_OK : fail_no_memory(err);
 }
 
 pt_status benchmark_flags_apply(options *chosen, benchmark_flags *out, pt_error *err) {
     // Its flags can also come from the environment, where they must not change a run unseen.
-    static const char *const defaults[] = {
-        "--benchmark_filter=.",          "--benchmark_repetitions=1",
-        "--benchmark_list_tests=false",  "--benchmark_out=",
-        "--benchmark_min_warmup_time=0", "--benchmark_enable_random_interleaving=false"};
+    static const char *const defaults[] = {"--benchmark_filter=.",
+                                           "--benchmark_repetitions=1",
+                                           "--benchmark_list_tests=false",
+                                           "--benchmark_out=",
+                                           "--benchmark_min_warmup_time=0",
+                                           "--benchmark_enable_random_interleaving=false",
+                                           "--benchmark_display_aggregates_only=false",
+                                           "--benchmark_report_aggregates_only=false"};
     *out = (benchmark_flags){.shown = chosen->benchmark_flags.count > 0};
     text_list passed_on = {0};
     pt_status status = PT_OK;
@@ -59,7 +75,9 @@ pt_status benchmark_flags_apply(options *chosen, benchmark_flags *out, pt_error 
         status = read_flag(chosen, flag, out, &passed_on, err);
         if (status) fail_at(err, status, "%s", flag);
     }
-    if (!status) status = gbench_start(passed_on.items, passed_on.count, out->shown, err);
+    gbench_display display = out->shown ? GBENCH_DISPLAY_ALL : GBENCH_DISPLAY_NOTHING;
+    if (out->shows_only_aggregates) display = GBENCH_DISPLAY_AGGREGATES;
+    if (!status) status = gbench_start(passed_on.items, passed_on.count, display, err);
     array_free(&passed_on);
     return status;
 }

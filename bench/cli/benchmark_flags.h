@@ -9,7 +9,7 @@ typedef struct benchmark_flags {
     const char *out_path;
     double seconds_each, warm_up_seconds;
     uint32_t rounds;
-    bool only_lists;
+    bool only_lists, shows_only_aggregates;
     bool shown;       // Its reporter replaces our table,
     bool owns_stdout; // and prints JSON or CSV, which nothing else may interrupt.
 } benchmark_flags;

@@ -166,13 +166,12 @@ static const command commands[] = {
      .summary = "fail if an image or a counter changed between two runs",
      .usage = "OLD NEW [OPTION...]",
      .details = "Also exits with 1 if a row is missing or nothing can be compared. Rows match\n"
-                "whatever their isa and threads. Times are reported, and gate only on request.\n",
-     .examples = "  portalbench diff before after\n"
-                 "  portalbench diff before after --max-slowdown 10\n",
+                "whatever their isa and threads. Times are only reported; to judge them, use\n"
+                "`compare --against`.\n",
+     .examples = "  portalbench diff before after\n",
      .operand = "a result folder",
      .fewest_operands = 2,
      .most_operands = 2,
-     .takes = TAKES(MAX_SLOWDOWN),
      .perform = perform_diff},
     {.name = "publish",
      .summary = "add a run to a folder that is served as a web site",

@@ -48,7 +48,6 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_REQUIRE] = {"require", "VERDICT", "exit with 1 unless not-slower, or faster", NULL},
     [OPTION_SCALING] = {"scaling", NULL, "estimate 8, 32 and 128 workers", NULL},
     [OPTION_RECORD] = {"record", "FILE.csv", "where recorded paths go", "path.csv"},
-    [OPTION_MAX_SLOWDOWN] = {"max-slowdown", "PERCENT", "also fail if a time grew by more", NULL},
     [OPTION_NAMES] = {"names", NULL, "bare words, one a line, for scripts", NULL},
     [OPTION_HELP] = {"help", NULL, "show this", NULL},
 };

@@ -41,7 +41,6 @@ typedef enum option_id {
     OPTION_REQUIRE,
     OPTION_SCALING,
     OPTION_RECORD,
-    OPTION_MAX_SLOWDOWN,
     OPTION_NAMES,
     OPTION_HELP,
     OPTION_COUNT,
@@ -89,7 +88,7 @@ struct options {
     pt_camera camera;
     int overlay, binding, requirement;
     uint32_t rounds;
-    double budget, threshold, max_slowdown;
+    double budget, threshold;
     uint64_t seed;
     pt_limits limits;
     uint32_t shard, shard_count;

@@ -30,9 +30,7 @@ pt_status perform_merge(options *chosen, pt_error *err) {
 
 pt_status perform_diff(options *chosen, pt_error *err) {
     const diff_request request = {.old_path = chosen->operands.items[0],
-                                  .new_path = chosen->operands.items[1],
-                                  .gate_times = option_given(chosen, OPTION_MAX_SLOWDOWN),
-                                  .max_slowdown_percent = chosen->max_slowdown};
+                                  .new_path = chosen->operands.items[1]};
     bool passed = false;
     const pt_status status = results_diff(&request, stdout, &passed, err);
     chosen->check_failed = !passed;

@@ -241,7 +241,6 @@ pt_status interpret_value(options *chosen, option_id id, bool as_list, pt_error 
         return parse_count(text, 0, PT_MAX_BOUNCES, &chosen->limits.bounces, err);
     case OPTION_REQUIRE: return name_parse(&requirement_names, text, &chosen->requirement, err);
     case OPTION_SHARD: return parse_shard(text, chosen, err);
-    case OPTION_MAX_SLOWDOWN: return parse_percent(text, &chosen->max_slowdown, err);
     default: return PT_OK; // A file's name.
     }
 }

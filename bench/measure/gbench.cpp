@@ -20,7 +20,7 @@ namespace {
 
 // One reporter's output spans all suites, so that it is a single table or document.
 std::unique_ptr<benchmark::BenchmarkReporter> display;
-bool display_has_begun;
+bool display_has_begun, display_has_only_aggregates;
 
 class Silence : public benchmark::BenchmarkReporter {
   public:
@@ -47,7 +47,9 @@ class Recorder : public Silence {
 
     void ReportRuns(const std::vector<Run> &runs) override {
         if (status) return;
-        if (display) display->ReportRuns(runs);
+        // Repetitions come in one call, and their aggregates in the next.
+        const bool are_repetitions = runs.size() > 1 && runs.front().run_type == Run::RT_Iteration;
+        if (display && !(display_has_only_aggregates && are_repetitions)) display->ReportRuns(runs);
         json.ReportRuns(runs);
     }
 
@@ -67,7 +69,7 @@ void refuse_flag() {
     std::exit(2);
 }
 
-pt_status start(const char *const *flags, size_t flag_count, bool shown, pt_error *err) {
+pt_status start(const char *const *flags, size_t flag_count, gbench_display shown, pt_error *err) {
     static char program[] = "portalbench"; // The library keeps this pointer.
     std::vector<std::string> texts(flags, flags + flag_count);
     std::vector<char *> arguments{program};
@@ -78,7 +80,11 @@ pt_status start(const char *const *flags, size_t flag_count, bool shown, pt_erro
     if (count > 1)
         return fail_with(err, PT_BAD_ARGUMENT, "%s: Google Benchmark has no such option",
                          arguments[1]);
-    if (shown) display.reset(benchmark::CreateDefaultDisplayReporter());
+    // This takes a plain pointer, as the library gives up to 1.9.5, and a unique_ptr alike.
+    if (shown != GBENCH_DISPLAY_NOTHING)
+        display = std::unique_ptr<benchmark::BenchmarkReporter>(
+            benchmark::CreateDefaultDisplayReporter());
+    display_has_only_aggregates = shown == GBENCH_DISPLAY_AGGREGATES;
     return PT_OK;
 }
 
@@ -127,7 +133,8 @@ template <typename Call> pt_status guarded(pt_error *err, Call call) {
 
 } // namespace
 
-pt_status gbench_start(const char *const *flags, size_t flag_count, bool shown, pt_error *err) {
+pt_status gbench_start(const char *const *flags, size_t flag_count, gbench_display shown,
+                       pt_error *err) {
     return guarded(err, [&] { return start(flags, flag_count, shown, err); });
 }
 

@@ -7,8 +7,16 @@
 extern "C" {
 #endif
 
-// `flags` are --benchmark_* arguments. If `shown`, its own reporter prints to standard output.
-pt_status gbench_start(const char *const *flags, size_t flag_count, bool shown, pt_error *err);
+// What its own reporter prints to standard output.
+typedef enum gbench_display {
+    GBENCH_DISPLAY_NOTHING,
+    GBENCH_DISPLAY_ALL,
+    GBENCH_DISPLAY_AGGREGATES
+} gbench_display;
+
+// `flags` are --benchmark_* arguments.
+pt_status gbench_start(const char *const *flags, size_t flag_count, gbench_display shown,
+                       pt_error *err);
 void gbench_finish(void); // Ends what that reporter prints.
 
 typedef struct gbench_state gbench_state;

@@ -101,7 +101,10 @@ static ratio_estimate speedup_over(const row_writer *self, const measurement *ba
         }
         self->scratch[round] = log(baseline_ms / rival_ms);
     }
-    return estimate_ratio(self->scratch, self->current->rounds, self->rule.miss_chance);
+    const uint32_t rounds = self->current->rounds;
+    const double chance = self->rule.miss_chance;
+    return estimate_ratio(self->scratch, rounds,
+                          self->current->builds ? strict_miss_chance(chance, rounds) : chance);
 }
 
 // The order of the two copies must not matter, or rounding could let the twin outrun itself.

@@ -35,6 +35,11 @@ double miss_chance_of(size_t comparison_count) {
     return 0.05 / (double)(comparison_count ? comparison_count : 1);
 }
 
+double strict_miss_chance(double miss_chance, uint32_t rounds) {
+    const double strict = miss_chance / 5;
+    return interval_rank(rounds, strict) ? strict : miss_chance;
+}
+
 uint32_t fewest_rounds_for(double miss_chance) {
     uint32_t rounds = 1;
     while (!interval_rank(rounds, miss_chance)) rounds++;

@@ -12,6 +12,9 @@ void summarize_times(double *ms, size_t count, summary_row *row);
 // The chance that one interval may miss, if all of a run's are to hold together 95 times in 100.
 double miss_chance_of(size_t comparison_count);
 
+// For two builds, which are compared at every commit: a fifth of that, if the rounds allow it.
+double strict_miss_chance(double miss_chance, uint32_t rounds);
+
 // Fewer rounds than this give no interval.
 uint32_t fewest_rounds_for(double miss_chance);
 

@@ -14,10 +14,10 @@
 // row is still found across them, to say so.
 enum { MATCHED_PARTS = CONFIG_ALL & ~(CONFIG_ISA | CONFIG_THREADS | CONFIG_TILE) };
 
-typedef enum finding { CHANGED, MISSING, INCOMPARABLE, DAMAGED, SLOWER, FINDING_COUNT } finding;
+typedef enum finding { CHANGED, MISSING, INCOMPARABLE, DAMAGED, FINDING_COUNT } finding;
 
 static const char *const finding_names[FINDING_COUNT] = {"changed", "missing", "not comparable",
-                                                         "damaged", "too slow"};
+                                                         "damaged"};
 
 typedef struct time_change {
     double ratio;
@@ -97,10 +97,6 @@ static void compare_times(differ *diff, const summary_row *old, const summary_ro
     geometric_mean_add(&diff->times, change.ratio);
     if (!diff->best.config || change.ratio < diff->best.ratio) diff->best = change;
     if (!diff->worst.config || change.ratio > diff->worst.ratio) diff->worst = change;
-    const double percent = 100 * (change.ratio - 1);
-    if (diff->request->gate_times && percent > diff->request->max_slowdown_percent)
-        report(diff, SLOWER, new->config, "%s was %.4g, is %.4g (%+.1f%%)", diff->time_column, was,
-               is, percent);
 }
 
 static void compare_rows(differ *diff, const summary_row *old, const summary_row *new) {
@@ -152,11 +148,10 @@ static bool conclude(const differ *diff) {
                 "Counters not comparable: %zu, nor images under whole (the default tile differs; "
                 "give both runs one --tile).\n",
                 diff->other_tile);
-    const bool lacks_times = diff->request->gate_times && !diff->times.count;
-    bool passed = diff->compared && !lacks_times;
+    bool passed = diff->compared;
     if (!passed)
-        fprintf(diff->out, "The runs are not comparable: no row has %s to compare.\n",
-                diff->compared ? "a time" : "an image or counters");
+        fputs("The runs are not comparable: no row has an image or counters to compare.\n",
+              diff->out);
     for (finding kind = 0; kind < FINDING_COUNT; kind++) passed &= !diff->findings[kind];
     fprintf(diff->out, "%s: %zu row%s compared", passed ? "Passed" : "Failed", diff->compared,
             diff->compared == 1 ? "" : "s");

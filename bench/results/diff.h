@@ -6,8 +6,6 @@
 
 typedef struct diff_request {
     const char *old_path, *new_path;
-    bool gate_times; // Also fail if a row's mean time grew by more than the limit.
-    double max_slowdown_percent;
 } diff_request;
 
 // Prints the findings to `out`. *passed is false if an image or a counter changed, a row is

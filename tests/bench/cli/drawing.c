@@ -23,8 +23,8 @@ static void list_gives_words_for_completion(void **state) {
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) assert_holds(printed, parts[i]);
     assert_runs("portalbench list --names draw");
     assert_string_equal(printed, "clipped\nwhole\n");
-    assert_runs("portalbench list --names diff");
-    assert_string_equal(printed, "--max-slowdown\n--help\n");
+    assert_runs("portalbench list --names merge");
+    assert_string_equal(printed, "--out\n--overwrite\n--help\n");
     assert_runs("portalbench list --names variant | grep -x combined");
     assert_bad_input("portalbench list --names size", "no names");
 }

@@ -51,6 +51,10 @@ static void benchmark_flags_filter_repeat_and_format(void **state) {
     assert_true(count_benchmarks("shown.json") > 6); // With the means and medians.
     assert_int_equal(count_benchmarks("shown.json"), count_benchmarks("copy.json"));
 
+    assert_runs(RUN "room --rounds 1 --benchmark_repetitions=3 --benchmark_display_aggregates_only"
+                    " --benchmark_format=json --out brief >shown.json");
+    assert_int_equal(count_benchmarks("brief/benchmark.json"), count_benchmarks("shown.json") + 3);
+
     assert_runs(RUN "room --benchmark_min_time=4x --out counted");
     run = read_run("counted");
     assert_int_equal(results_summary(&run)[0].rounds, 4);

@@ -1,6 +1,7 @@
 #include "tests/testing.h"
 
 #include "bench/measure/statistics.h"
+#include "bench/results/overall.h"
 #include "scenes/base/random.h"
 
 #include <math.h>
@@ -113,6 +114,67 @@ static void the_correction_keeps_false_alarms_to_one_run_in_twenty(void **state)
     assert_in_range(count_alarmed_runs(4000, miss_chance_of(1)), 1500, 2500);
 }
 
+// A process is up to 2% off for as long as it lives, and one in ten is stalled by up to half.
+static double process_noise(random_source *noise) {
+    const double placement = 0.02 * (2 * random_unit(noise) - 1);
+    return placement + (random_unit(noise) < 0.1 ? 0.5 * random_unit(noise) : 0);
+}
+
+// Of 1000 comparisons of two builds, those whose overall verdict is faster or slower. Each further
+// scene is noisier.
+static int count_clear_verdicts(uint32_t scenes, uint32_t rounds, double slowdown, int threshold) {
+    random_source noise = random_seeded(11);
+    int clear = 0;
+    for (int attempt = 0; attempt < 1000; attempt++) {
+        results run = {
+            .run = json_pack("{s:[o]}", "options", json_sprintf("--threshold=%d", threshold))};
+        for (uint32_t scene = 0; scene < scenes; scene++) {
+            double log_ratios[60];
+            for (uint32_t round = 0; round < rounds; round++) {
+                const double baseline = process_noise(&noise);
+                log_ratios[round] =
+                    (1 + 0.2 * scene) * (baseline - process_noise(&noise)) - log1p(slowdown);
+            }
+            const ratio_estimate found = estimate_ratio(
+                log_ratios, rounds, strict_miss_chance(miss_chance_of(scenes), rounds));
+            const result_config config = {.scene = (char[]){(char)('a' + scene), 0},
+                                          .renderer = "new"};
+            const compare_row row = {.config = &config,
+                                     .baseline = "old",
+                                     .speedup = found.ratio,
+                                     .speedup_low = found.low,
+                                     .speedup_high = found.high,
+                                     .twin_noise = NAN,
+                                     .verdict = VERDICT_UNCLEAR};
+            assert_int_equal(results_add(&run, TABLE_COMPARE, &row, NULL), PT_OK);
+        }
+        results overall = {0};
+        assert_int_equal(overall_add_rows(&run, &overall, NULL), PT_OK);
+        const int said = results_overall(&overall)->verdict;
+        clear += said == VERDICT_SLOWER || (said == VERDICT_FASTER && slowdown == 0);
+        results_free(&overall);
+        results_free(&run);
+    }
+    return clear;
+}
+
+static void equal_builds_are_seldom_told_apart_even_without_a_threshold(void **state) {
+    (void)state;
+    static const uint32_t scenes_and_rounds[][2] = {{1, 6}, {1, 20}, {2, 7},
+                                                    {4, 8}, {4, 60}, {16, 10}};
+    for (size_t i = 0; i < sizeof scenes_and_rounds / sizeof *scenes_and_rounds; i++)
+        assert_in_range(
+            count_clear_verdicts(scenes_and_rounds[i][0], scenes_and_rounds[i][1], 0, 0), 0, 50);
+    assert_in_range(count_clear_verdicts(1, 20, 0, 0), 0, 10);
+}
+
+static void a_slowdown_of_2_percent_needs_a_threshold_below_it(void **state) {
+    (void)state;
+    assert_in_range(count_clear_verdicts(1, 60, 0.02, 1), 950, 1000);
+    assert_in_range(count_clear_verdicts(4, 40, 0.02, 1), 950, 1000);
+    assert_in_range(count_clear_verdicts(4, 40, 0.02, 2), 400, 600);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_of_10_and_30_ms_are_50_fps),
@@ -122,6 +184,8 @@ int main(void) {
         cmocka_unit_test(an_estimate_is_the_median_between_order_statistics),
         cmocka_unit_test(verdicts_follow_the_interval_the_threshold_and_the_twin),
         cmocka_unit_test(the_correction_keeps_false_alarms_to_one_run_in_twenty),
+        cmocka_unit_test(equal_builds_are_seldom_told_apart_even_without_a_threshold),
+        cmocka_unit_test(a_slowdown_of_2_percent_needs_a_threshold_below_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define FIND_BROWSER                                                                               \
     "command -v chromium || command -v chromium-browser || command -v google-chrome"
@@ -18,12 +17,13 @@ const char *drawn_by(const char *page_path) {
     scratch_write("probed.html", text_of_file(page_path));
     replace_in_file("probed.html", "<body>", probe);
     free(probe);
-    const int status =
-        shell("\"$(" FIND_BROWSER ")\" --headless --disable-gpu --disable-quic --no-first-run "
-              "--disable-background-networking --disable-component-update --disable-sync %s "
-              "--user-data-dir=\"$(mktemp -d \"$PWD/profile-XXXXXX\")\" --window-size=500,900 "
-              "--dump-dom \"file://$PWD/probed.html\" >drawn",
-              geteuid() == 0 ? "--no-sandbox" : "");
+    // The page is our own. The sandbox does not start for root, nor for anyone on GitHub's Ubuntu
+    // 24.04 runners (actions/runner-images issue 12096).
+    const int status = shell(
+        "\"$(" FIND_BROWSER ")\" --headless --disable-gpu --disable-quic --no-first-run "
+        "--disable-background-networking --disable-component-update --disable-sync --no-sandbox "
+        "--user-data-dir=\"$(mktemp -d \"$PWD/profile-XXXXXX\")\" --window-size=500,900 "
+        "--dump-dom \"file://$PWD/probed.html\" >drawn");
     if (status) fail_msg("the browser failed:\n%.900s", text_of_file("output"));
     const char *drawn = text_of_file("drawn"), *error = strstr(drawn, "\nerror: ");
     assert_contains(drawn, "\nend of probe\n");

@@ -97,16 +97,11 @@ static void default_tiles_that_differ_leave_the_images_to_compare(void **state) 
     assert_fails("image_hash");
 }
 
-static void times_gate_only_when_asked(void **state) {
+static void times_are_reported_and_never_fail(void **state) {
     (void)state;
     save_run("old", {.scene = "a"}, {.scene = "b"});
     save_new({.scene = "a", .ms = 1.21}, {.scene = "b"});
     assert_passes("Frame time: +10.0%");
-    assert_diff((diff_request){.gate_times = true, .max_slowdown_percent = 25}, true, "Passed");
-    const diff_request strict = {.gate_times = true, .max_slowdown_percent = 20};
-    assert_diff(strict, false, "too slow: a, nested");
-    save_new({.scene = "a", .threads = 1}, {.scene = "b", .threads = 1});
-    assert_diff(strict, false, "no row has a time to compare");
 }
 
 static void an_incomplete_run_is_refused(void **state) {
@@ -128,7 +123,7 @@ int main(void) {
         scratch_test(a_missing_row_fails),
         scratch_test(runs_of_other_work_are_not_comparable),
         scratch_test(default_tiles_that_differ_leave_the_images_to_compare),
-        scratch_test(times_gate_only_when_asked),
+        scratch_test(times_are_reported_and_never_fail),
         scratch_test(an_incomplete_run_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
