@@ -145,6 +145,8 @@ static surface polygon_surface(const surface_set *set, uint32_t id, pt_vec3 *poi
                           (shape.kind == PT_GRATE || from.role != SURFACE_FACE);
     }
     shape.two_sided = from.role != SURFACE_FACE && !polygon->one_sided;
+    shape.is_biased =
+        (from.role != SURFACE_FACE || shape.kind == PT_GRATE) && !desc->no_detail_bias;
     shape.point_count = polygon->point_count;
     memcpy(points, polygon->points, shape.point_count * sizeof *points);
     shape.normal = vec3_normalize(polygon_area_vector(points, shape.point_count));
@@ -178,6 +180,7 @@ static surface sprite_surface(const pt_world_desc *desc, const pt_sprite *sprite
         .normal = normal,
         .offset = vec3_dot(normal, sprite->position),
         .two_sided = true,
+        .is_biased = !desc->no_detail_bias,
         .has_holes = material->kind == PT_MATERIAL_MASKED,
         .material = material,
         .mapping = {{u.x, u.y, 0, -vec3_dot(u, points[0])},

@@ -18,6 +18,7 @@ typedef struct surface {
     pt_vec3 normal; // Unit, toward the front; zero if there is no area. The plane is
     double offset;  // normal . point = offset.
     bool two_sided;
+    bool is_biased;              // It wins a tie in depth with a wall.
     bool has_holes;              // Its material is masked, and it is no cell's wall.
     const pt_material *material; // NULL for a portal or a mirror.
     pt_mapping mapping;

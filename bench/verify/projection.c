@@ -139,7 +139,7 @@ static void project_afresh(projector *cache, const view *from, uint32_t id, proj
     out->noise =
         (out->position_error + polygon_bend(cache->points, shape->point_count)) / fabs(height);
     out->inverse_depth = along_rays(viewer, vec3_scale(shape->normal, -1 / height));
-    out->bias = shape->role == SURFACE_FACE && shape->kind != PT_GRATE ? 1 : 1 + DEPTH_BIAS;
+    out->bias = shape->is_biased ? 1 + DEPTH_BIAS : 1;
     out->texture = project_mapping(viewer, &shape->mapping);
     if (shape->has_light_map) out->light_map = project_mapping(viewer, &shape->light_map.mapping);
     project_edges(cache, viewer, height > 0 ? 1 : -1, out);

@@ -113,8 +113,10 @@ typedef struct pt_polygon {
     uint32_t material;
     uint32_t target;
     uint32_t door;
-    float light;    // 0 to 1; scales the colour.
-    bool one_sided; // A detail seen only from where its points run counter-clockwise.
+    float light; // 0 to 1; scales the colour.
+    // A detail that is seen only from where its points run counter-clockwise. On a portal: the
+    // target need not open back, as behind a wall that has only one side.
+    bool one_sided;
 } pt_polygon;
 
 // A run of pt_world_desc.polygons. No polygon is in two runs.
@@ -161,6 +163,8 @@ typedef struct pt_world_desc {
     const pt_sprite *sprites;
     uint32_t cell_count, polygon_count, material_count, texture_count;
     uint32_t door_count, object_count, sprite_count;
+    // A detail that lies on a wall hides it. With this, neither is favoured in depth tests.
+    bool no_detail_bias;
 } pt_world_desc;
 
 // ---- Worlds ----

@@ -18,10 +18,11 @@ PT_INLINE bool paints_while_cutting(const pt_worker *worker, const pt_surface *s
     return surface->kind == PT_MATERIAL_MASKED && worker->view.shading == PT_SHADING_NEAREST;
 }
 
-PT_INLINE void set_plane_of(pt_depth_plane *plane, const pt_stroke *polygon) {
-    set_depth_plane(plane,
-                    pt_inverse_depth_of(polygon->viewpoint, polygon->surface,
-                                        polygon->brush.rule == PT_DETAIL ? 1 + PT_DEPTH_BIAS : 1));
+PT_INLINE void set_plane_of(pt_depth_plane *plane, const pt_world *world,
+                            const pt_stroke *polygon) {
+    const bool biased = polygon->brush.rule == PT_DETAIL && world->biases_details;
+    set_depth_plane(plane, pt_inverse_depth_of(polygon->viewpoint, polygon->surface,
+                                               biased ? 1 + PT_DEPTH_BIAS : 1));
 }
 
 // A clipped wall's window holds only pixels of its own view. Those of other polygons may not.
@@ -37,7 +38,7 @@ __attribute__((cold)) static void count_depth_tests(pt_worker *worker, const pt_
                                                     pt_window window) {
     pt_tile *canvas = &worker->canvas;
     pt_depth_plane plane;
-    set_plane_of(&plane, polygon);
+    set_plane_of(&plane, worker->view.world, polygon);
     pt_list_strips(window, &canvas->strips);
     cut_to_view(worker, polygon, &plane);
     for (uint32_t i = 0; polygon->brush.rule == PT_CLIPPED_WALL && i < canvas->strips.count; i++)
@@ -51,7 +52,7 @@ static void test_depth(pt_worker *worker, const pt_stroke *polygon, pt_window wi
     if (worker->view.counting && polygon->brush.outputs & PT_COLORS)
         count_depth_tests(worker, polygon, window);
     pt_depth_plane plane;
-    set_plane_of(&plane, polygon);
+    set_plane_of(&plane, worker->view.world, polygon);
     pt_list_nearer(canvas, window, &plane);
     if (polygon->brush.rule == PT_CLIPPED_WALL) return;
     cut_to_view(worker, polygon, &plane);

@@ -8,6 +8,7 @@ typedef struct opening {
     pt_vec3 area;   // Along the normal.
     pt_vec3 moment; // Area times centroid, from the middle of the first of the two cells.
     double perimeter;
+    bool one_sided;
 } opening;
 
 static bool leads_to(const pt_polygon *face, uint32_t target) {
@@ -22,6 +23,7 @@ static opening opening_between(const pt_build *build, uint32_t cell, uint32_t ta
     for (uint32_t i = 0; i < faces.count; i++) {
         const pt_polygon *face = &build->desc->polygons[faces.first + i];
         if (!leads_to(face, target)) continue;
+        sum.one_sided |= face->one_sided;
         const pt_vec3 normal =
             build->world->surfaces[build->world->cells[cell].faces.first + i].normal;
         if (dot(normal, normal) == 0) continue;
@@ -73,6 +75,13 @@ static const char *teleport_fault(const pt_build *build, const pt_polygon *face,
                : NULL;
 }
 
+static bool touches_target(const pt_build *build, const pt_polygon *face, double tolerance) {
+    for (uint32_t i = 0; i < face->point_count; i++)
+        if (pt_distance_outside(build->world, face->target, face->points[i]) > 4 * tolerance)
+            return false;
+    return true;
+}
+
 // Returns what is wrong with a portal, or NULL.
 static const char *opening_fault(const pt_build *build, uint32_t cell, uint32_t index) {
     const pt_polygon *first = &build->desc->polygons[build->desc->cells[cell].faces.first],
@@ -84,11 +93,12 @@ static const char *opening_fault(const pt_build *build, uint32_t cell, uint32_t 
             build, face,
             build->world->surfaces[build->world->cells[cell].faces.first + index].normal,
             tolerance);
+    if (face->one_sided) return touches_target(build, face, tolerance) ? NULL : "does not touch";
     while (!leads_to(first, face->target)) first++;
     if (first != face) return NULL; // Checked with the first.
     const opening here = opening_between(build, cell, face->target);
     const opening there = opening_between(build, face->target, cell);
-    if (sides_agree(&here, &there, tolerance)) return NULL;
+    if (here.one_sided || there.one_sided || sides_agree(&here, &there, tolerance)) return NULL;
     return there.perimeter > 0 ? "does not match the opening in" : "has no opening back from";
 }
 

@@ -46,6 +46,7 @@ static pt_status compile(pt_build *build) {
     world->door_count = desc->door_count;
     world->object_count = desc->object_count;
     world->first_sprite_id = desc->polygon_count;
+    world->biases_details = !desc->no_detail_bias;
     for (uint32_t i = 0; i < desc->texture_count; i++)
         if (!pt_mipmap_build(&desc->textures[i], &world->memory, &world->textures[i]))
             return PT_OUT_OF_MEMORY(build->err);

@@ -145,6 +145,7 @@ struct pt_world {
     pt_pack *sky_cube; // PT_SKY_PIECES polygons around the origin.
     uint32_t cell_count, face_count, cluster_count, lighting_count, door_count, object_count;
     uint32_t first_sprite_id;
+    bool biases_details; // They win ties in depth with walls.
     pt_arena memory;
 };
 

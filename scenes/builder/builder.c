@@ -173,7 +173,7 @@ static pt_polygon copy_polygon(scene_builder *builder, const pt_polygon *polygon
         .kind = kind,
         .door = kind == PT_DOOR ? polygon->door : 0,
         .light = 1,
-        .one_sided = run != RUN_FACES && polygon->one_sided,
+        .one_sided = (run != RUN_FACES || polygon_has_target(kind)) && polygon->one_sided,
     };
     if (polygon_has_target(kind)) {
         own.target = polygon->target;
@@ -271,6 +271,8 @@ void scene_shuffle_polygons(scene_builder *builder, uint64_t seed) {
 const void *scene_keep(scene_builder *builder, const void *items, size_t count, size_t item_size) {
     return copy(builder, items, count, item_size);
 }
+
+void scene_drop_detail_bias(scene_builder *builder) { builder->storage.no_detail_bias = true; }
 
 void scene_hint_tour(scene_builder *builder, const scene_tour_hints *hints) {
     builder->hints = *hints;

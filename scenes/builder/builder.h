@@ -55,6 +55,8 @@ __attribute__((format(printf, 2, 3))) void scene_warn(scene_builder *builder, co
 // Adds a copy of `line` to scene.left_out.
 void scene_note_left_out(scene_builder *builder, const char *line);
 
+void scene_drop_detail_bias(scene_builder *builder); // Sets pt_world_desc.no_detail_bias.
+
 // Permutes the faces and the details of every cell when the scene is finished.
 void scene_shuffle_polygons(scene_builder *builder, uint64_t seed);
 

@@ -103,6 +103,7 @@ pt_status soup_make_cells(scene_storage *storage, const scene_soup_options *opti
                           uint32_t background, pt_error *err) {
     pt_status status = measure_soup(storage, err);
     if (status) return status;
+    storage->no_detail_bias = true; // Or the picture would depend on which polygons become walls.
     partition_request request = {.materials = storage->materials.items, .background = background};
     choose_box(storage, &request);
     partition box, cut = {0};

@@ -154,9 +154,9 @@ static pt_status read_face_kind(const json_t *item, pt_polygon_kind *kind, pt_er
 
 pt_status item_read_polygon(item_reader *reader, json_t *item, polygon_role role, uint32_t owner,
                             pt_error *err) {
-    static const char *const face_keys[] = {"points", "material",  "light",  "u",
-                                            "v",      "light_map", "portal", "transform",
-                                            "mirror", "door",      NULL};
+    static const char *const face_keys[] = {"points", "material",  "light",     "u",
+                                            "v",      "light_map", "portal",    "transform",
+                                            "mirror", "door",      "one_sided", NULL};
     static const char *const loose_keys[] = {"points", "material",  "light",     "u",
                                              "v",      "light_map", "one_sided", NULL};
     const bool is_face = role == ROLE_FACE;

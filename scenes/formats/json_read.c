@@ -161,11 +161,17 @@ static pt_status check_comment(item_reader *reader, json_t *comment, pt_error *e
     return json_is_string(comment) ? PT_OK : value_fail("comment", "a text", err);
 }
 
+static pt_status read_detail_bias(item_reader *reader, json_t *flag, pt_error *err) {
+    if (!json_is_boolean(flag)) return value_fail("detail_bias", "true or false", err);
+    if (json_is_false(flag)) scene_drop_detail_bias(reader->builder);
+    return PT_OK;
+}
+
 static pt_status read_scene(walk *state, pt_error *err) {
-    enum { VERSION, COMMENT, MATERIALS, DOORS, CELLS, OBJECTS, SPRITES, PATH, KEY_COUNT };
+    enum { VERSION, COMMENT, MATERIALS, DOORS, CELLS, OBJECTS, SPRITES, PATH, BIAS, KEY_COUNT };
     static const char *const keys[] = {
-        "portalbench_scene", "comment", "materials", "doors", "cells",
-        "objects",           "sprites", "path",      NULL};
+        "portalbench_scene", "comment", "materials", "doors",       "cells",
+        "objects",           "sprites", "path",      "detail_bias", NULL};
     json_index *file = &state->file;
     json_span root, values[KEY_COUNT];
     pt_status status = json_index_root(file, &root, err);
@@ -180,6 +186,7 @@ static pt_status read_scene(walk *state, pt_error *err) {
     if (!status) status = require(values[VERSION], keys[VERSION], err);
     if (!status) status = require(values[CELLS], keys[CELLS], err);
     if (!status) status = read_item(state, values[COMMENT], check_comment, err);
+    if (!status) status = read_item(state, values[BIAS], read_detail_bias, err);
     if (!status) status = read_item(state, values[MATERIALS], item_read_materials, err);
     if (!status) status = read_item(state, values[DOORS], item_read_doors, err);
     if (!status) status = read_cells(state, values[CELLS], err);

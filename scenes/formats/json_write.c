@@ -256,6 +256,7 @@ static void put_scene(const writer *out, const scene *source) {
         {"\"path\": [", "]", source->frame_count, put_frame},
     };
     put_number(out, "{\"portalbench_scene\": ", JSON_SCENE_VERSION);
+    if (desc->no_detail_bias) put(out, ",\n \"detail_bias\": false");
     for (size_t section = 0; section < sizeof sections / sizeof *sections; section++) {
         if (!sections[section].count) continue;
         put_text(out, ",\n ", sections[section].opening);

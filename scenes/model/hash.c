@@ -148,5 +148,6 @@ uint64_t scene_hash(const scene *source) {
     }
     for (uint32_t i = 0; i < desc->sprite_count; i++) add_sprite(&hash, &desc->sprites[i]);
     for (uint32_t i = 0; i < source->frame_count; i++) add_frame(&hash, &source->frames[i]);
+    if (desc->no_detail_bias) add_word(&hash, 1);
     return flush(&hash);
 }

@@ -38,6 +38,7 @@ static pt_world_desc describe(const scene_storage *storage) {
         .object_count = (uint32_t)storage->objects.count,
         .sprites = storage->sprites.items,
         .sprite_count = (uint32_t)storage->sprites.count,
+        .no_detail_bias = storage->no_detail_bias,
     };
 }
 

@@ -16,6 +16,7 @@ struct scene_storage {
     ARRAY(pt_sprite) sprites;
     ARRAY(scene_frame) frames;
     ARRAY(const char *) warnings, left_out;
+    bool no_detail_bias;
     arena parts; // Whatever the items above point to.
 
     // A soup's `polygons` are the faces of all cells and then their details. Past its count, the

@@ -75,6 +75,11 @@ static void openings_must_meet(void **state) {
     assert_refused("cell 1 \"hall\", face 1 does not match the opening in cell 2");
     source.polygons[HALL + WEST].kind = PT_WALL;
     assert_refused("cell 0, face 1 has no opening back from cell 1");
+    source.polygons[HALL + WEST].kind = PT_WALL;
+    source.polygons[EAST].one_sided = true;
+    pt_world_destroy(boxes_compile(&source));
+    source.polygons[EAST].target = 2;
+    assert_refused("cell 0, face 1 does not touch cell 2");
     source.polygons[EAST].teleport = &(pt_transform){{{1, 0, 0, 9}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     assert_refused("puts it outside cell 1");
     source.polygons[EAST].teleport = &(pt_transform){{{2, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
