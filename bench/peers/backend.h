@@ -24,3 +24,11 @@ struct peer_backend {
 };
 
 extern const peer_backend peer_llvmpipe, peer_embree, peer_floor;
+
+// A view of the scene with a mesh's triangles as they were read, so that the pieces which cutting
+// it into cells makes cost a peer nothing. It owns nothing, and its `world` is still the cut one.
+static inline scene scene_as_read(const scene *source) {
+    scene view = *source;
+    view.desc = source->uncut;
+    return view;
+}

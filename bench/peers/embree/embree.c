@@ -1,4 +1,5 @@
 // The ray-casting peer: a primary ray for each pixel, through the whole world.
+#include "bench/peers/embree/denormals.h"
 #include "bench/peers/embree/meshes.h"
 #include "bench/peers/thread_pool.h"
 #include "scenes/base/failure.h"
@@ -15,6 +16,7 @@ typedef struct embree_frame {
 
 typedef struct embree_run {
     thread_pool pool;
+    scene as_read;
     mesh_source world;
     mesh_scene fixed;
     embree_frame *frames;
@@ -74,6 +76,8 @@ static void trace_rows(thread_pool *pool, uint32_t worker) {
     struct RTCRayHit16 first, rays;
     aim_first_packet(self, viewer, &first);
     rays = first;
+    const uint64_t callers_mode = float_mode_get();
+    float_mode_set(callers_mode | FLOAT_MODE_FLUSH_DENORMALS);
     for (uint32_t y; (y = atomic_fetch_add(&self->next_row, PACKET_SIDE)) < viewer->size.height;) {
         for (uint32_t x = 0; x < viewer->size.width; x += PACKET_SIDE) {
             uint32_t *ids = &pool->picture[y * pool->stride + x];
@@ -83,6 +87,7 @@ static void trace_rows(thread_pool *pool, uint32_t worker) {
             trace(&frame->dynamic, viewer, &rays, ids, pool->stride);
         }
     }
+    float_mode_set(callers_mode);
 }
 
 static void draw(peer_run *run, uint32_t frame) {
@@ -107,7 +112,8 @@ static pt_status build_frames(embree_run *self, pt_error *err) {
 
 static pt_status prepare(peer_run *run, pt_error *err) {
     embree_run *self = (embree_run *)run;
-    const scene *source = run->job.source;
+    self->as_read = scene_as_read(run->job.source);
+    const scene *source = &self->as_read;
     self->world = (mesh_source){.source = source,
                                 .surfaces = surface_set_create(source),
                                 .mips = mip_chains_create(&source->desc)};

@@ -60,7 +60,22 @@ static size_t lane_of(size_t member_offset, unsigned lanes, unsigned lane) {
     return member_offset / 4 * lanes + lane;
 }
 
-static void filter_hits(const struct RTCFilterFunctionNArguments *call) {
+// Embree culls back faces only if it was compiled to. This needs nothing but the hit, and the
+// compiler vectorises it.
+static void reject_back_faces(const struct RTCFilterFunctionNArguments *call) {
+    const size_t lanes = call->N;
+    const float *ray =
+        (const float *)call->ray + lane_of(offsetof(struct RTCRay, dir_x), call->N, 0);
+    const float *normal =
+        (const float *)call->hit + lane_of(offsetof(struct RTCHit, Ng_x), call->N, 0);
+    int *valid = call->valid;
+    for (size_t i = 0; i < lanes; i++)
+        valid[i] &= -(ray[i] * normal[i] + ray[lanes + i] * normal[lanes + i] +
+                          ray[2 * lanes + i] * normal[2 * lanes + i] <
+                      0);
+}
+
+static void reject_holes(const struct RTCFilterFunctionNArguments *call) {
     const mesh_context *context = (const mesh_context *)call->context;
     const float *rays = (const float *)call->ray;
     const uint32_t *hits = (const uint32_t *)call->hit;
@@ -73,7 +88,7 @@ static void filter_hits(const struct RTCFilterFunctionNArguments *call) {
                              rays[lane_of(offsetof(struct RTCRay, dir_z), call->N, i)]};
         const double depth = rays[lane_of(offsetof(struct RTCRay, tfar), call->N, i)];
         if ((!rule->two_sided && vec3_dot(rule->normal, ray) >= 0) ||
-            (rule->mask && is_hole(rule, context->viewer, ray, depth)))
+            is_hole(rule, context->viewer, ray, depth))
             call->valid[i] = 0;
     }
 }
@@ -82,8 +97,8 @@ static bool add_surface(const mesh_source *from, uint32_t id, const surface *sha
                         const pt_vec3 *points, triangle_list triangles[MESH_KINDS],
                         mesh_scene *out) {
     const bool is_face = shape->role == SURFACE_FACE;
-    const mesh_kind kind =
-        shape->has_holes || (!is_face && !shape->two_sided) ? MESH_FILTERED : MESH_PLAIN;
+    mesh_kind kind = is_face || shape->two_sided ? MESH_PLAIN : MESH_ONE_SIDED;
+    if (shape->has_holes) kind = MESH_MASKED;
     const pt_vec3 shift =
         vec3_sub(vec3_scale(shape->normal, is_face ? from->lift : 0), from->origin);
     const hit_rule rule = {shape->normal, shape->two_sided,
@@ -98,7 +113,7 @@ static bool add_surface(const mesh_source *from, uint32_t id, const surface *sha
                    sizeof piece.corners[k]);
         }
         if (!array_push(&triangles[kind], piece) || !array_push(&out->ids[kind], id) ||
-            (kind == MESH_FILTERED && !array_push(&out->rules, rule)))
+            (kind == MESH_MASKED && !array_push(&out->rules, rule)))
             return false;
     }
     return true;
@@ -123,7 +138,9 @@ static void attach(RTCDevice device, RTCScene handle, mesh_kind kind,
     if (corners && indices) {
         memcpy(corners, triangles->items, triangles->count * sizeof *corners);
         for (uint32_t i = 0; i < 3 * triangles->count; i++) indices[i] = i;
-        if (kind == MESH_FILTERED) rtcSetGeometryIntersectFilterFunction(geometry, filter_hits);
+        if (kind != MESH_PLAIN)
+            rtcSetGeometryIntersectFilterFunction(
+                geometry, kind == MESH_MASKED ? reject_holes : reject_back_faces);
         rtcCommitGeometry(geometry);
         rtcAttachGeometryByID(handle, geometry, kind);
     }
@@ -131,7 +148,9 @@ static void attach(RTCDevice device, RTCScene handle, mesh_kind kind,
 }
 
 static void commit(RTCDevice device, const triangle_list triangles[MESH_KINDS], mesh_scene *out) {
-    if (triangles[MESH_PLAIN].count + triangles[MESH_FILTERED].count == 0) return;
+    if (!triangles[MESH_PLAIN].count && !triangles[MESH_ONE_SIDED].count &&
+        !triangles[MESH_MASKED].count)
+        return;
     out->handle = rtcNewScene(device);
     if (!out->handle) return;
     rtcSetSceneBuildQuality(out->handle, RTC_BUILD_QUALITY_HIGH);

@@ -7,21 +7,21 @@
 #include "bench/geometry/surface.h"
 #include "scenes/base/array.h"
 
-// A scene's geometries. Only the second pays for a callback at every hit.
-typedef enum mesh_kind { MESH_PLAIN, MESH_FILTERED, MESH_KINDS } mesh_kind;
+// A scene's geometries. All but the first pay for a callback at every hit.
+typedef enum mesh_kind { MESH_PLAIN, MESH_ONE_SIDED, MESH_MASKED, MESH_KINDS } mesh_kind;
 
-// What the callback needs of a triangle that has holes or a single side.
+// What the callback needs of a triangle that has holes.
 typedef struct hit_rule {
     pt_vec3 normal;
     bool two_sided;
-    const mip_chain *mask; // NULL if there are no holes.
+    const mip_chain *mask;
     pt_mapping mapping;
 } hit_rule;
 
 typedef struct mesh_scene {
     RTCScene handle;                 // NULL if it is empty.
     ARRAY(uint32_t) ids[MESH_KINDS]; // Of each triangle's surface.
-    ARRAY(hit_rule) rules;           // For each triangle of MESH_FILTERED.
+    ARRAY(hit_rule) rules;           // For each triangle of MESH_MASKED.
 } mesh_scene;
 
 typedef struct mesh_source {

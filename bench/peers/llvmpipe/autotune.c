@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { ORDERS = ORDER_BY_TEXTURE + 1, CANDIDATES = ORDERS * DEPTH_FORMATS };
+enum { ORDERS = ORDER_AS_READ + 1, CANDIDATES = ORDERS * DEPTH_FORMATS };
 enum { SAMPLES = 6, PASSES = 2 };
 enum { PIXELS_PER_MISMATCH = 2000 }; // Order alone moves a few pixels at seams and in ties.
 

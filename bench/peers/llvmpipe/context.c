@@ -30,6 +30,25 @@ static void configure_mesa(uint32_t thread_count) {
     setenv("GALLIUM_DRIVER", "llvmpipe", true);
 }
 
+// A default display may belong to a GPU's driver, which glvnd asks before Mesa. A device's display
+// belongs to the driver that listed the device. NULL if Mesa lists none.
+static EGLDisplay find_software_display(void) {
+    enum { MAX_DEVICES = 256 };
+    const PFNEGLQUERYDEVICESEXTPROC list_devices =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    const PFNEGLQUERYDEVICESTRINGEXTPROC describe =
+        (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = 0;
+    if (!list_devices || !describe || !list_devices(MAX_DEVICES, devices, &count)) return NULL;
+    for (EGLint i = 0; i < count; i++) {
+        const char *extensions = describe(devices[i], EGL_EXTENSIONS);
+        if (extensions && strstr(extensions, "EGL_MESA_device_software"))
+            return eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
+    }
+    return NULL;
+}
+
 static pt_status create_context(gl_context *context, pt_error *err) {
     static const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
                                         EGL_NONE};
@@ -89,8 +108,11 @@ pt_status gl_context_open(gl_context *context, const pt_topology *topology, pt_e
         return fail_with(err, PT_BAD_ARGUMENT, "it cannot have %u and %u threads at the same time",
                          shared_display.threads_asked, topology->thread_count);
     configure_mesa(topology->thread_count);
-    context->display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    if (!context->display) return fail_egl(err, "eglGetPlatformDisplay");
+    context->display = find_software_display();
+    if (!context->display)
+        return fail_with(err, PT_SYSTEM_ERROR,
+                         "EGL lists no software device of Mesa; are libegl-mesa0 and "
+                         "libgl1-mesa-dri installed?");
     if (shared_display.threads_asked != topology->thread_count) eglTerminate(context->display);
     shared_display.contexts++;
     shared_display.threads_asked = topology->thread_count;
@@ -101,8 +123,7 @@ pt_status gl_context_open(gl_context *context, const pt_topology *topology, pt_e
     keep_driver_loaded();
     const char *renderer = (const char *)glGetString(GL_RENDERER);
     if (strncmp(renderer, "llvmpipe", 8) == 0) return PT_OK;
-    return fail_with(err, PT_SYSTEM_ERROR,
-                     "EGL chose \"%s\"; set __EGL_VENDOR_LIBRARY_FILENAMES to Mesa's 50_mesa.json",
+    return fail_with(err, PT_SYSTEM_ERROR, "Mesa's software device is \"%s\", not llvmpipe",
                      renderer);
 }
 

@@ -1,4 +1,4 @@
-// OpenGL contexts on llvmpipe, through surfaceless EGL.
+// OpenGL contexts on llvmpipe, through EGL on Mesa's software device.
 #pragma once
 
 #include <portaltile.h>

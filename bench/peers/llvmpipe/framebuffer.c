@@ -1,5 +1,6 @@
 #include "bench/peers/llvmpipe/framebuffer.h"
 
+#include "bench/peers/llvmpipe/shared_vertices.h"
 #include "scenes/base/failure.h"
 
 #include <string.h>
@@ -52,10 +53,15 @@ static void add_attribute(GLuint array, vertex_attribute attribute, GLint size, 
     glVertexArrayAttribBinding(array, attribute, 0);
 }
 
-static void upload(const visible_set *visible, const uint32_t *indices, recording *out) {
+static bool upload(const visible_set *visible, uint32_t *indices, recording *out) {
+    vertex *shared = calloc(visible->indices.count + 1, sizeof *shared);
+    if (!shared) return false;
+    const uint32_t count =
+        share_vertices(visible->vertices.items, indices, visible->indices.count, shared);
     glCreateBuffers(2, out->buffers);
-    glNamedBufferData(out->buffers[0], (GLsizeiptr)(visible->vertices.count * sizeof(vertex)),
-                      visible->vertices.items, GL_STATIC_DRAW);
+    glNamedBufferData(out->buffers[0], (GLsizeiptr)(count * sizeof *shared), shared,
+                      GL_STATIC_DRAW);
+    free(shared);
     glNamedBufferData(out->buffers[1], (GLsizeiptr)(visible->indices.count * sizeof *indices),
                       indices, GL_STATIC_DRAW);
     glCreateVertexArrays(1, &out->vertex_array);
@@ -65,6 +71,7 @@ static void upload(const visible_set *visible, const uint32_t *indices, recordin
     add_attribute(out->vertex_array, ATTRIBUTE_COLOR, GL_BGRA, offsetof(vertex, color));
     add_attribute(out->vertex_array, ATTRIBUTE_UV, 2, offsetof(vertex, uv));
     add_attribute(out->vertex_array, ATTRIBUTE_LIGHT_UV, 2, offsetof(vertex, light_uv));
+    return true;
 }
 
 static bool gather_calls(const visible_set *visible, const draw_step *steps, uint32_t *indices,
@@ -95,8 +102,8 @@ pt_status framebuffer_record(framebuffer *target, const visible_set *visible, dr
     *out = (recording){0};
     draw_step *steps = order_polygons(visible, order);
     uint32_t *indices = calloc(visible->indices.count + 1, sizeof *indices);
-    const bool has_memory = steps && indices && gather_calls(visible, steps, indices, out);
-    if (has_memory) upload(visible, indices, out);
+    const bool has_memory = steps && indices && gather_calls(visible, steps, indices, out) &&
+                            upload(visible, indices, out);
     free(indices);
     free(steps);
     if (!has_memory) return fail_no_memory(err);

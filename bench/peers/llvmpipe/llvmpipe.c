@@ -14,7 +14,8 @@ typedef struct llvmpipe_run {
 } llvmpipe_run;
 
 static void describe(llvmpipe_run *self) {
-    static const char *const orders[] = {"back to front", "front to back", "sorted by texture"};
+    static const char *const orders[] = {"back to front", "front to back", "sorted by texture",
+                                         "by texture as read"};
     static const char *const formats[] = {"float", "24-bit", "16-bit"};
     const uint32_t frame_count = self->run.job.frame_count;
     size_t calls = 0;

@@ -23,6 +23,14 @@ static int by_state(const void *left, const void *right, void *polygons) {
     return order ? order : nearer_first(left, right, polygons);
 }
 
+static int by_state_and_id(const void *left, const void *right, void *polygons) {
+    const visible_polygon *all = polygons;
+    const visible_polygon *a = &all[((const draw_step *)left)->polygon];
+    const visible_polygon *b = &all[((const draw_step *)right)->polygon];
+    const int order = draw_state_compare(&a->state, &b->state);
+    return order ? order : (a->id > b->id) - (a->id < b->id);
+}
+
 static draw_step *sorted(const visible_set *visible,
                          int (*compare)(const void *, const void *, void *)) {
     draw_step *steps = calloc(visible->polygons.count, sizeof *steps);
@@ -135,6 +143,7 @@ static bool sort_back_to_front(const visible_set *visible, draw_step *steps) {
 }
 
 draw_step *order_polygons(const visible_set *visible, draw_order order) {
+    if (order == ORDER_AS_READ) return sorted(visible, by_state_and_id);
     draw_step *steps = sorted(visible, by_state);
     if (!steps || order == ORDER_BY_TEXTURE) return steps;
     if (!sort_back_to_front(visible, steps)) {

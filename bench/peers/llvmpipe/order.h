@@ -7,6 +7,7 @@ typedef enum draw_order {
     ORDER_BACK_TO_FRONT, // Only polygons that hide each other in a cycle test depth.
     ORDER_FRONT_TO_BACK, // The depth test spares hidden pixels their shading.
     ORDER_BY_TEXTURE,    // The fewest draw calls; near before far within each.
+    ORDER_AS_READ,       // By texture, then as in the scene, where neighbours share vertices.
 } draw_order;
 
 typedef struct draw_step {

@@ -2,6 +2,7 @@
 // the eye, so that llvmpipe has nothing to clip and floats suffice anywhere in a world.
 #include "bench/peers/llvmpipe/visible_set.h"
 
+#include "scenes/geometry/polygon.h"
 #include "scenes/vector.h"
 
 #include <string.h>
@@ -10,26 +11,23 @@ enum { PYRAMID_SIDES = 4, SKY_FACES = 6 };
 enum { MAX_CORNERS = PT_MAX_POINTS_PER_POLYGON + 4 * PYRAMID_SIDES };
 
 // A convex polygon, relative to the eye.
-typedef struct screen_polygon {
+typedef struct view_polygon {
     uint32_t count;
     pt_vec3 corners[MAX_CORNERS];
-} screen_polygon;
+} view_polygon;
 
 // Keeps the side that `inward` points to, of a plane through the eye.
-static void cut(const screen_polygon *whole, pt_vec3 inward, screen_polygon *kept) {
-    kept->count = 0;
-    for (uint32_t i = 0; i < whole->count && kept->count + 2 <= MAX_CORNERS; i++) {
-        const pt_vec3 from = whole->corners[i], to = whole->corners[(i + 1) % whole->count];
-        const double before = vec3_dot(from, inward), after = vec3_dot(to, inward);
-        if (before >= 0) kept->corners[kept->count++] = from;
-        if ((before > 0 && after < 0) || (before < 0 && after > 0))
-            kept->corners[kept->count++] = vec3_lerp(from, to, before / (before - after));
-    }
+static void cut(const view_polygon *whole, pt_vec3 inward, view_polygon *kept) {
+    double heights[MAX_CORNERS];
+    for (uint32_t i = 0; i < whole->count; i++) heights[i] = vec3_dot(whole->corners[i], inward);
+    const uint32_t count = polygon_clip((convex_polygon){whole->corners, whole->count}, heights,
+                                        CLIP_KEEP_ABOVE, kept->corners, MAX_CORNERS);
+    kept->count = count < MAX_CORNERS ? count : MAX_CORNERS;
 }
 
 // Keeps what lies where |right| and |down| are at most `forward`.
-static void cut_to_pyramid(screen_polygon *shape, pt_vec3 forward, pt_vec3 right, pt_vec3 down) {
-    screen_polygon half;
+static void cut_to_pyramid(view_polygon *shape, pt_vec3 forward, pt_vec3 right, pt_vec3 down) {
+    view_polygon half;
     cut(shape, vec3_add(forward, right), &half);
     cut(&half, vec3_sub(forward, right), shape);
     cut(shape, vec3_add(forward, down), &half);
@@ -75,12 +73,12 @@ static bool add_fan(visible_set *visible, uint32_t count) {
 }
 
 // A face of the cube is a flat texture too, so the sky needs no cube map and no shader of its own.
-static bool add_sky(visible_set *visible, const screen_polygon *shape, const pt_texture *strip) {
+static bool add_sky(visible_set *visible, const view_polygon *shape, const pt_texture *strip) {
     static const pt_camera face_cameras[SKY_FACES] = {{.yaw = 0},   {.yaw = 90},   {.yaw = 180},
                                                       {.yaw = 270}, {.pitch = 90}, {.pitch = -90}};
     for (uint32_t face = 0; face < SKY_FACES; face++) {
         const camera_axes axes = camera_axes_of(&face_cameras[face]);
-        screen_polygon part = *shape;
+        view_polygon part = *shape;
         cut_to_pyramid(&part, axes.forward, axes.right, axes.up);
         for (uint32_t i = 0; i < part.count; i++) {
             const pt_vec3 on_cube =
@@ -122,7 +120,7 @@ static uint32_t vertex_color(const visible_set *visible, const surface *face, dr
                material->kind == PT_MATERIAL_SKY ? 1 : face->light);
 }
 
-static bool add_plain(visible_set *visible, const surface *face, const screen_polygon *shape,
+static bool add_plain(visible_set *visible, const surface *face, const view_polygon *shape,
                       draw_state with) {
     const pinhole *viewer = &visible->pinhole;
     const uint32_t color = vertex_color(visible, face, with);
@@ -132,7 +130,8 @@ static bool add_plain(visible_set *visible, const surface *face, const screen_po
         // A constant w admits llvmpipe's 8-bit "linear" rasterizer.
         const double w = with.features ? vec3_dot(relative, viewer->forward) : 1;
         vertex corner = vertex_at(viewer, relative, w, color);
-        map_point(&face->mapping, point, anchor, corner.uv);
+        if (with.features & (SHADER_TEXTURED | SHADER_HOLES))
+            map_point(&face->mapping, point, anchor, corner.uv);
         for (int axis = 0; axis < 2 && face->has_light_map; axis++)
             corner.light_uv[axis] = (float)row_apply(
                 axis ? face->light_map.mapping.v : face->light_map.mapping.u, point);
@@ -158,7 +157,7 @@ static draw_state draw_state_of(const surface *face, pt_shading shading) {
 
 bool visible_set_add_polygon(visible_set *visible, uint32_t id) {
     const pinhole *viewer = &visible->pinhole;
-    screen_polygon shape;
+    view_polygon shape;
     const surface face = surface_at(visible->surfaces, id, viewer->heading, shape.corners);
     shape.count = face.material ? face.point_count : 0;
     for (uint32_t i = 0; i < shape.count; i++)
@@ -168,6 +167,7 @@ bool visible_set_add_polygon(visible_set *visible, uint32_t id) {
                    vec3_scale(viewer->down, 2 * viewer->focal_length / viewer->size.height));
 
     visible_polygon polygon = {
+        .id = id,
         .screen_polygon = {(uint32_t)visible->screen_points.count, shape.count},
         .indices.first = (uint32_t)visible->indices.count,
         .plane = vec3_scale(face.normal, 1 / (face.offset - vec3_dot(face.normal, viewer->eye))),

@@ -1,10 +1,16 @@
 #include "bench/peers/llvmpipe/visible_set.h"
 
+#include "bench/peers/backend.h"
 #include "scenes/base/failure.h"
 
 pt_status visible_set_init(visible_set *out, const peer_job *job, const mip_chain *mips,
                            pt_error *err) {
-    *out = (visible_set){.job = job, .mips = mips, .surfaces = surface_set_create(job->source)};
+    *out = (visible_set){.job = job, .mips = mips, .as_read = scene_as_read(job->source)};
+    if (job->source->soup.count) {
+        const pt_status status = pt_world_create(&out->as_read.desc, &out->uncut_world, err);
+        if (status) return status;
+    }
+    out->surfaces = surface_set_create(&out->as_read);
     if (!out->surfaces) return fail_no_memory(err);
     out->ids = calloc((size_t)job->size.width * job->size.height, sizeof *out->ids);
     out->colors = calloc((size_t)job->size.width * job->size.height, sizeof *out->colors);
@@ -21,6 +27,7 @@ void visible_set_free(visible_set *freed) {
     array_free(&freed->runs);
     array_free(&freed->visible_ids);
     surface_set_destroy(freed->surfaces);
+    pt_world_destroy(freed->uncut_world);
     free(freed->row_runs);
     free(freed->ids);
     free(freed->colors);
@@ -65,15 +72,21 @@ pt_status visible_set_build(visible_set *visible, uint32_t frame, pt_error *err)
     const peer_job *job = visible->job;
     const scene_frame *shown = &job->frames[frame];
     // The filter decides where a masked texture has holes.
-    const pt_frame request = {
+    pt_counters counters = {0};
+    pt_frame request = {
         .world = job->source->world,
         .camera = shown->camera,
         .target = {.pixels = visible->colors, .ids = visible->ids, .size = job->size},
         .settings = {.shading = job->shading, .limits = job->limits},
+        .counters = &counters,
     };
     pt_status status = scene_pose(job->source, shown, err);
     if (status == PT_OK) status = pt_render(job->renderer, &request, err);
+    // The cut world only tells whether the limits hid something.
+    request.world = visible->uncut_world;
+    if (status == PT_OK && request.world) status = pt_render(job->renderer, &request, err);
     if (status != PT_OK) return status;
+    visible->cut_off |= request.world && counters.cutoffs;
 
     pinhole_of_camera(job->source->world, &shown->camera, job->size, &visible->pinhole);
     surface_set_pose(visible->surfaces, shown);

@@ -23,11 +23,12 @@ typedef struct draw_state {
 
 typedef struct vertex {
     float position[4]; // Clip space, with row 0 at y = -1 and the nearest depth at z = 1.
-    uint32_t color;    // The light, or without SHADER_TEXTURED the lit colour.
     float uv[2], light_uv[2];
+    uint32_t color; // The light, or without SHADER_TEXTURED the lit colour.
 } vertex;
 
 typedef struct visible_polygon {
+    uint32_t id;
     draw_state state;
     pt_range screen_polygon, indices;
     pt_vec3 plane;        // Its product with a pinhole_ray is the inverse depth there: 1 / depth.
@@ -53,6 +54,8 @@ typedef struct visible_set {
     // Kept from frame to frame.
     const peer_job *job;
     const mip_chain *mips;
+    scene as_read;
+    pt_world *uncut_world; // NULL unless the scene is a mesh that was cut into cells.
     surface_set *surfaces;
     uint32_t *ids, *colors; // The engine's picture.
     uint32_t *slots;        // For each id, its index in `polygons` plus 1, or 0.

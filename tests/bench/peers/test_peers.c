@@ -1,8 +1,11 @@
+#include "bench/geometry/embree.h"
 #include "bench/peers/peer.h"
 #include "bench/verify/verify.h"
 #include "scenes/catalog/catalog.h"
 #include "tests/scratch.h"
 
+#include <float.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,9 +65,16 @@ static peer_tally judge_frames(trial *self, uint32_t shift) {
 }
 
 static void assert_same_work(const char *peer_name, pt_shading shading) {
-    static const char *const scenes[] = {"maze",  "honeycomb", "clutter:details=300",
-                                         "doors", "objects",   "grates",
-                                         "sky",   "lightmaps", "freedoom1.wad:E1M1"};
+    static const char *const scenes[] = {"maze",
+                                         "honeycomb",
+                                         "clutter:details=300",
+                                         "doors",
+                                         "objects",
+                                         "grates",
+                                         "sky",
+                                         "lightmaps",
+                                         "freedoom1.wad:E1M1",
+                                         "building:storeys=1,rooms=1"};
     if (peer_find(peer_name)->missing) skip();
     for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
         trial each;
@@ -88,6 +98,35 @@ static void llvmpipe_draws_every_feature_in_every_shading(void **state) {
 static void embree_sees_every_feature(void **state) {
     (void)state;
     assert_same_work("embree", PT_SHADING_NONE);
+}
+
+static bool denormals_are_kept(void) {
+    volatile float smallest_normal = FLT_MIN, denormal = FLT_TRUE_MIN, half = smallest_normal / 2;
+    return half != 0 || denormal * 0x1p100F != 0;
+}
+
+static atomic_uint packets, packets_with_denormals;
+
+// The linker sends the peer's calls here.
+__typeof__(embree_trace_packet) __real_embree_trace_packet, __wrap_embree_trace_packet;
+void __wrap_embree_trace_packet(RTCScene target, const int valid[16], struct RTCRayHit16 *rays,
+                                embree_context *context) {
+    packets++;
+    packets_with_denormals += denormals_are_kept();
+    __real_embree_trace_packet(target, valid, rays, context);
+}
+
+static void embree_traces_without_denormals_and_the_caller_keeps_them(void **state) {
+    (void)state;
+    trial each;
+    begin(&each, "maze", PT_SHADING_NONE, 2);
+    prepare(&each, "embree");
+    packets = packets_with_denormals = 0;
+    assert_int_equal(peer_wake(each.run, NULL), PT_OK);
+    peer_draw(each.run, 0);
+    peer_rest(each.run);
+    assert_true(packets > 0 && packets_with_denormals == 0 && denormals_are_kept());
+    end(&each);
 }
 
 static void another_frame_does_not_pass_for_the_work(void **state) {
@@ -172,6 +211,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(llvmpipe_draws_every_feature_in_every_shading),
         cmocka_unit_test(embree_sees_every_feature),
+        cmocka_unit_test(embree_traces_without_denormals_and_the_caller_keeps_them),
         cmocka_unit_test(another_frame_does_not_pass_for_the_work),
         cmocka_unit_test(the_floor_stores_to_every_pixel),
         cmocka_unit_test(peers_decline_other_work),
