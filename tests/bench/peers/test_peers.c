@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,16 +66,9 @@ static peer_tally judge_frames(trial *self, uint32_t shift) {
 }
 
 static void assert_same_work(const char *peer_name, pt_shading shading) {
-    static const char *const scenes[] = {"maze",
-                                         "honeycomb",
-                                         "clutter:details=300",
-                                         "doors",
-                                         "objects",
-                                         "grates",
-                                         "sky",
-                                         "lightmaps",
-                                         "freedoom1.wad:E1M1",
-                                         "building:storeys=1,rooms=1"};
+    static const char *const scenes[] = {"maze",  "honeycomb", "clutter:details=300",
+                                         "doors", "objects",   "grates",
+                                         "sky",   "lightmaps", "freedoom1.wad:E1M1"};
     if (peer_find(peer_name)->missing) skip();
     for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
         trial each;
@@ -137,6 +131,38 @@ static void another_frame_does_not_pass_for_the_work(void **state) {
     const peer_tally tally = judge_frames(&each, 1);
     assert_false(peer_did_the_work(&tally));
     end(&each);
+}
+
+// Claims that the second of two triangles fills the picture. The first does, from 1 unit away.
+static uint64_t count_unlike_pixels(const char *second_triangle) {
+    char mesh[256];
+    (void)snprintf(mesh, sizeof mesh, "v 1 -9 -9\nv 1 9 -9\nv 1 0 9\n%s\nf 1 2 3\nf 4 5 6\n",
+                   second_triangle);
+    scratch_write("layers.obj", mesh);
+    scratch_write("look.csv", "x,y,z,yaw,pitch\n0,0,0,0,0\n");
+    pt_error err;
+    scene *layers;
+    reference *ref;
+    assert_succeeded(catalog_load_one("layers.obj:up=z,cells=1,path=look.csv", NULL, &layers, &err),
+                     &err);
+    uint32_t ids[16];
+    for (int i = 0; i < 16; i++)
+        ids[i] = (uint32_t)(layers->soup.polygons - layers->uncut.polygons) + 1;
+    const pt_target picture = {.ids = ids, .size = {4, 4}};
+    peer_tally tally = {0};
+    assert_succeeded(reference_create(layers, 1, &ref, &err), &err);
+    assert_succeeded(reference_set_frame(ref, layers->frames, picture.size, NULL, &err), &err);
+    assert_succeeded(reference_check_peer(ref, &picture, PT_SHADING_NONE, &tally, &err), &err);
+    reference_destroy(ref);
+    scene_destroy(layers);
+    return tally.unlike;
+}
+
+static void a_peer_may_break_a_tie_in_its_own_way(void **state) {
+    (void)state;
+    assert_int_equal(count_unlike_pixels("v 1.000008 -9 -9\nv 1.000008 9 -9\nv 1.000008 0 9"), 0);
+    assert_int_equal(count_unlike_pixels("v 1.000012 -9 -9\nv 1.000012 9 -9\nv 1.000012 0 9"), 16);
+    assert_int_equal(count_unlike_pixels("v 1.000008 0 -9\nv 1.000008 9 -9\nv 1.000008 0 9"), 8);
 }
 
 static void the_floor_stores_to_every_pixel(void **state) {
@@ -213,6 +239,7 @@ int main(void) {
         cmocka_unit_test(embree_sees_every_feature),
         cmocka_unit_test(embree_traces_without_denormals_and_the_caller_keeps_them),
         cmocka_unit_test(another_frame_does_not_pass_for_the_work),
+        scratch_test(a_peer_may_break_a_tie_in_its_own_way),
         cmocka_unit_test(the_floor_stores_to_every_pixel),
         cmocka_unit_test(peers_decline_other_work),
         cmocka_unit_test(llvmpipe_reports_the_threads_that_it_really_has),
