@@ -1,6 +1,6 @@
 target_sources(scenes PRIVATE
     assimp.c extract.c extract_materials.c gltf.c images.c mesh.c model.c mtl.c named_files.c obj.c
-    reader.c soup.c surfaces.c triangulate.c)
+    ply.c reader.c soup.c surfaces.c triangulate.c)
 
 # Assimp is not linked: assimp.c loads it by name when the first mesh is read.
 pkg_check_modules(ASSIMP REQUIRED assimp>=5.2)

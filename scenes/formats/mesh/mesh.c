@@ -3,7 +3,9 @@
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 #include "scenes/formats/mesh/soup.h"
+#include "scenes/vector.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 enum { NAMES_LISTED = 3 };
@@ -49,13 +51,22 @@ static void note_count(const char *what, uint64_t count, scene_builder *builder)
     if (count) scene_note_left_out(builder, line.message);
 }
 
-static void record_findings(const mesh_model *model, soup_counts counts, scene_builder *builder) {
-    for (size_t i = 0; i < model->warnings.count; i++)
-        scene_warn(builder, "%s", model->warnings.items[i]);
-    note_count("see-through triangles", counts.see_through, builder);
-    note_count("triangles without area", counts.without_area, builder);
+static void note_left_out(const mesh_model *model, soup_summary summary, scene_builder *builder) {
+    note_count("see-through triangles", summary.see_through, builder);
+    note_count("triangles without area", summary.without_area, builder);
     for (size_t i = 0; i < model->left_out.count; i++)
         scene_note_left_out(builder, model->left_out.items[i]);
+}
+
+// OBJ and glTF files are placed in doubles. The others have passed through Assimp's floats.
+static void warn_of_rounding(mesh_format format, const soup_summary *soup, scene_builder *builder) {
+    const double step = vec3_length(soup->low) * FLT_EPSILON;
+    if (format != MESH_OBJ && format != MESH_GLTF &&
+        step > vec3_distance(soup->low, soup->high) / 10000)
+        scene_warn(builder,
+                   "it is so far from the origin that its points are rounded by up to %.1g; move "
+                   "it there, or save it as OBJ",
+                   step);
 }
 
 // ---- Loading ----
@@ -71,21 +82,22 @@ static pt_status add_surfaces(mesh_model *model, scene_builder *builder, mesh_su
     return status;
 }
 
-static pt_status add_model(mesh_model *model, const mesh_options *options, scene_builder *builder,
-                           pt_error *err) {
+static pt_status add_model(mesh_model *model, mesh_format format, const mesh_options *options,
+                           scene_builder *builder, pt_error *err) {
     mesh_surface *surfaces =
         arena_allocate(&model->storage, model->materials.count, sizeof *surfaces);
     if (!surfaces) return fail_no_memory(err);
-    soup_counts counts;
+    soup_summary summary;
     pt_status status = add_surfaces(model, builder, surfaces, err);
-    if (!status) status = soup_add_model(model, surfaces, options, builder, &counts, err);
+    if (!status) status = soup_add_model(model, surfaces, options, builder, &summary, err);
     if (status) return status;
-    if (!counts.added)
+    if (!summary.added)
         return fail_with(err, PT_BAD_ARGUMENT,
                          "it has no triangles to draw: %" PRIu64 " are see-through and %" PRIu64
                          " have no area",
-                         counts.see_through, counts.without_area);
-    record_findings(model, counts, builder);
+                         summary.see_through, summary.without_area);
+    note_left_out(model, summary, builder);
+    warn_of_rounding(format, &summary, builder);
     scene_limit_cells(builder, options->max_cells);
     return PT_OK;
 }
@@ -94,7 +106,7 @@ pt_status mesh_load(const char *path, const mesh_options *options, partition_pro
                     scene_builder *builder, pt_error *err) {
     mesh_model model;
     pt_status status = model_read(path, options, progress, &model, err);
-    if (!status) status = add_model(&model, options, builder, err);
+    if (!status) status = add_model(&model, mesh_format_of(path), options, builder, err);
     model_free(&model);
     return status ? fail_at(err, status, "%s", path) : PT_OK;
 }

@@ -48,7 +48,6 @@ static bool store(mesh_model *model, record_header header, const void *data) {
     switch (header.kind) {
     case RECORD_MISSING_FILE: return array_push(&model->missing_files, data);
     case RECORD_OUTSIDE_FILE: return array_push(&model->outside_files, data);
-    case RECORD_WARNING: return array_push(&model->warnings, data);
     case RECORD_LEFT_OUT: return array_push(&model->left_out, data);
     case RECORD_IMAGE_FILE: return array_push(&model->images, (model_image){.path = data});
     case RECORD_IMAGE_BYTES:
@@ -139,7 +138,6 @@ void model_free(mesh_model *model) {
     array_free(&model->instances);
     array_free(&model->missing_files);
     array_free(&model->outside_files);
-    array_free(&model->warnings);
     array_free(&model->left_out);
     arena_free(&model->storage);
 }

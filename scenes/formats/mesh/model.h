@@ -13,7 +13,6 @@ typedef enum record_kind {
     RECORD_PROGRESS,      // A double: the share of the input that Assimp has taken.
     RECORD_MISSING_FILE,  // Text: a name that led to no file.
     RECORD_OUTSIDE_FILE,  // Text: a name that led out of the mesh's folder.
-    RECORD_WARNING,       // Text.
     RECORD_LEFT_OUT,      // Text: something in the file that is not drawn.
     RECORD_IMAGE_FILE,    // Text: the path of the next image.
     RECORD_IMAGE_BYTES,   // The next image, still encoded.
@@ -90,7 +89,7 @@ typedef struct mesh_model {
     ARRAY(const model_material *) materials;
     ARRAY(const model_part *) parts;
     ARRAY(const model_instance *) instances;
-    text_list missing_files, outside_files, warnings, left_out;
+    text_list missing_files, outside_files, left_out;
     arena storage;
 } mesh_model;
 

@@ -2,13 +2,13 @@
 
 #include "scenes/base/numbers.h"
 #include "scenes/formats/mesh/named_files.h"
-#include "scenes/formats/mesh/obj_text.h"
+#include "scenes/formats/mesh/words.h"
 
 typedef struct mtl_file {
     mesh_reader *reader;
     mtl_library *library;
     const char *path;
-    obj_lines lines;
+    text_lines lines;
     material_extras *material; // The one being defined.
     bool has_dissolve;
 } mtl_file;
@@ -25,7 +25,7 @@ static uint32_t add_material(mesh_reader *reader, mtl_library *library, const ch
 // Takes up to `most` numbers from the front of *rest, and returns how many there were.
 static int take_numbers(char **rest, double *out, int most) {
     for (int count = 0; count < most; count++) {
-        char *start = obj_skip_blanks(*rest), word[64];
+        char *start = skip_blanks(*rest), word[64];
         const size_t length = strcspn(start, " \t");
         if (length >= sizeof word) return count;
         *(char *)mempcpy(word, start, length) = '\0';
@@ -41,17 +41,17 @@ static int need_numbers(mtl_file *file, char *rest, double *out, int most) {
     const int count = take_numbers(&rest, out, most);
     if (count) return count;
     reader_fail(file->reader, "%s: line %zu: expected a number, not \"%.40s\"", file->path,
-                file->lines.number, obj_skip_blanks(rest));
+                file->lines.number, skip_blanks(rest));
 }
 
 // Assimp skips -s and -o, and takes part of the name for a number that they lack.
 static const char *read_map(mtl_file *file, char *rest, material_extras *placed) {
-    while (*(rest = obj_skip_blanks(rest)) == '-' && strpbrk(rest, " \t")) {
-        const char *option = obj_next_word(&rest);
+    while (*(rest = skip_blanks(rest)) == '-' && strpbrk(rest, " \t")) {
+        const char *option = next_word(&rest);
         const bool is_scale = strcasecmp(option, "-s") == 0;
         double numbers[3] = {is_scale, is_scale};
         if (!take_numbers(&rest, numbers, 3)) {
-            const char *value = obj_next_word(&rest);
+            const char *value = next_word(&rest);
             placed->clamps |=
                 value && strcasecmp(option, "-clamp") == 0 && strcasecmp(value, "on") == 0;
         } else if (is_scale) {
@@ -62,7 +62,7 @@ static const char *read_map(mtl_file *file, char *rest, material_extras *placed)
             placed->uv_transform[1][2] = 1 - numbers[1];
         }
     }
-    const char *name = obj_name(rest);
+    const char *name = rest_as_name(rest);
     if (!*name) return NULL;
     const char *path = named_file_find_or_report(file->reader, file->path, name);
     return path ? path : "";
@@ -96,10 +96,10 @@ static void add_file(mesh_reader *reader, mtl_library *library, const char *path
     reader_need(reader, name_map_set(&library->files_added, path, 0));
     mtl_file file = {.reader = reader, .library = library, .path = path};
     file.lines.rest = (char *)reader_read(reader, path, FILE_TEXT).bytes;
-    for (char *rest; (rest = obj_next_line(&file.lines));) {
-        const char *key = obj_next_word(&rest);
+    for (char *rest; (rest = next_line(&file.lines));) {
+        const char *key = next_word(&rest);
         if (key && strcasecmp(key, "newmtl") == 0) {
-            const uint32_t index = add_material(reader, library, obj_name(rest));
+            const uint32_t index = add_material(reader, library, rest_as_name(rest));
             file.material = &reader->materials.items[index];
             file.material->is_defined = true;
             file.has_dissolve = false;
@@ -111,13 +111,13 @@ static void add_file(mesh_reader *reader, mtl_library *library, const char *path
 
 void mtl_add_files(mesh_reader *reader, mtl_library *library, char *names) {
     // The format separates names by spaces, but most programs write one name, spaces and all.
-    char *rest = obj_name(names);
+    char *rest = rest_as_name(names);
     const char *path;
     const bool is_list = (strcasestr(rest, ".mtl ") || strcasestr(rest, ".mtl\t")) &&
                          named_file_find(reader, reader->path, rest, &path) != NAME_FOUND;
     if (!is_list && *rest)
         add_file(reader, library, named_file_find_or_report(reader, reader->path, rest));
-    for (const char *name; is_list && (name = obj_next_word(&rest));)
+    for (const char *name; is_list && (name = next_word(&rest));)
         add_file(reader, library, named_file_find_or_report(reader, reader->path, name));
 }
 

@@ -2,7 +2,7 @@
 
 #include "scenes/base/numbers.h"
 #include "scenes/formats/mesh/mtl.h"
-#include "scenes/formats/mesh/obj_text.h"
+#include "scenes/formats/mesh/words.h"
 #include "scenes/vector.h"
 
 #include <ctype.h>
@@ -27,7 +27,7 @@ typedef struct material_use {
 
 typedef struct obj_file {
     mesh_reader *reader;
-    obj_lines lines;
+    text_lines lines;
     mtl_library library;
     vertex_list positions, uvs;
     text_buffer faces;
@@ -77,7 +77,7 @@ static void append_number(obj_file *file, text_buffer *to, char *word) {
 
 static size_t split_words(char *rest, char **words, size_t most) {
     size_t count = 0;
-    while (count < most && (words[count] = obj_next_word(&rest))) count++;
+    while (count < most && (words[count] = next_word(&rest))) count++;
     return count;
 }
 
@@ -136,7 +136,7 @@ static void read_face(obj_file *file, char *rest) {
     const size_t start = file->faces.count;
     size_t corners = 0;
     append_text(file, &file->faces, "f");
-    for (char *word; (word = obj_next_word(&rest)); corners++) {
+    for (char *word; (word = next_word(&rest)); corners++) {
         append_text(file, &file->faces, " ");
         word = append_index(file, &file->positions, word);
         if (!file->has_uvs || !word[0] || !word[1] || word[1] == '/') continue;
@@ -155,7 +155,7 @@ static void read_face(obj_file *file, char *rest) {
 }
 
 static void read_line(obj_file *file, char *rest) {
-    char *key = obj_next_word(&rest);
+    char *key = next_word(&rest);
     if (!key) return;
     for (char *c = key; *c; c++) *c = (char)tolower((unsigned char)*c);
     if (strcmp(key, "v") == 0)
@@ -166,7 +166,7 @@ static void read_line(obj_file *file, char *rest) {
         read_face(file, rest);
     else if (strcmp(key, "usemtl") == 0)
         reader_need(file->reader,
-                    array_push(&file->uses, (material_use){obj_name(rest), file->faces.count}));
+                    array_push(&file->uses, (material_use){rest_as_name(rest), file->faces.count}));
     else if (strcmp(key, "mtllib") == 0)
         mtl_add_files(file->reader, &file->library, rest);
     else if (strcmp(key, "p") == 0 || strcmp(key, "l") == 0)
@@ -246,7 +246,7 @@ pt_vec3 obj_prepare(mesh_reader *reader) {
     char *materials;
     size_t materials_size;
     reader_need(reader, file.library.text = open_memstream(&materials, &materials_size));
-    for (char *line; (line = obj_next_line(&file.lines));) read_line(&file, line);
+    for (char *line; (line = next_line(&file.lines));) read_line(&file, line);
     if (!file.triangles)
         reader_fail(reader, "it has no triangles%s",
                     file.points_and_lines ? ", only points or lines" : "");

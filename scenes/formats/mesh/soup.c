@@ -21,7 +21,7 @@ typedef struct color_slot {
 typedef struct soup_maker {
     const mesh_options *options;
     scene_builder *builder;
-    soup_counts counts;
+    soup_summary summary;
     color_slot *colors; // A hash table, made on first use.
     uint32_t color_count, tints_texture;
     bool has_tints, is_out_of_memory;
@@ -185,7 +185,7 @@ static void add_triangle(soup_maker *maker, const part_arrays *arrays, const uin
     const pt_vec3 normal =
         vec3_cross(vec3_sub(points[1], points[0]), vec3_sub(points[2], points[0]));
     if (!isnormal(vec3_dot(normal, normal))) {
-        maker->counts.without_area++;
+        maker->summary.without_area++;
         return;
     }
     const mesh_sides sides = maker->options->sides;
@@ -197,10 +197,14 @@ static void add_triangle(soup_maker *maker, const part_arrays *arrays, const uin
                               sides ? sides == MESH_ONE_SIDE : maker->material->is_one_sided};
     pt_light_map tint;
     if (arrays->colors && !apply_colors(maker, arrays->colors, corners, &polygon, &tint)) {
-        maker->counts.see_through++;
+        maker->summary.see_through++;
         return;
     }
-    maker->counts.added++;
+    if (!maker->summary.added++) maker->summary.low = maker->summary.high = points[0];
+    for (int i = 0; i < 3; i++) {
+        maker->summary.low = vec3_min(maker->summary.low, points[i]);
+        maker->summary.high = vec3_max(maker->summary.high, points[i]);
+    }
     if (!maker->surface->is_textured) {
         scene_add_soup_polygon(maker->builder, &polygon);
         return;
@@ -245,7 +249,7 @@ static pt_status add_instance(soup_maker *maker, const model_part *part,
 }
 
 pt_status soup_add_model(const mesh_model *model, const mesh_surface *surfaces,
-                         const mesh_options *options, scene_builder *builder, soup_counts *out,
+                         const mesh_options *options, scene_builder *builder, soup_summary *out,
                          pt_error *err) {
     soup_maker maker = {.options = options, .builder = builder};
     pt_status status = scene_builder_status(builder, err);
@@ -255,11 +259,11 @@ pt_status soup_add_model(const mesh_model *model, const mesh_surface *surfaces,
         maker.material = model->materials.items[part->material];
         maker.surface = &surfaces[part->material];
         if (maker.surface->is_invisible)
-            maker.counts.see_through += part->triangle_count;
+            maker.summary.see_through += part->triangle_count;
         else
             status = add_instance(&maker, part, &instance->placement, err);
     }
     free(maker.colors);
-    *out = maker.counts;
+    *out = maker.summary;
     return status;
 }

@@ -3,10 +3,11 @@
 
 #include "scenes/formats/mesh/surfaces.h"
 
-typedef struct soup_counts {
+typedef struct soup_summary {
     uint64_t added, see_through, without_area; // Triangles.
-} soup_counts;
+    pt_vec3 low, high;                         // Around those added.
+} soup_summary;
 
 pt_status soup_add_model(const mesh_model *model, const mesh_surface *surfaces,
-                         const mesh_options *options, scene_builder *builder, soup_counts *out,
+                         const mesh_options *options, scene_builder *builder, soup_summary *out,
                          pt_error *err);

@@ -1,32 +1,32 @@
-// Lines and words of OBJ and MTL text, cut in place.
+// Lines and words of OBJ, MTL and PLY text, cut in place.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
-typedef struct obj_lines {
+typedef struct text_lines {
     char *rest;
     size_t number; // Of the line last taken.
-} obj_lines;
+} text_lines;
 
-static inline bool obj_is_blank(char c) { return c == ' ' || c == '\t'; }
+static inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-static inline char *obj_skip_blanks(char *text) {
-    while (obj_is_blank(*text)) text++;
+static inline char *skip_blanks(char *text) {
+    while (is_blank(*text)) text++;
     return text;
 }
 
 // Takes any line ending, and joins lines that end in a backslash. NULL at the end.
-static inline char *obj_next_line(obj_lines *lines) {
-    char *start = obj_skip_blanks(lines->rest);
+static inline char *next_line(text_lines *lines) {
+    char *start = skip_blanks(lines->rest);
     if (!*start) return NULL;
     for (;;) {
         char *end = lines->rest + strcspn(lines->rest, "\r\n");
         lines->rest = end + (*end == '\r');
         lines->rest += *lines->rest == '\n';
         lines->number++;
-        while (end > start && obj_is_blank(end[-1])) end--;
+        while (end > start && is_blank(end[-1])) end--;
         if (end == start || end[-1] != '\\' || *start == '#') {
             *end = '\0';
             return start;
@@ -36,20 +36,20 @@ static inline char *obj_next_line(obj_lines *lines) {
 }
 
 // NULL at the end of the line, or at a comment.
-static inline char *obj_next_word(char **rest) {
-    char *start = obj_skip_blanks(*rest), *end = start;
+static inline char *next_word(char **rest) {
+    char *start = skip_blanks(*rest), *end = start;
     if (!*start || *start == '#') return NULL;
-    while (*end && !obj_is_blank(*end)) end++;
+    while (*end && !is_blank(*end)) end++;
     *rest = end + (*end != '\0');
     *end = '\0';
     return start;
 }
 
 // The rest of a line as a name, which may have spaces in it or quotation marks around it.
-static inline char *obj_name(char *rest) {
-    char *start = obj_skip_blanks(rest), *comment = strstr(start, " # ");
+static inline char *rest_as_name(char *rest) {
+    char *start = skip_blanks(rest), *comment = strstr(start, " # ");
     char *end = comment ? comment : strchr(start, '\0');
-    while (end > start && obj_is_blank(end[-1])) end--;
+    while (end > start && is_blank(end[-1])) end--;
     if (end - start >= 2 && *start == '"' && end[-1] == '"') start++, end--;
     *end = '\0';
     return start;
