@@ -1,5 +1,5 @@
 // Holds the engine's pictures against the traced frame.
-#include "bench/verify/recheck.h"
+#include "bench/verify/cut_soup.h"
 #include "bench/verify/reference.h"
 #include "scenes/base/failure.h"
 
@@ -66,12 +66,13 @@ static void check_pixel(const tracer *with, const comparison *job, uint32_t x, u
     const bool is_shaded = with->shading != PT_SHADING_NONE;
     const uint32_t id = job->picture->ids[at], color = is_shaded ? job->picture->pixels[at] : 0;
     const uint32_t traced_id = job->traced->ids.items[traced_at], plain_id = id & ~PT_ID_REPAIRED;
-    const bool agrees = id == traced_id && id != ID_NOTHING &&
+    const bool is_traced = id_stands_for(with, plain_id, traced_id);
+    const bool agrees = is_traced && id == plain_id && id != ID_NOTHING &&
                         (!is_shaded || color_matches(color, job->traced->colors.items[traced_at]));
     const pixel_verdict outcome =
-        agrees ? PIXEL_RIGHT : recheck_pixel(with, job->draw, x, y, id, color);
-    const bool is_tolerated =
-        outcome == PIXEL_RIGHT && plain_id != traced_id && plain_id != PT_ID_CUTOFF;
+        agrees ? PIXEL_RIGHT
+               : (with->cut ? recheck_soup_pixel : recheck_pixel)(with, job->draw, x, y, id, color);
+    const bool is_tolerated = outcome == PIXEL_RIGHT && !is_traced && plain_id != PT_ID_CUTOFF;
     tally->wrong_visibility += outcome == PIXEL_WRONG_POLYGON;
     tally->wrong_color += outcome == PIXEL_WRONG_COLOR;
     tally->tolerated += is_tolerated;

@@ -1,5 +1,6 @@
 #include "bench/verify/reference.h"
 
+#include "bench/verify/cut_soup.h"
 #include "scenes/base/failure.h"
 
 #include <pthread.h>
@@ -11,13 +12,14 @@ enum { PIXELS_PER_THREAD = 16384 }; // Less work than this does not pay for star
 
 typedef struct pass {
     tracer shared;
+    const reference *cut;
     region_job *job;
     void *context;
     atomic_uint next_region;
 } pass;
 
 struct worker {
-    projector *projections;
+    projector *projections, *cut_projections; // The second is borrowed.
     pass *current;
     pthread_t thread;
 };
@@ -38,17 +40,26 @@ static bool create_parts(reference *ref, uint32_t thread_count) {
     for (; ref->worker_count < thread_count; ref->worker_count++)
         if (!(ref->workers[ref->worker_count].projections = projector_create(ref->surfaces)))
             return false;
+    for (uint32_t i = 0; ref->cut && i < thread_count; i++)
+        ref->workers[i].cut_projections = ref->cut->workers[i].projections;
     return true;
 }
 
-pt_status reference_create(const scene *source, uint32_t thread_count, reference **out,
-                           pt_error *err) {
+// Takes `cut`, which may be NULL.
+static pt_status create(const scene *source, reference *cut, uint32_t thread_count, reference **out,
+                        pt_error *err) {
     reference *ref = *out = calloc(1, sizeof *ref);
-    if (!ref) return fail_no_memory(err);
-    ref->source = source;
+    if (!ref) {
+        reference_destroy(cut);
+        return fail_no_memory(err);
+    }
+    ref->as_read = *source;
+    ref->as_read.desc = source->uncut;
+    ref->source = cut ? &ref->as_read : source;
+    ref->cut = cut;
     const pt_status status =
-        create_parts(ref, thread_count ? thread_count : usable_cpus())
-            ? surface_tree_create(&source->desc, ref->surfaces, ref->cells, &ref->boxes, err)
+        create_parts(ref, thread_count)
+            ? surface_tree_create(&ref->source->desc, ref->surfaces, ref->cells, &ref->boxes, err)
             : fail_no_memory(err);
     if (status == PT_OK) return PT_OK;
     reference_destroy(ref);
@@ -56,8 +67,16 @@ pt_status reference_create(const scene *source, uint32_t thread_count, reference
     return status;
 }
 
+pt_status reference_create(const scene *source, uint32_t thread_count, reference **out,
+                           pt_error *err) {
+    if (!thread_count) thread_count = usable_cpus();
+    const pt_status status = create(source, NULL, thread_count, out, err);
+    return status || !source->soup.count ? status : create(source, *out, thread_count, out, err);
+}
+
 void reference_destroy(reference *ref) {
     if (!ref) return;
+    reference_destroy(ref->cut);
     for (int shading = 0; shading <= PT_SHADING_NONE; shading++) {
         for (int shift = 0; shift < LEVEL_SHIFTS; shift++) {
             array_free(&ref->traced[shading][shift].ids);
@@ -80,8 +99,12 @@ pt_status reference_set_frame(reference *ref, const scene_frame *frame, pt_size 
     ref->serial++;
     ref->checked.count = 0;
     ref->limits = limits ? *limits : (pt_limits){PT_DEFAULT_DEPTH, PT_DEFAULT_BOUNCES};
-    placed_eye eye;
-    if (!cell_table_place_eye(ref->cells, frame->camera.position, &eye))
+    const pt_status cut_status =
+        ref->cut ? reference_set_frame(ref->cut, frame, size, limits, err) : PT_OK;
+    if (cut_status) return cut_status;
+    placed_eye eye; // A camera on a wall of the cut stands on one side of it.
+    if (!cell_table_place_eye(ref->cut ? ref->cut->cells : ref->cells, frame->camera.position,
+                              &eye))
         return fail_with(err, PT_BAD_ARGUMENT, "the camera is in no cell");
     ref->camera = pinhole_at(eye.position, &frame->camera, size);
     ref->eye_error = eye.error;
@@ -92,11 +115,29 @@ pt_status reference_set_frame(reference *ref, const scene_frame *frame, pt_size 
     return status;
 }
 
+static tracer tracer_of(const reference *ref, pt_shading shading, int level_shift) {
+    return (tracer){.boxes = ref->boxes,
+                    .surfaces = ref->surfaces,
+                    .textures = ref->textures,
+                    .camera = view_of_camera(&ref->camera, ref->eye_error, ref->serial),
+                    .limits = ref->limits,
+                    .shading = shading,
+                    .level_shift = level_shift,
+                    .cells = ref->cells};
+}
+
 static void *work(void *argument) {
     const worker *self = argument;
     pass *current = self->current;
     tracer with = current->shared;
     with.projections = self->projections;
+    cut_soup cut = {0};
+    if (current->cut) {
+        cut.source = current->cut->source;
+        cut.cells = tracer_of(current->cut, with.shading, with.level_shift);
+        cut.cells.projections = self->cut_projections;
+        with.cut = &cut;
+    }
     const pt_size size = with.camera.pinhole.size;
     const uint32_t columns = (size.width + REGION_WIDTH - 1) / REGION_WIDTH;
     for (;;) {
@@ -112,9 +153,8 @@ static void *work(void *argument) {
 void reference_run(reference *ref, pt_shading shading, int level_shift, region_job *job,
                    void *context) {
     pass current = {
-        .shared = {ref->boxes, ref->surfaces, ref->textures, NULL,
-                   view_of_camera(&ref->camera, ref->eye_error, ref->serial), ref->limits, shading,
-                   level_shift, ref->cells},
+        .shared = tracer_of(ref, shading, level_shift),
+        .cut = ref->cut,
         .job = job,
         .context = context,
     };

@@ -23,6 +23,9 @@ typedef struct worker worker;
 
 struct reference {
     const scene *source;
+    // For a soup, `source` is `as_read`, and `cut` has the scene that the engine draws.
+    scene as_read;
+    reference *cut;
     surface_set *surfaces;
     mip_chain *textures;
     surface_tree *boxes;

@@ -8,6 +8,8 @@
 #define ID_UNWRITTEN UINT32_C(0x7ffffffe)
 #define ID_NOTHING UINT32_C(0x7ffffffd) // The ray slipped through a crack.
 
+typedef struct cut_soup cut_soup;
+
 // All that a thread needs to look into one frame.
 typedef struct tracer {
     const surface_tree *boxes;
@@ -19,6 +21,7 @@ typedef struct tracer {
     pt_shading shading;
     int level_shift;
     const cell_table *cells;
+    cut_soup *cut; // NULL unless this traces a soup as read, which the engine got cut into cells.
 } tracer;
 
 static inline sampler tracer_sampler(const tracer *with, const view *from, const projection *seen,

@@ -344,8 +344,9 @@ static pt_status arrange_polygons(scene_builder *builder, pt_error *err) {
         sort_into_runs(builder);
         return PT_OK;
     }
-    if (storage->cells.count || storage->objects.count)
-        return fail_with(err, PT_BAD_ARGUMENT, "a soup cannot be mixed with cells or objects");
+    if (storage->cells.count || storage->objects.count || storage->sprites.count)
+        return fail_with(err, PT_BAD_ARGUMENT,
+                         "a soup cannot be mixed with cells, objects or sprites");
     return soup_make_cells(storage, &builder->soup_options, background, err);
 }
 

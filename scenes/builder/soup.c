@@ -60,6 +60,15 @@ static void choose_box(const scene_storage *storage, partition_request *request)
     request->high = vec3_min(request->high, limit);
 }
 
+static bool keep_points(scene_storage *storage, const partition *cut) {
+    for (pt_polygon *face = cut->faces.items; face < cut->faces.items + cut->faces.count; face++) {
+        face->points =
+            arena_copy(&storage->parts, face->points, face->point_count, sizeof(pt_vec3));
+        if (!face->points) return false;
+    }
+    return true;
+}
+
 // Leaves a gap for the faces, then sorts the soup by home, with the walls' polygons last.
 static bool arrange(scene_storage *storage, const partition *cut, const partition *box) {
     const uint32_t count = (uint32_t)storage->polygons.count, faces = (uint32_t)cut->faces.count;
@@ -107,14 +116,16 @@ pt_status soup_make_cells(scene_storage *storage, const scene_soup_options *opti
     partition_request request = {.materials = storage->materials.items, .background = background};
     choose_box(storage, &request);
     partition box, cut = {0};
-    status = partition_soup(&request, &storage->parts, &box, err);
+    status = partition_soup(&request, &box, err);
 
     request.polygons = storage->polygons.items;
     request.polygon_count = (uint32_t)storage->polygons.count;
     request.max_cells = options->max_cells;
     request.progress = options->progress;
-    if (!status) status = partition_soup(&request, &storage->parts, &cut, err);
-    if (!status && !arrange(storage, &cut, &box)) status = fail_no_memory(err);
+    if (!status) status = partition_soup(&request, &cut, err);
+    if (!status &&
+        !(keep_points(storage, &cut) && keep_points(storage, &box) && arrange(storage, &cut, &box)))
+        status = fail_no_memory(err);
     partition_free(&box);
     partition_free(&cut);
     return status;

@@ -1,3 +1,9 @@
 target_sources(scenes PRIVATE
+    borders.c
+    box_tree.c
+    join.c
+    occluders.c
     partition.c
+    sight_lines.c
+    splits.c
 )

@@ -1,29 +1,80 @@
 #include "scenes/partition/partition.h"
 
 #include "scenes/base/failure.h"
-#include "scenes/geometry/bsp.h"
+#include "scenes/partition/borders.h"
 
-pt_status partition_soup(const partition_request *request, arena *memory, partition *out,
-                         pt_error *err) {
-    *out = (partition){.homes = calloc(request->polygon_count + 1UL, sizeof *out->homes)};
-    const bsp_tree tree = {.root = bsp_leaf_child(0), .low = request->low, .high = request->high};
-    bsp_boundaries box;
-    const pt_status status = bsp_find_boundaries(&tree, &box, err);
-    if (status) return status;
-    const pt_vec3 *points = arena_copy(memory, box.points, box.point_count, sizeof *points);
-    bool fits = points && out->homes && array_push(&out->cells, (pt_range){0, box.piece_count});
-    for (uint32_t i = 0; fits && i < box.piece_count; i++)
-        fits = array_push(&out->faces, (pt_polygon){.points = points + box.pieces[i].first_point,
-                                                    .point_count = box.pieces[i].point_count,
-                                                    .material = request->background,
-                                                    .light = 1});
-    bsp_boundaries_free(&box);
-    return fits ? PT_OK : fail_no_memory(err);
+static void report(const partition_request *request, double share_done) {
+    if (request->progress.report) request->progress.report(request->progress.context, share_done);
+}
+
+// Has the engine compile the bare cells, which is quick.
+static pt_status check_cells(const partition *cut, pt_error *err) {
+    pt_cell *cells = calloc(cut->cells.count, sizeof *cells);
+    pt_polygon *faces = calloc(cut->faces.count, sizeof *faces);
+    pt_status status = cells && faces ? PT_OK : fail_no_memory(err);
+    if (!status) {
+        for (size_t i = 0; i < cut->cells.count; i++) cells[i].faces = cut->cells.items[i];
+        for (size_t i = 0; i < cut->faces.count; i++) {
+            faces[i] = cut->faces.items[i];
+            faces[i].material = 0;
+            faces[i].light_map = NULL;
+        }
+        const pt_world_desc desc = {.cells = cells,
+                                    .cell_count = (uint32_t)cut->cells.count,
+                                    .polygons = faces,
+                                    .polygon_count = (uint32_t)cut->faces.count,
+                                    .materials = &(pt_material){0},
+                                    .material_count = 1};
+        pt_world *world;
+        status = pt_world_create(&desc, &world, err);
+        pt_world_destroy(world);
+    }
+    free(cells);
+    free(faces);
+    return status;
+}
+
+// A cut can run past a limit, such as the faces of one cell. Any prefix of the splits is as right,
+// so it then takes fewer.
+static pt_status make_cells_within_limits(border_plan *plan, partition *out, pt_error *err) {
+    for (uint32_t retries = 0;; retries++) {
+        pt_status status = borders_make_cells(plan, out, err);
+        if (!status && plan->split_count) status = check_cells(out, err);
+        out->retries = retries;
+        if (status != PT_BAD_ARGUMENT || !plan->split_count) return status;
+        partition_free(out);
+        plan->split_count /= 2;
+    }
+}
+
+pt_status partition_soup(const partition_request *request, partition *out, pt_error *err) {
+    *out = (partition){0};
+    occluder_set set = {0};
+    sight_lines sample = {0};
+    split_list splits = {0};
+    bool fits = true;
+    if (request->polygon_count && request->max_cells != 1) {
+        report(request, 0);
+        fits = occluders_find(request, &set);
+        report(request, 0.3);
+        fits = fits && sight_lines_sample(request, &set, &sample);
+        report(request, 0.55);
+        fits = fits && splits_choose(&set, &sample, request->max_cells, &splits);
+        report(request, 0.8);
+    }
+    border_plan plan = {request, &set, sample.min_wall_area, splits.items, (uint32_t)splits.count};
+    const pt_status status = fits ? make_cells_within_limits(&plan, out, err) : fail_no_memory(err);
+    report(request, 1);
+    array_free(&splits);
+    sight_lines_free(&sample);
+    occluders_free(&set);
+    return status;
 }
 
 void partition_free(partition *cut) {
     array_free(&cut->cells);
     array_free(&cut->faces);
+    arena_free(&cut->points);
     free(cut->homes);
-    cut->homes = NULL;
+    *cut = (partition){0};
 }

@@ -28,11 +28,11 @@ typedef struct partition_request {
 typedef struct partition {
     ARRAY(pt_range) cells; // Each cell's run of `faces`.
     ARRAY(pt_polygon) faces;
-    uint32_t *homes; // For each polygon of the soup: the cell that has it as a detail.
+    uint32_t *homes;  // For each polygon of the soup: the cell that has it as a detail.
+    arena points;     // Of the faces. Their mappings are those of the soup.
+    uint32_t retries; // How often it took fewer cells, since the engine would refuse them.
 } partition;
 
-// The faces' points are put in `memory`, and their mappings are those of the soup. Free *out
-// after a failure too.
-pt_status partition_soup(const partition_request *request, arena *memory, partition *out,
-                         pt_error *err);
+// Free *out after a failure too.
+pt_status partition_soup(const partition_request *request, partition *out, pt_error *err);
 void partition_free(partition *cut);

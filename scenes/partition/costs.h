@@ -1,0 +1,16 @@
+// What the parts of a frame cost, in microseconds of one thread at 1920x1080. They choose the
+// splits and their number, and never change the picture. docs/cells.md says how to fit them.
+#pragma once
+
+// A detail that no wall hides, in any direction from the eye.
+static const double DETAIL_COST = 0.01;
+
+// A surface that would fill every view, as a detail and not as a wall or hidden behind one.
+static const double LAYER_COST = 200;
+
+// A cell that can be seen from the eye, and each of its faces.
+static const double CELL_COST = 30;
+static const double FACE_COST = 0.5;
+
+// A cut must promise to save this much, or the soup stays one cell.
+static const double MIN_SAVING = 20;

@@ -1,0 +1,322 @@
+#include "scenes/partition/splits.h"
+
+#include "scenes/base/random.h"
+#include "scenes/partition/costs.h"
+
+enum { MAX_DEPTH = 96, SHORTLIST = 8, MAX_FRAGMENT_POINTS = 128, MAX_WALLS_PER_SPLIT = 1024 };
+
+static const double MIN_THICKNESS = 64; // Of a cell, in roundings.
+
+// The part of a sight line that lies in a region.
+typedef struct segment {
+    uint32_t line;
+    float from, to;
+} segment;
+
+// A leaf of the tree so far.
+typedef struct region {
+    // Tagged with their planes. They keep MIN_THICKNESS from the region's sides, and so does a
+    // plane through one of them.
+    polygon_list fragments;
+    ARRAY(segment) segments; // By line.
+    uint32_t parent, depth;
+    bsp_side side;
+    uint32_t plane; // The best to split it by, and what that saves a frame.
+    double saving;
+} region;
+
+// What a plane has in the region that is being rated.
+typedef struct plane_tally {
+    double hidden, area;
+    uint32_t walls;
+} plane_tally;
+
+typedef struct chooser {
+    const occluder_set *set;
+    const sight_lines *sample;
+    float *stops; // For each line: where a wall ends it, or more than 1.
+    plane_tally *tallies;
+    ARRAY(region) heap; // The largest saving is on top.
+    double area_worth;  // So small that it only ranks the planes that no line has met.
+} chooser;
+
+static void region_free(region *part) {
+    polygon_list_free(&part->fragments);
+    array_free(&part->segments);
+}
+
+static double cost_left(const chooser *choice, uint32_t line) {
+    return choice->stops[line] > 1 ? choice->sample->lines.items[line].cost : 0;
+}
+
+// ---- Rating ----
+
+// Where a plane crosses a segment, if it does, and whether a wall is there.
+typedef struct meeting {
+    bsp_side start;
+    bool crosses, is_blocked;
+    float at;
+} meeting;
+
+static meeting meet(const chooser *choice, segment part, uint32_t plane) {
+    const sight_line *line = &choice->sample->lines.items[part.line];
+    const bsp_plane *divider = &choice->set->planes.items[plane];
+    const double eye = height_above(divider, choice->sample->eyes.items[line->eye]);
+    const double rise = height_above(divider, line->end) - eye;
+    const double first = eye + rise * part.from, last = eye + rise * part.to;
+    meeting met = {.start = first >= 0 ? BSP_FRONT : BSP_BACK,
+                   .crosses = (first >= 0) != (last >= 0)};
+    if (!met.crosses) return met;
+    met.at = (float)(-eye / rise);
+    for (uint32_t i = 0; i < line->crossings.count; i++)
+        met.is_blocked |= choice->sample->crossings.items[line->crossings.first + i].plane == plane;
+    return met;
+}
+
+// Drops what walls elsewhere have cut off since the region was made.
+static void trim_segments(const chooser *choice, region *part) {
+    size_t kept = 0;
+    for (size_t i = 0; i < part->segments.count; i++) {
+        segment one = part->segments.items[i];
+        if (one.to > choice->stops[one.line]) one.to = choice->stops[one.line];
+        if (one.from < one.to) part->segments.items[kept++] = one;
+    }
+    part->segments.count = kept;
+}
+
+// Returns the number of eyes that see into the region.
+static uint32_t tally_planes(chooser *choice, const region *part) {
+    for (size_t i = 0; i < part->fragments.polygons.count; i++) {
+        const convex_polygon shape = polygon_list_at(&part->fragments, i);
+        plane_tally *tally = &choice->tallies[part->fragments.polygons.items[i].tag];
+        tally->area += vec3_length(polygon_area_vector(shape.points, shape.count));
+        tally->walls++;
+    }
+    uint32_t eyes = 0, last_eye = UINT32_MAX;
+    for (size_t i = 0; i < part->segments.count; i++) {
+        const segment one = part->segments.items[i];
+        const sight_line *line = &choice->sample->lines.items[one.line];
+        eyes += line->eye != last_eye;
+        last_eye = line->eye;
+        for (uint32_t j = 0; j < line->crossings.count; j++) {
+            const crossing met = choice->sample->crossings.items[line->crossings.first + j];
+            if (met.at > one.from && met.at < one.to && choice->tallies[met.plane].walls)
+                choice->tallies[met.plane].hidden += cost_left(choice, one.line);
+        }
+    }
+    return eyes;
+}
+
+typedef struct contender {
+    uint32_t plane;
+    double hidden, saving;
+} contender;
+
+// Keeps the planes that would save most if no line passed through their openings. Clears the
+// tallies.
+static size_t draw_up_shortlist(chooser *choice, const region *part, double share_seeing,
+                                contender best[SHORTLIST + 1]) {
+    size_t count = 0;
+    for (size_t i = 0; i < part->fragments.polygons.count; i++) {
+        const uint32_t plane = part->fragments.polygons.items[i].tag;
+        const plane_tally tally = choice->tallies[plane];
+        choice->tallies[plane] = (plane_tally){0};
+        if (!tally.walls || tally.walls > MAX_WALLS_PER_SPLIT) continue;
+        // Equal walls in a row must not be taken from one end, or the tree would be a list.
+        const double jitter = 1 + (double)(random_mix(plane) >> 56) / 1024;
+        const double saving = tally.hidden + choice->area_worth * tally.area * jitter -
+                              share_seeing * FACE_COST * (1 + tally.walls);
+        size_t place = count;
+        for (; place > 0 && best[place - 1].saving < saving; place--) best[place] = best[place - 1];
+        best[place] = (contender){plane, tally.hidden, saving};
+        count += count < SHORTLIST;
+    }
+    return count;
+}
+
+// Takes off the cost of visiting one more cell. Returns the share of what crosses it that the
+// plane stops.
+static double charge_for_openings(const chooser *choice, const region *part, contender *one) {
+    uint32_t eyes = 0, last_eye = UINT32_MAX;
+    double passing = 0;
+    for (size_t i = 0; i < part->segments.count; i++) {
+        const segment piece = part->segments.items[i];
+        const meeting met = meet(choice, piece, one->plane);
+        if (!met.crosses || met.is_blocked) continue;
+        const uint32_t eye = choice->sample->lines.items[piece.line].eye;
+        eyes += eye != last_eye;
+        last_eye = eye;
+        passing += cost_left(choice, piece.line);
+    }
+    if (eyes) one->saving -= CELL_COST * eyes / (double)choice->sample->eyes.count;
+    return passing > 0 ? one->hidden / (one->hidden + passing) : 1;
+}
+
+// False if nothing can split the region.
+static bool rate(chooser *choice, region *part) {
+    if (part->depth == MAX_DEPTH) return false;
+    trim_segments(choice, part);
+    const uint32_t eyes = tally_planes(choice, part);
+    contender best[SHORTLIST + 1];
+    const size_t count =
+        draw_up_shortlist(choice, part, eyes ? eyes / (double)choice->sample->eyes.count : 0, best);
+    double top_score = -INFINITY;
+    for (size_t i = 0; i < count && best[i].saving > top_score; i++) {
+        // A plane that is mostly open cuts through rooms that a later one would have kept whole.
+        const double solidity = charge_for_openings(choice, part, &best[i]);
+        const double score = best[i].saving * (best[i].saving > 0 ? solidity * solidity : 1);
+        if (score <= top_score) continue;
+        top_score = score;
+        part->plane = best[i].plane;
+        part->saving = best[i].saving;
+    }
+    return count > 0;
+}
+
+// ---- The heap of regions ----
+
+// Takes the region, also if that fails for lack of memory.
+static bool enqueue(chooser *choice, region part) {
+    if (!array_reserve(&choice->heap, 1)) {
+        region_free(&part);
+        return false;
+    }
+    region *heap = choice->heap.items;
+    size_t place = choice->heap.count++;
+    for (; place > 0 && heap[(place - 1) / 2].saving < part.saving; place = (place - 1) / 2)
+        heap[place] = heap[(place - 1) / 2];
+    heap[place] = part;
+    return true;
+}
+
+static region dequeue(chooser *choice) {
+    region *heap = choice->heap.items;
+    const region top = heap[0], last = heap[--choice->heap.count];
+    size_t place = 0;
+    for (size_t child = 1; child < choice->heap.count; place = child, child = 2 * place + 1) {
+        child += child + 1 < choice->heap.count && heap[child + 1].saving > heap[child].saving;
+        if (heap[child].saving <= last.saving) break;
+        heap[place] = heap[child];
+    }
+    heap[place] = last;
+    return top;
+}
+
+static bool rate_and_enqueue(chooser *choice, region part) {
+    if (rate(choice, &part)) return enqueue(choice, part);
+    region_free(&part);
+    return true;
+}
+
+// ---- Splitting ----
+
+static bool divide_fragments(const chooser *choice, const region *whole, region *half) {
+    const bsp_plane *plane = &choice->set->planes.items[whole->plane];
+    const double sign = half->side == BSP_FRONT ? 1 : -1;
+    for (size_t i = 0; i < whole->fragments.polygons.count; i++) {
+        const convex_polygon shape = polygon_list_at(&whole->fragments, i);
+        double heights[MAX_FRAGMENT_POINTS];
+        for (uint32_t j = 0; j < shape.count; j++)
+            heights[j] =
+                sign * height_above(plane, shape.points[j]) - MIN_THICKNESS * choice->set->rounding;
+        pt_vec3 points[MAX_FRAGMENT_POINTS];
+        const uint32_t count =
+            polygon_clip(shape, heights, CLIP_KEEP_ABOVE, points, MAX_FRAGMENT_POINTS);
+        if (count >= 3 && count <= MAX_FRAGMENT_POINTS &&
+            !polygon_list_add(&half->fragments, (convex_polygon){points, count}, false,
+                              whole->fragments.polygons.items[i].tag))
+            return false;
+    }
+    return true;
+}
+
+static bool divide_segments(chooser *choice, const region *whole, region halves[2]) {
+    for (size_t i = 0; i < whole->segments.count; i++) {
+        const segment one = whole->segments.items[i];
+        const meeting met = meet(choice, one, whole->plane);
+        const segment first = {one.line, one.from, met.crosses ? met.at : one.to};
+        if (!array_push(&halves[met.start].segments, first)) return false;
+        if (met.is_blocked)
+            choice->stops[one.line] = met.at;
+        else if (met.crosses &&
+                 !array_push(&halves[!met.start].segments, (segment){one.line, met.at, one.to}))
+            return false;
+    }
+    return true;
+}
+
+// Takes the region.
+static bool divide(chooser *choice, region whole, split_list *splits) {
+    const uint32_t index = (uint32_t)splits->count;
+    region halves[2] = {{.parent = index, .depth = whole.depth + 1, .side = BSP_FRONT},
+                        {.parent = index, .depth = whole.depth + 1, .side = BSP_BACK}};
+    if (whole.parent != NO_SPLIT) splits->items[whole.parent].children[whole.side] = index;
+    bool fits = array_push(splits, (split){whole.plane, {NO_SPLIT, NO_SPLIT}}) &&
+                divide_fragments(choice, &whole, &halves[0]) &&
+                divide_fragments(choice, &whole, &halves[1]) &&
+                divide_segments(choice, &whole, halves);
+    region_free(&whole);
+    for (int i = 0; i < 2; i++) fits &= rate_and_enqueue(choice, halves[i]);
+    return fits;
+}
+
+static bool start_with_everything(chooser *choice) {
+    const occluder_set *set = choice->set;
+    region all = {.parent = NO_SPLIT};
+    bool fits = array_reserve(&all.segments, choice->sample->lines.count);
+    for (uint32_t i = 0; fits && i < choice->sample->lines.count; i++) {
+        choice->stops[i] = 2;
+        all.segments.items[all.segments.count++] = (segment){i, 0, 1};
+    }
+    double area = 0;
+    for (size_t i = 0; fits && i < set->occluders.count; i++) {
+        const occluder *one = &set->occluders.items[i];
+        if (one->area < choice->sample->min_wall_area) continue;
+        area += one->area;
+        fits = polygon_list_add(&all.fragments, occluder_shape(set, one), false, one->plane);
+    }
+    choice->area_worth = area > 0 ? FACE_COST / area : 0;
+    return rate_and_enqueue(choice, all) && fits;
+}
+
+static bool grow(chooser *choice, uint32_t max_cells, split_list *splits) {
+    const size_t limit = (max_cells ? max_cells : PARTITION_MAX_CELLS) - 1;
+    double saved = 0, most_saved = 0;
+    size_t best_count = 0;
+    // A split that does not pay may open the way to one that does, so this looks a little further.
+    while (choice->heap.count && splits->count < limit &&
+           (max_cells || splits->count < best_count + best_count / 2 + 128)) {
+        region next = dequeue(choice);
+        const double promised = next.saving;
+        (void)rate(choice, &next);
+        if (next.saving < promised && choice->heap.count &&
+            next.saving < choice->heap.items[0].saving) {
+            if (!enqueue(choice, next)) return false;
+            continue;
+        }
+        saved += next.saving;
+        if (!divide(choice, next, splits)) return false;
+        if (saved > most_saved) {
+            most_saved = saved;
+            best_count = splits->count;
+        }
+    }
+    if (!max_cells) splits->count = most_saved >= MIN_SAVING ? best_count : 0;
+    return true;
+}
+
+bool splits_choose(const occluder_set *set, const sight_lines *sample, uint32_t max_cells,
+                   split_list *out) {
+    *out = (split_list){0};
+    chooser choice = {.set = set,
+                      .sample = sample,
+                      .stops = calloc(sample->lines.count + 1, sizeof *choice.stops),
+                      .tallies = calloc(set->planes.count + 1, sizeof *choice.tallies)};
+    const bool fits = choice.stops && choice.tallies && start_with_everything(&choice) &&
+                      grow(&choice, max_cells, out);
+    for (size_t i = 0; i < choice.heap.count; i++) region_free(&choice.heap.items[i]);
+    array_free(&choice.heap);
+    free(choice.stops);
+    free(choice.tallies);
+    return fits;
+}
