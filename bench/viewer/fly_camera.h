@@ -1,4 +1,5 @@
 // A camera that flies through openings, teleports and mirrors, and slides along walls.
+// Nothing in a mesh stops it.
 #pragma once
 
 #include "bench/geometry/surface.h"
@@ -15,5 +16,5 @@ void fly_camera_turn(fly_camera *self, double degrees_right, double degrees_up);
 // x is forward, y is to the right and z is the world's up. The camera stays in a cell.
 void fly_camera_move(fly_camera *self, pt_vec3 by);
 
-// The height of the camera's cell, as a measure of the world's scale.
-double fly_camera_headroom(const fly_camera *self);
+// In units a second, to suit the world's scale.
+double fly_camera_natural_speed(const fly_camera *self);

@@ -165,7 +165,7 @@ pt_status viewer_state_begin(viewer_state *out, const viewer_options *options, p
                          source->frame_count - 1);
     const pt_status status = go_to_frame(out, options->frame, err);
     if (options->camera) out->fly.camera = *options->camera;
-    out->speed = 2 * fly_camera_headroom(&out->fly);
+    out->speed = fly_camera_natural_speed(&out->fly);
     return status;
 }
 

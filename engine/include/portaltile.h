@@ -191,6 +191,20 @@ typedef struct pt_location {
 // False if the point is in no cell.
 bool pt_world_locate(const pt_world *world, pt_vec3 point, pt_location *out);
 
+typedef struct pt_exit {
+    uint32_t polygon; // The face, as an index into pt_world_desc.polygons.
+    double distance;  // In lengths of the direction. Negative if the origin is already past it.
+    pt_vec3 normal;   // Of unit length, into the cell.
+    bool is_open;     // A portal, a grate, a mirror, or a door that is open now.
+} pt_exit;
+
+// Where a line that passes through a cell leaves it. To follow a ray through the world, start in the
+// cell that pt_world_locate gives and go on in each open face's `target`. Details, objects and
+// sprites are not tested. On the edge between a wall and an opening, the opening wins. False if
+// there is no such cell, or the direction is zero or not finite.
+bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt_vec3 direction,
+                        pt_exit *out);
+
 // ---- Renderers ----
 
 // Owns the threads and their scratch memory. Used by one calling thread at a time, which works as

@@ -9,6 +9,8 @@ static const double RESOLUTION_OF_SIZE = 0x1p-41, RESOLUTION_OF_POSITION = 0x1p-
 // A later cell wins only if it moves the eye clearly less, so that rounding decides no tie.
 static const double CLEARLY_LESS = 0.7;
 
+static const double GRAZING_ANGLE = 1e-9;
+
 // The angle by which a ray passes outside a face's worst edge; negative if it hits.
 static double miss_of(pt_pack_slot face, uint32_t corners, pt_vec3 eye, pt_vec3 ray) {
     double miss = -INFINITY;
@@ -22,7 +24,9 @@ static double miss_of(pt_pack_slot face, uint32_t corners, pt_vec3 eye, pt_vec3 
     return miss;
 }
 
-uint32_t pt_exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_vec3 ray) {
+// With a `slack`, the first opening that is missed by no more than that angle wins at once.
+static uint32_t exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_vec3 ray,
+                          double slack) {
     const pt_range faces = world->cells[cell].faces;
     pt_pack_slot slot = {world->cells[cell].packs, 0};
     uint32_t best = faces.first;
@@ -30,14 +34,37 @@ uint32_t pt_exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_vec3
     for (uint32_t face = faces.first; face < faces.first + faces.count;
          face++, slot = pt_next_slot(slot)) {
         const pt_surface *surface = &world->surfaces[face];
-        if (dot(surface->normal, ray) >= 0 || pt_height_above(surface, eye) <= 0) continue;
+        if (dot(surface->normal, ray) >= -slack || pt_height_above(surface, eye) <= 0) continue;
         const double miss = miss_of(slot, world->faces[face].corner_count, eye, ray);
+        if (slack > 0 && miss <= slack && world->faces[face].role != PT_ROLE_WALL) return face;
         if (miss < least) {
             least = miss;
             best = face;
         }
     }
     return best;
+}
+
+uint32_t pt_exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_vec3 ray) {
+    return exit_face(world, cell, eye, ray, 0);
+}
+
+bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt_vec3 direction,
+                        pt_exit *out) {
+    const double speed = length(direction);
+    if (cell >= world->cell_count || !isnormal(speed)) return false;
+    // From further back on the line, the exit is ahead even if the origin lies on it.
+    const pt_vec3 ray = scaled(direction, 1 / speed);
+    const double back = length(sub(world->volumes[cell].middle, origin));
+    const uint32_t face =
+        exit_face(world, cell, sub(origin, scaled(ray, back)), ray, GRAZING_ANGLE);
+    const pt_surface *surface = &world->surfaces[face];
+    *out =
+        (pt_exit){.polygon = world->faces[face].id,
+                  .distance = pt_height_above(surface, origin) / -dot(surface->normal, direction),
+                  .normal = surface->normal,
+                  .is_open = world->faces[face].role != PT_ROLE_WALL};
+    return isfinite(out->distance);
 }
 
 static const pt_surface *face_toward(const pt_world *world, uint32_t cell, pt_vec3 point) {

@@ -148,7 +148,7 @@ bool cell_tour_plan(const pt_world_desc *desc, const pt_world *world, const scen
         start.cell = REGION_NO_CELL;
     ray_probe probe;
     cell_tour tour = {.random = random_seeded(hints->seed)};
-    bool has_memory = probe_create(&probe, desc) &&
+    bool has_memory = probe_create(&probe, desc, world) &&
                       region_create(&tour.region, &probe, start.cell, hints->eye_height);
     if (has_memory) {
         places known;

@@ -4,11 +4,6 @@
 
 enum { MAX_CELLS_PER_RAY = 1024 };
 
-typedef struct face_plane {
-    pt_vec3 normal; // Outwards, and of unit length unless the face has no area.
-    double distance;
-} face_plane;
-
 typedef struct object_box {
     pt_vec3 low, high;
 } object_box;
@@ -30,13 +25,13 @@ static int compare_by_x(const void *left, const void *right) {
     return (a->position.x > b->position.x) - (a->position.x < b->position.x);
 }
 
-bool probe_create(ray_probe *out, const pt_world_desc *desc) {
-    *out = (ray_probe){.desc = desc,
+bool probe_create(ray_probe *out, const pt_world_desc *desc, const pt_world *world) {
+    *out = (ray_probe){.desc = desc, .world = world,
                        .shapes = calloc(desc->cell_count, sizeof(cell_shape)),
-                       .planes = calloc(desc->polygon_count, sizeof(face_plane)),
+                       
                        .objects = calloc(desc->object_count + 1, sizeof(object_box)),
                        .sprites = calloc(desc->sprite_count + 1, sizeof(pt_sprite))};
-    if (!out->shapes || !out->planes || !out->objects || !out->sprites) return false;
+    if (!out->shapes || !out->objects || !out->sprites) return false;
     for (uint32_t i = 0; i < desc->object_count; i++)
         out->objects[i] = box_of(desc, &desc->objects[i]);
     for (uint32_t i = 0; i < desc->sprite_count; i++) {
@@ -49,7 +44,6 @@ bool probe_create(ray_probe *out, const pt_world_desc *desc) {
 
 void probe_free(ray_probe *probe) {
     free(probe->shapes);
-    free(probe->planes);
     free(probe->objects);
     free(probe->sprites);
 }
@@ -59,7 +53,6 @@ const cell_shape *probe_cell(ray_probe *probe, uint32_t cell) {
     if (shape->radius > 0) return shape;
     const pt_range range = probe->desc->cells[cell].faces;
     const pt_polygon *faces = &probe->desc->polygons[range.first];
-    face_plane *planes = &probe->planes[range.first];
 
     // By area, or a finely divided wall would pull the centre towards itself.
     const pt_vec3 origin = faces[0].points[0];
@@ -70,15 +63,9 @@ const cell_shape *probe_cell(ray_probe *probe, uint32_t cell) {
         const pt_vec3 middle = polygon_mean_point(faces[i].points, faces[i].point_count);
         moment = vec3_add_scaled(moment, vec3_sub(middle, origin), vec3_length(area));
         total_area += vec3_length(area);
-        planes[i].normal = vec3_normalize(area);
     }
     shape->centre = vec3_add_scaled(origin, moment, 1 / total_area);
     shape->radius = sqrt(total_area / 12);
-    for (uint32_t i = 0; i < range.count; i++) {
-        if (vec3_dot(planes[i].normal, vec3_sub(faces[i].points[0], shape->centre)) < 0)
-            planes[i].normal = vec3_scale(planes[i].normal, -1);
-        planes[i].distance = vec3_dot(planes[i].normal, faces[i].points[0]);
-    }
     return shape;
 }
 
@@ -88,47 +75,17 @@ bool probe_is_open(const ray_probe *probe, const pt_polygon *face) {
            (face->kind == PT_DOOR && probe->desc->doors[face->door].open);
 }
 
-static bool face_contains(const pt_polygon *face, pt_vec3 normal, pt_vec3 point, double slack) {
-    bool left = false, right = false;
-    for (uint32_t i = 0; i < face->point_count; i++) {
-        const pt_vec3 from = face->points[i];
-        const pt_vec3 edge = vec3_sub(face->points[(i + 1) % face->point_count], from);
-        const double side = vec3_dot(vec3_cross(edge, vec3_sub(point, from)), normal);
-        if (side * side > slack * slack * vec3_dot(edge, edge)) *(side > 0 ? &left : &right) = true;
-    }
-    return !(left && right);
-}
-
-// Where a ray leaves a cell. Returns the open face there, or NULL for a wall.
-static const pt_polygon *find_exit(ray_probe *probe, cell_point ray, pt_vec3 direction,
-                                   double *distance) {
-    const double slack = 1e-9 * probe_cell(probe, ray.cell)->radius;
-    const pt_range range = probe->desc->cells[ray.cell].faces;
-    *distance = INFINITY;
-    for (uint32_t i = range.first; i < range.first + range.count; i++) {
-        const face_plane *plane = &probe->planes[i];
-        const pt_polygon *face = &probe->desc->polygons[i];
-        const double speed = vec3_dot(plane->normal, direction);
-        if (speed < 1e-9) continue;
-        const double hit = (plane->distance - vec3_dot(plane->normal, ray.point)) / speed;
-        if (probe_is_open(probe, face) &&
-            face_contains(face, plane->normal, vec3_add_scaled(ray.point, direction, hit), slack)) {
-            *distance = hit;
-            return face;
-        }
-        if (hit < *distance) *distance = hit;
-    }
-    return NULL;
-}
-
 double probe_advance(ray_probe *probe, cell_point *at, pt_vec3 direction, double limit) {
     double distance = 0;
-    for (int step = 0; step < MAX_CELLS_PER_RAY; step++) {
-        const pt_polygon *exit = find_exit(probe, *at, direction, &distance);
-        if (!exit || distance >= limit) break;
-        at->cell = exit->target;
+    pt_exit exit;
+    for (int step = 0; step < MAX_CELLS_PER_RAY &&
+                       pt_world_find_exit(probe->world, at->cell, at->point, direction, &exit); step++) {
+        distance = exit.distance;
+        const pt_polygon *face = &probe->desc->polygons[exit.polygon];
+        if (!probe_is_open(probe, face) || distance >= limit) break;
+        at->cell = face->target;
     }
-    distance = isfinite(distance) && distance > 0 ? fmin(distance, limit) : 0;
+    distance = distance > 0 ? fmin(distance, limit) : 0;
     at->point = vec3_add_scaled(at->point, direction, distance);
     return distance;
 }

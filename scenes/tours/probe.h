@@ -16,16 +16,16 @@ typedef struct cell_shape {
 
 typedef struct ray_probe {
     const pt_world_desc *desc;
-    // The first two are filled on first use, so that only the part of a world that is toured costs
-    // time.
+    const pt_world *world;
+    // Filled on first use, so that only the part of a world that is toured costs time.
     cell_shape *shapes;
-    struct face_plane *planes;
     struct object_box *objects;
     pt_sprite *sprites; // In the order of their x.
     double widest_sprite;
 } ray_probe;
 
-bool probe_create(ray_probe *out, const pt_world_desc *desc); // False if out of memory.
+// `world` is the compiled `desc`. False if out of memory.
+bool probe_create(ray_probe *out, const pt_world_desc *desc, const pt_world *world);
 void probe_free(ray_probe *probe);
 
 const cell_shape *probe_cell(ray_probe *probe, uint32_t cell);

@@ -99,7 +99,20 @@ static void in_a_mirror_the_picture_and_the_controls_are_flipped(void **state) {
     assert_at(6, 4.9, 270);
 }
 
-static void no_fly_camera_leaves_the_world(void **state) {
+static void a_mesh_is_flown_through_at_a_walkers_speed_in_any_unit(void **state) {
+    (void)state;
+    end();
+    scratch_write("room.obj", "v 0 0 0\nv 9000 0 0\nv 9000 7000 0\nv 0 7000 0\n"
+                              "v 0 0 3000\nv 9000 0 3000\nv 9000 7000 3000\nv 0 7000 3000\n"
+                              "f 1 2 3 4\nf 8 7 6 5\nf 1 5 6 2\nf 2 6 7 3\nf 3 7 8 4\nf 4 8 5 1\n");
+    begin("room.obj:up=z");
+    assert_float_equal(shown.speed, 3200, 1);
+    shown.fly.camera = (pt_camera){{8000, 3000, 1600}, 0, 0, 0, 90};
+    fly_camera_move(&shown.fly, (pt_vec3){2000, 0, 0});
+    assert_float_equal(shown.fly.camera.position.x, 10000, 1e-3);
+}
+
+static void no_flight_leaves_the_world(void **state) {
     (void)state;
     static const char *const scenes[] = {"honeycomb", "teleports", "freedoom1.wad:E1M1"};
     for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
@@ -172,7 +185,8 @@ int main(void) {
         hall_test(a_door_lets_through_only_while_open),
         hall_test(a_teleport_moves_and_turns),
         hall_test(in_a_mirror_the_picture_and_the_controls_are_flipped),
-        cmocka_unit_test(no_fly_camera_leaves_the_world),
+        hall_test(a_mesh_is_flown_through_at_a_walkers_speed_in_any_unit),
+        cmocka_unit_test(no_flight_leaves_the_world),
         hall_test(every_setting_that_keys_reach_can_be_drawn),
         hall_test(a_recording_holds_each_move_and_replaces_no_file),
         hall_test(a_recording_that_cannot_be_saved_is_kept),
