@@ -10,40 +10,54 @@ enum { SAMPLES = 1024, RAYS = 12 };
 #define MIN_INVERTED_ROOM 3.2
 #define MIN_GROUND 40.0
 
+#define MAX_ROOM_HEIGHT 5 // In eye heights.
+
 // From worst to best.
 typedef enum setting {
     SETTING_UNSEEN, // There is no floor, or it is not drawn from above.
     SETTING_OUTDOORS,
-    SETTING_INVERTED, // Behind a floor or ceiling: inside a solid, or in a room wound outwards.
-    SETTING_COURTYARD,
+    SETTING_INVERTED,  // Behind the polygons: inside a solid, or in a room wound outwards.
+    SETTING_COURTYARD, // Or a shaft.
     SETTING_ROOM,
     SETTING_COUNT,
 } setting;
 
+static const double setting_worth[SETTING_COUNT] = {
+    [SETTING_INVERTED] = 0.1, [SETTING_COURTYARD] = 0.5, [SETTING_ROOM] = 1};
+
 typedef struct sample {
     uint32_t node, island;
     setting setting;
+    double detail; // How finely what is in sight was modelled, from 1 up.
+    double reach;  // The mean distance to the walls around, in eye heights.
 } sample;
 
-static setting setting_of(const floor_graph *graph, uint32_t node) {
+static setting look_around(const floor_graph *graph, sample *at) {
+    const uint32_t node = at->node;
     if (graph->nodes.items[node].span == NO_SPAN) return SETTING_UNSEEN;
     if (graph->player) return SETTING_ROOM;
     const solid_span *spans = graph->field->spans.items;
     const solid_span *floor = &spans[graph->nodes.items[node].span];
     if (floor->top_facing == FACING_CULLED) return SETTING_UNSEEN;
     const bool is_covered = floor->above != NO_SPAN;
-    int open_sides = 0;
+    int open_sides = 0, backs = 0;
     for (int i = 0; i < RAYS; i++) {
         const double yaw = 7 + 360.0 * i / RAYS;
-        open_sides +=
-            !isfinite(heightfield_cast(graph->field, floor_eye(graph, node),
-                                       (pt_vec3){cos_degrees(yaw), sin_degrees(yaw), 0}, INFINITY));
+        const heightfield_hit hit =
+            heightfield_cast(graph->field, floor_eye(graph, node),
+                             (pt_vec3){cos_degrees(yaw), sin_degrees(yaw), 0}, INFINITY);
+        open_sides += !isfinite(hit.distance);
+        at->detail += sqrt(hit.polygon_count) / RAYS;
+        if (isfinite(hit.distance)) at->reach += hit.distance / graph->eye_height / RAYS;
+        backs += hit.is_from_behind;
         if (open_sides > (is_covered ? RAYS / 3 : 1)) return SETTING_OUTDOORS;
     }
     const facing ceiling = is_covered ? spans[floor->above].bottom_facing : FACING_FRONT;
-    if (floor->top_facing == FACING_BACK || ceiling == FACING_BACK || ceiling == FACING_CULLED)
+    if (facing_is_back(floor->top_facing) || facing_is_back(ceiling) || backs > RAYS / 2)
         return SETTING_INVERTED;
-    return is_covered ? SETTING_ROOM : SETTING_COURTYARD;
+    const double headroom =
+        heightfield_ceiling(graph->field, graph->nodes.items[node].span) - floor->top;
+    return headroom < MAX_ROOM_HEIGHT * graph->eye_height ? SETTING_ROOM : SETTING_COURTYARD;
 }
 
 // One from each of equal runs of the nodes, so that they are in the order of their islands.
@@ -56,7 +70,8 @@ static uint32_t take_samples(const floor_graph *graph, random_source *random, sa
         const uint32_t node =
             1 + first + random_below(random, (uint32_t)(nodes * (i + 1) / count) - first);
         while (node >= islands[island].first + islands[island].count) island++;
-        out[i] = (sample){node, island, setting_of(graph, node)};
+        out[i] = (sample){.node = node, .island = island, .detail = 1};
+        out[i].setting = look_around(graph, &out[i]);
     }
     return count;
 }
@@ -67,21 +82,27 @@ typedef struct choice {
     double score;
 } choice;
 
-// Any indoors beats any outdoors, which is why those scores are under 1 and the others over it.
+// Any indoors beats any outdoors, so only indoors scores over 1. Detail tells rooms from the empty
+// spaces that a modeller left behind them.
 static choice rate_island(const floor_graph *graph, const sample *samples, pt_range own,
                           double sample_area) {
     double areas[SETTING_COUNT] = {0};
-    for (uint32_t i = own.first; i < own.first + own.count; i++)
+    double worth = 0, reach = 0;
+    for (uint32_t i = own.first; i < own.first + own.count; i++) {
         areas[samples[i].setting] += sample_area;
+        worth += setting_worth[samples[i].setting] * samples[i].detail;
+        reach += samples[i].reach / own.count;
+    }
     const double proper = areas[SETTING_ROOM] + areas[SETTING_COURTYARD];
     const double inverted = areas[SETTING_INVERTED], outdoors = areas[SETTING_OUTDOORS];
     if (graph->player) {
         const bool holds_start = samples[own.first].island == 0;
         return (choice){own, SETTING_ROOM, proper * (holds_start ? TOUR_START_BONUS : 1)};
     }
-    if (proper >= MIN_ROOM || proper + inverted >= MIN_INVERTED_ROOM)
-        return (choice){own, SETTING_INVERTED,
-                        1 + areas[SETTING_ROOM] + 0.5 * areas[SETTING_COURTYARD] + 0.1 * inverted};
+    // A floor far smaller than the space around it is the top of some thing.
+    const bool fills_its_space = own.count * sample_area > reach * reach / 2;
+    if (fills_its_space && (proper >= MIN_ROOM || proper + inverted >= MIN_INVERTED_ROOM))
+        return (choice){own, SETTING_INVERTED, 1 + worth};
     return (choice){own, SETTING_OUTDOORS, outdoors >= MIN_GROUND ? 1 - 1 / outdoors : 0};
 }
 

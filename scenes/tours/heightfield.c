@@ -34,6 +34,9 @@ static void absorb(solid_span *span, const solid_span *other) {
     span->top_facing = outer_facing(span->top - other->top, span->top_facing, other->top_facing);
     span->bottom_facing =
         outer_facing(other->bottom - span->bottom, span->bottom_facing, other->bottom_facing);
+    const int count = span->polygon_count + other->polygon_count;
+    span->polygon_count = (uint8_t)(count < UINT8_MAX ? count : UINT8_MAX);
+    span->fronts |= other->fronts;
     if (other->top > span->top) span->top = other->top;
     if (other->bottom < span->bottom) span->bottom = other->bottom;
 }
@@ -92,8 +95,8 @@ static bool add_row(heightfield *field, convex_polygon strip, bounding_box box, 
                     solid_span span) {
     const pt_range run = touched(box.low.x, box.high.x, field->size[0]);
     if (!array_reserve(&field->spans, run.count)) return false;
-    const bool is_uniform =
-        box.high.z - box.low.z <= SAME_HEIGHT || (box.low.x >= run.first && box.high.x < run.first + 1);
+    const bool is_uniform = box.high.z - box.low.z <= SAME_HEIGHT ||
+                            (box.low.x >= run.first && box.high.x < run.first + 1);
     for (uint32_t x = run.first; x < run.first + run.count; x++) {
         if (!is_uniform) {
             pt_vec3 points[MAX_CLIPPED_POINTS];
@@ -108,10 +111,19 @@ static bool add_row(heightfield *field, convex_polygon strip, bounding_box box, 
     return true;
 }
 
+// Leaves out the axes that the vector is nearly square to.
+static uint8_t direction_bits(pt_vec3 vector) {
+    const double least = 0.2 * vec3_length(vector);
+    return (uint8_t)((vector.x > least) | (vector.x < -least) << 1 | (vector.y > least) << 2 |
+                     (vector.y < -least) << 3);
+}
+
 static solid_span facings_of(convex_polygon shape, bool one_sided) {
     const pt_vec3 area = polygon_area_vector(shape.points, shape.count);
     if (100 * area.z * area.z <= vec3_dot(area, area))
-        return (solid_span){.bottom_facing = FACING_EDGE, .top_facing = FACING_EDGE};
+        return (solid_span){.bottom_facing = FACING_EDGE,
+                            .top_facing = FACING_EDGE,
+                            .fronts = direction_bits(area)};
     const uint8_t back = one_sided ? FACING_CULLED : FACING_BACK;
     return (solid_span){.bottom_facing = area.z > 0 ? back : FACING_FRONT,
                         .top_facing = area.z > 0 ? FACING_FRONT : back};
@@ -125,7 +137,8 @@ static bool add_polygon(heightfield *field, const pt_polygon *polygon) {
     const bounding_box box = polygon_bounds(whole);
     if (touched(box.low.x, box.high.x, field->size[0]).count == 0) return true;
     const pt_range rows = touched(box.low.y, box.high.y, field->size[1]);
-    const solid_span span = facings_of(whole, polygon->one_sided);
+    solid_span span = facings_of(whole, polygon->one_sided);
+    span.polygon_count = 1;
     if (rows.count == 1 && box.low.y >= rows.first && box.high.y < rows.first + 1)
         return add_row(field, whole, box, rows.first, span);
     for (uint32_t y = rows.first; y < rows.first + rows.count; y++) {
@@ -188,31 +201,39 @@ uint32_t heightfield_floor_at(const heightfield *field, pt_vec3 point) {
     return spans[under].top < point.z ? under : NO_SPAN;
 }
 
-static bool column_is_solid(const heightfield *field, size_t column, double from, double to) {
+static uint32_t span_between(const heightfield *field, size_t column, double from, double to) {
     const double low = from < to ? from : to, high = from < to ? to : from;
     const solid_span *spans = field->spans.items;
     uint32_t span = field->columns[column];
     while (span != NO_SPAN && spans[span].top < low) span = spans[span].above;
-    return span != NO_SPAN && spans[span].bottom <= high;
+    return spans[span].bottom <= high ? span : NO_SPAN;
 }
 
-double heightfield_cast(const heightfield *field, pt_vec3 from, pt_vec3 direction, double limit) {
+heightfield_hit heightfield_cast(const heightfield *field, pt_vec3 from, pt_vec3 direction,
+                                 double limit) {
     const double start[2] = {from.x, from.y}, speed[2] = {direction.x, direction.y};
     double at[2], next[2], stride[2]; // The column, and the distances to and between its borders.
     for (int axis = 0; axis < 2; axis++) {
         at[axis] = floor(start[axis]);
         stride[axis] = speed[axis] == 0 ? (double)INFINITY : 1 / fabs(speed[axis]);
-        next[axis] = stride[axis] * (speed[axis] < 0 ? start[axis] - at[axis] : at[axis] + 1 - start[axis]);
+        next[axis] =
+            stride[axis] * (speed[axis] < 0 ? start[axis] - at[axis] : at[axis] + 1 - start[axis]);
     }
     for (double entry = 0; entry < limit && is_within(field, at[0], at[1]);) {
         const int axis = next[1] < next[0];
         const double exit = next[axis] < limit ? next[axis] : limit;
-        if (column_is_solid(field, (size_t)at[1] * field->size[0] + (size_t)at[0],
-                            from.z + direction.z * entry, from.z + direction.z * exit))
-            return entry;
+        const uint32_t span =
+            span_between(field, (size_t)at[1] * field->size[0] + (size_t)at[0],
+                         from.z + direction.z * entry, from.z + direction.z * exit);
+        if (span != NO_SPAN) {
+            const uint8_t fronts = field->spans.items[span].fronts;
+            return (heightfield_hit){
+                entry, fronts && !(fronts & direction_bits(vec3_scale(direction, -1))),
+                field->spans.items[span].polygon_count};
+        }
         entry = exit;
         next[axis] += stride[axis];
         at[axis] += speed[axis] < 0 ? -1 : 1;
     }
-    return INFINITY;
+    return (heightfield_hit){.distance = INFINITY};
 }

@@ -18,12 +18,18 @@ typedef enum facing {
     FACING_FRONT,
 } facing;
 
+static inline bool facing_is_back(facing side) {
+    return side == FACING_CULLED || side == FACING_BACK;
+}
+
 enum { NO_SPAN = 0 };
 
 typedef struct solid_span {
     float bottom, top;
     uint32_t above; // The next span of its column.
     uint8_t bottom_facing, top_facing;
+    uint8_t fronts;        // A bit for each of +X, -X, +Y and -Y that one of its polygons faces.
+    uint8_t polygon_count; // Up to 255.
 } solid_span;
 
 typedef struct heightfield {
@@ -54,8 +60,15 @@ static inline double heightfield_ceiling(const heightfield *field, uint32_t span
     return above == NO_SPAN ? (double)INFINITY : field->spans.items[above].bottom;
 }
 
-// The distance along a unit vector to the first solid; INFINITY if there is none within `limit`.
-double heightfield_cast(const heightfield *field, pt_vec3 from, pt_vec3 direction, double limit);
+typedef struct heightfield_hit {
+    double distance;     // INFINITY if there is none.
+    bool is_from_behind; // The solid has walls, and all of them face away.
+    uint8_t polygon_count;
+} heightfield_hit;
+
+// The first solid along a unit vector, within `limit`.
+heightfield_hit heightfield_cast(const heightfield *field, pt_vec3 from, pt_vec3 direction,
+                                 double limit);
 
 // The part of `bounds` within a square around `centre`.
 bounding_box bounds_cropped(bounding_box bounds, pt_vec3 centre, double side);

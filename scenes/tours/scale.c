@@ -18,6 +18,8 @@ enum {
 #define EYE_IN_DOORWAY 0.76
 #define EYE_IN_METRES 1.6
 
+#define INVERTED_WEIGHT 0.02 // Of a gap behind a floor or a ceiling, which is seldom a room.
+
 // About the area of a tall polygon, and little for a long low one such as the edge of a ground.
 static double wall_weight(const pt_polygon *polygon) {
     const pt_vec3 area = polygon_area_vector(polygon->points, polygon->point_count);
@@ -81,11 +83,25 @@ typedef struct measurement {
     histogram walls, rooms, doorways;
 } measurement;
 
+// Halls and shafts hold most of a building's volume, so this goes by floor area, and takes a lowish
+// room. What is far lower than most of the volume is no room.
+static double ordinary_room(histogram *rooms) {
+    const double lowest = histogram_quantile(rooms, 0.5) / 5;
+    rooms->total = 0;
+    for (size_t bin = 0; bin < sizeof rooms->weights / sizeof *rooms->weights; bin++) {
+        const double height = ((double)bin + 0.5) / BINS_PER_UNIT;
+        rooms->weights[bin] = height < lowest ? 0 : rooms->weights[bin] / height;
+        rooms->total += rooms->weights[bin];
+    }
+    return histogram_quantile(rooms, 0.35);
+}
+
 // Ceilings tell it, unless most of the model has none. Weighting each height by itself makes the
 // many low gaps, under furniture and within floors, count for little.
 static double room_height(measurement *model) {
     const heightfield *field = &model->field;
     size_t used_columns = 0;
+    double covered_volume = 0;
     for (size_t column = 0; column < (size_t)field->size[0] * field->size[1]; column++) {
         used_columns += field->columns[column] != NO_SPAN;
         for (uint32_t i = field->columns[column]; i != NO_SPAN; i = field->spans.items[i].above) {
@@ -93,12 +109,16 @@ static double room_height(measurement *model) {
             const double height = span->top - span->bottom;
             const double gap = heightfield_ceiling(field, i) - span->top;
             if (height > 1) histogram_add(&model->walls, height, height);
-            if (span->above != NO_SPAN) histogram_add(&model->rooms, gap, gap);
+            if (span->above == NO_SPAN) continue;
+            const bool is_inverted = facing_is_back(span->top_facing) ||
+                                     facing_is_back(field->spans.items[span->above].bottom_facing);
+            histogram_add(&model->rooms, gap, gap * (is_inverted ? INVERTED_WEIGHT : 1));
+            covered_volume += gap;
         }
     }
     const double wall = histogram_quantile(&model->walls, 0.5);
-    const bool is_roofed = model->rooms.total > 0.2 * wall * (double)used_columns;
-    return is_roofed ? histogram_quantile(&model->rooms, 0.5) : wall;
+    const bool is_roofed = covered_volume > 0.2 * wall * (double)used_columns;
+    return is_roofed ? ordinary_room(&model->rooms) : wall;
 }
 
 // Whether a few steps from under a lintel, the same floor has a higher ceiling.
@@ -128,7 +148,7 @@ static bool is_doorway(const heightfield *field, uint32_t x, uint32_t y, uint32_
     return false;
 }
 
-// INFINITY if they add up to less than the width of one, as under a hanging lamp.
+// INFINITY if they differ, or add up to less than the width of one, as under a hanging lamp.
 static double doorway_height(measurement *model, double room) {
     const heightfield *field = &model->field;
     for (uint32_t y = 0; y < field->size[1]; y++)
@@ -139,7 +159,9 @@ static double doorway_height(measurement *model, double room) {
                     histogram_add(&model->doorways,
                                   heightfield_ceiling(field, i) - field->spans.items[i].top, 1);
     const double height = histogram_quantile(&model->doorways, 0.5);
-    return model->doorways.total > 0.25 * height ? height : (double)INFINITY;
+    const bool agree =
+        histogram_quantile(&model->doorways, 0.7) < 1.2 * histogram_quantile(&model->doorways, 0.3);
+    return agree && model->doorways.total > 0.25 * height ? height : (double)INFINITY;
 }
 
 // Most models are in metres, centimetres or millimetres, and their rooms are more often lofty than

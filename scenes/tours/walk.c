@@ -19,7 +19,8 @@ enum {
 static bool can_see(const floor_graph *graph, uint32_t from, uint32_t to) {
     const pt_vec3 eye = floor_eye(graph, from), line = vec3_sub(floor_eye(graph, to), eye);
     return from != to &&
-           !isfinite(heightfield_cast(graph->field, eye, vec3_normalize(line), vec3_length(line)));
+           !isfinite(heightfield_cast(graph->field, eye, vec3_normalize(line), vec3_length(line))
+                         .distance);
 }
 
 // Of the places in sight up to a stride further along the route, the one with most room among the
@@ -65,7 +66,8 @@ typedef struct viewpoint {
 // The background is no more of a view than a wall close by.
 static double view_depth(void *context, pt_vec3 direction) {
     const viewpoint *from = context;
-    const double depth = heightfield_cast(from->graph->field, from->eye, direction, INFINITY);
+    const double depth =
+        heightfield_cast(from->graph->field, from->eye, direction, INFINITY).distance;
     return isfinite(depth) ? depth : from->graph->eye_height / 2;
 }
 

@@ -121,6 +121,21 @@ static void walls_without_a_roof_are_indoors(void **state) {
     assert_walks_both_rooms(1.599, 1.601);
 }
 
+static void the_hollow_between_a_facade_and_the_rooms_is_no_room(void **state) {
+    (void)state;
+    begin(1, 0, (pt_vec3){0, 0, 0});
+    add_ground(4);
+    add_block((pt_vec3){-4, -4, 11}, (pt_vec3){16, 10, 11.5});
+    add_block((pt_vec3){-4, -4, -0.2}, (pt_vec3){16, 10, 11.2});
+    const pt_vec3 corners[] = {{0, 0, 0}, {12, 0, 0}, {12, 6, 0}, {0, 6, 0}};
+    for (int i = 0; i < 4; i++)
+        add_quad(corners[i], (pt_vec3){0, 0, 11}, vec3_sub(corners[(i + 1) % 4], corners[i]));
+    for (int storey = 1; storey <= 3; storey++)
+        add_block((pt_vec3){0, 0, 3 * storey}, (pt_vec3){12, 6, 3 * storey + 0.1});
+    finish();
+    assert_int_equal(frames_within((pt_vec3){0, 0, 1.59}, (pt_vec3){12, 6, 7.71}), TOUR_FRAMES);
+}
+
 static void stairs_are_climbed_and_furniture_is_not(void **state) {
     (void)state;
     begin(1, 0, (pt_vec3){0, 0, 0});
@@ -190,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_house_is_walked_indoors_at_eye_height_whatever_the_units),
         cmocka_unit_test(doorways_tell_the_scale_of_lofty_rooms),
         cmocka_unit_test(walls_without_a_roof_are_indoors),
+        cmocka_unit_test(the_hollow_between_a_facade_and_the_rooms_is_no_room),
         cmocka_unit_test(stairs_are_climbed_and_furniture_is_not),
         cmocka_unit_test(the_cells_do_not_change_the_tour),
         cmocka_unit_test(a_thing_without_rooms_is_circled),
