@@ -7,7 +7,7 @@
 #include "scenes/base/names.h"
 #include "scenes/catalog/settings.h"
 #include "scenes/catalog/sweep.h"
-#include "scenes/formats/doom/doom.h"
+#include "scenes/formats/map_list.h"
 #include "scenes/formats/set.h"
 #include "scenes/generators/generators.h"
 
@@ -150,29 +150,30 @@ static pt_status add_mesh(const char *settings, const char *swept, void *context
                      mesh_settings_format(&series, storage), err);
 }
 
-static pt_status add_map(const scene_request *request, const char *map, pt_error *err) {
-    const char *suffix = arena_format(&request->list->storage, ":%s", map);
-    catalog_entry entry = {
-        .kind = CATALOG_DOOM, .path = request->stem, .map = suffix ? suffix + 1 : NULL};
-    return add_entry(request, &entry, suffix, NULL, err);
+static pt_status add_map(const scene_request *request, const listed_map *map, pt_error *err) {
+    catalog_entry entry = {.kind = map->game == GAME_DOOM ? CATALOG_DOOM : CATALOG_QUAKE,
+                           .path = request->stem,
+                           .map = map->name};
+    return add_entry(request, &entry, arena_format(&request->list->storage, ":%s", map->name), NULL,
+                     err);
 }
 
 // The settings are one map's name, or empty for all.
 static pt_status add_maps(const scene_request *request, pt_error *err) {
     const char *path = request->stem, *wanted = request->settings;
-    doom_map_name *maps = NULL;
-    size_t count = 0, matches = 0;
-    pt_status status = doom_list_maps(path, &maps, &count, err);
-    for (size_t i = 0; i < count && !status; i++) {
-        if (*wanted && strcasecmp(wanted, maps[i].text) != 0) continue;
+    map_list maps = {0};
+    size_t matches = 0;
+    pt_status status = map_list_read(path, &request->list->storage, &maps, err);
+    for (size_t i = 0; i < maps.count && !status; i++) {
+        if (*wanted && strcasecmp(wanted, maps.items[i].name) != 0) continue;
         matches++;
-        status = add_map(request, maps[i].text, err);
+        status = add_map(request, &maps.items[i], err);
     }
     if (!status && !matches) {
         status = fail_with(err, PT_BAD_ARGUMENT, "%s: no map \"%.40s\"; it has", path, wanted);
-        for (size_t i = 0; i < count; i++) fail_more(err, " %s", maps[i].text);
+        for (size_t i = 0; i < maps.count; i++) fail_more(err, " %s", maps.items[i].name);
     }
-    free(maps);
+    array_free(&maps);
     return status;
 }
 
@@ -219,12 +220,8 @@ static pt_status add_set_file(expansion *list, const char *path, pt_error *err) 
     return status ? fail_at(err, status, "%s", path) : PT_OK;
 }
 
-static bool is_wad(const char *name) {
-    return path_has_extension(name, ".wad") || path_has_extension(name, ".iwad");
-}
-
 static bool is_scene_file(const char *name) {
-    return is_wad(name) || mesh_format_of(name) || path_has_extension(name, ".json") ||
+    return path_holds_maps(name) || mesh_format_of(name) || path_has_extension(name, ".json") ||
            path_has_extension(name, ".bsp") || path_has_extension(name, ".set");
 }
 
@@ -263,11 +260,12 @@ static pt_status add_file(scene_request *request, const char *argument, pt_error
         return *request->settings
                    ? fail_with(err, PT_BAD_ARGUMENT, "%.100s: a set takes no parameters", argument)
                    : add_set_file(request->list, path, err);
-    char *after_map = is_wad(path) ? request->settings + strcspn(request->settings, ":,=") : NULL;
+    char *after_map =
+        path_holds_maps(path) ? request->settings + strcspn(request->settings, ":,=") : NULL;
     if (after_map && *after_map == ':') *after_map = ',';
     status = take_file(request, "path", &request->camera_path, err);
     if (status) return fail_at(err, status, "%.100s", argument);
-    if (is_wad(path)) return add_maps(request, err);
+    if (path_holds_maps(path)) return add_maps(request, err);
     if (*request->settings)
         return fail_with(err, PT_BAD_ARGUMENT, "%.100s: the only parameter of such a file is path",
                          argument);
@@ -293,7 +291,7 @@ static pt_status fail_unknown(const char *argument, pt_error *err) {
     fail_with(
         err, PT_BAD_ARGUMENT,
         "unknown scene \"%.100s\"; expected a mesh (.obj, .gltf, .glb, .dae, .fbx, .ply, .stl), "
-        "a .json, .wad, .bsp or .set file, a set (",
+        "a .json, .wad, .pk3, .pak, .bsp or .set file, a set (",
         argument);
     for (uint32_t i = 0; catalog_set_at(i); i++)
         fail_more(err, "%s%s", i ? ", " : "", catalog_set_at(i)->name);

@@ -20,7 +20,7 @@ typedef struct catalog_entry {
     const char *name;        // Canonical, and unique within its catalog.
     const char *argument;    // A SCENE argument that names just this scene, from the same folder.
     const char *path;        // NULL for a generator.
-    const char *map;         // NULL unless it is in a WAD.
+    const char *map;         // NULL unless it is in a WAD or an archive.
     const char *generator;   // With its parameters, as generator_parse takes it. Otherwise NULL.
     const char *camera_path; // From the parameter `path`, or NULL.
     mesh_options mesh;

@@ -18,20 +18,23 @@ static pt_status build_generator(const catalog_entry *entry, scene_builder *buil
     return status ? fail_at(err, status, "%s", entry->name) : PT_OK;
 }
 
-static pt_status build_doom(const catalog_entry *entry, const catalog_options *options,
-                            scene_builder *builder, pt_error *err) {
+static pt_status build_level(const catalog_entry *entry, const catalog_options *options,
+                             scene_builder *builder, pt_error *err) {
     const size_t count = options->file_count;
     char **found = calloc(count + 1, sizeof *found); // The resources, then the IWAD.
     if (!found) return fail_no_memory(err);
-    pt_status status = options->iwad ? file_find(options->iwad, &found[count], err) : PT_OK;
+    pt_status status = options->iwad && entry->kind == CATALOG_DOOM
+                           ? file_find(options->iwad, &found[count], err)
+                           : PT_OK;
     for (size_t i = 0; i < count && !status; i++)
         status = file_find(options->files[i], &found[i], err);
-    const doom_source source = {.path = entry->path,
-                                .map = entry->map,
-                                .iwad = found[count],
-                                .files = (const char *const *)found,
-                                .file_count = count};
-    if (!status) status = doom_load_map(&source, builder, err);
+    const char *const *files = (const char *const *)found;
+    if (!status && entry->kind == CATALOG_DOOM)
+        status = doom_load_map(&(doom_source){entry->path, entry->map, found[count], files, count},
+                               builder, err);
+    else if (!status)
+        status = quake_load(
+            &(quake_source){entry->path, entry->map, options->palette, files, count}, builder, err);
     for (size_t i = 0; i <= count; i++) free(found[i]);
     free(found);
     return status;
@@ -60,11 +63,11 @@ static pt_status build(const catalog_entry *entry, const catalog_options *option
     switch (entry->kind) {
     case CATALOG_GENERATOR: return build_generator(entry, builder, err);
     case CATALOG_JSON: return scene_read_json(entry->path, builder, err);
-    case CATALOG_DOOM: return build_doom(entry, options, builder, err);
     case CATALOG_MESH: return build_mesh(entry, options, builder, err);
+    case CATALOG_DOOM:
     case CATALOG_QUAKE: break;
     }
-    return quake_load(entry->path, options->palette, builder, err);
+    return build_level(entry, options, builder, err);
 }
 
 pt_status catalog_load(const catalog_entry *entry, const catalog_options *options, scene **out,

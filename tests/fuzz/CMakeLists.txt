@@ -14,8 +14,8 @@ target_link_libraries(fuzzed_readers PUBLIC bench_results scenes PRIVATE ZLIB::Z
 add_library(fuzzer_entry OBJECT fuzzer.c)
 target_link_libraries(fuzzer_entry PUBLIC fuzzed_readers)
 
-add_cmocka_test(seeds SOURCES test_seeds.c LIBRARIES fuzzed_readers sample_bsp scratch wad_writer
-                ENGINE worlds_only)
+add_cmocka_test(seeds SOURCES test_seeds.c LIBRARIES fuzzed_readers archive_writer sample_bsp scratch
+                wad_writer ENGINE worlds_only)
 
 if(PORTALBENCH_FUZZ)
     add_executable(fuzzer)

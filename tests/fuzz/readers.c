@@ -4,7 +4,6 @@
 #include "scenes/base/failure.h"
 #include "scenes/base/png.h"
 #include "scenes/catalog/catalog.h"
-#include "scenes/formats/doom/doom.h"
 #include "scenes/formats/json.h"
 #include "scenes/formats/path.h"
 #include "scenes/formats/quake/quake.h"
@@ -125,17 +124,24 @@ static pt_status read_png(const uint8_t *bytes, size_t size, pt_error *err) {
     return status;
 }
 
-static pt_status read_wad(const uint8_t *bytes, size_t size, pt_error *err) {
-    doom_source source = {.path = save("input.wad", bytes, size), .iwad = "game.wad"};
-    doom_map_name *maps = NULL;
-    size_t count;
-    pt_status status = doom_list_maps(source.path, &maps, &count, err);
+static pt_status load_last_map(const char *path, pt_error *err) {
+    catalog maps;
+    pt_status status = catalog_expand(&path, 1, &maps, err);
     if (status) return status;
-    source.map = maps[count - 1].text;
-    scene_builder *builder = scene_builder_create();
-    status = finish(builder, doom_load_map(&source, builder, err), NULL, err);
-    free(maps);
+    scene *level;
+    status = catalog_load(&maps.entries[maps.count - 1], &(catalog_options){.iwad = "game.wad"},
+                          &level, err);
+    scene_destroy(level);
+    catalog_free(&maps);
     return status;
+}
+
+static pt_status read_wad(const uint8_t *bytes, size_t size, pt_error *err) {
+    return load_last_map(save("input.wad", bytes, size), err);
+}
+
+static pt_status read_archive(const uint8_t *bytes, size_t size, pt_error *err) {
+    return load_last_map(save("input.pk3", bytes, size), err);
 }
 
 static pt_status read_quake(const uint8_t *bytes, size_t size, pt_error *err) {
@@ -159,7 +165,8 @@ const fuzzed_reader *fuzzed_reader_at(size_t index) {
     static const fuzzed_reader readers[] = {
         {"json", read_json},         {"path", read_path},   {"set", read_set},
         {"argument", read_argument}, {"png", read_png},     {"wad", read_wad},
-        {"udmf", read_wad},          {"quake", read_quake}, {"results", read_results},
+        {"udmf", read_wad},          {"quake", read_quake}, {"archive", read_archive},
+        {"results", read_results},
     };
     return index < sizeof readers / sizeof *readers ? &readers[index] : NULL;
 }

@@ -7,6 +7,7 @@
 #include "scenes/catalog/catalog.h"
 #include "scenes/formats/json.h"
 #include "tests/fuzz/readers.h"
+#include "tests/scenes/formats/archive_writer.h"
 #include "tests/scenes/formats/doom/wad_writer.h"
 #include "tests/scenes/formats/quake/sample_bsp.h"
 #include "tests/scratch.h"
@@ -68,6 +69,13 @@ static void seed_binaries(void) {
     assert_succeeded(file_write("seeds/quake/bsp2", level.bytes, level.size, &err), &err);
 }
 
+static void seed_archives(void) {
+    zip_save("seeds/archive/pk3", (const archived_file[]){{"maps/a.wad", "seeds/udmf/udmf"},
+                                                          {"textures/brick.png", "seeds/png/alpha"},
+                                                          {0}});
+    pak_save("seeds/archive/pak", (const archived_file[]){{"maps/a.bsp", "seeds/quake/29"}, {0}});
+}
+
 static void seed_results(void) {
     const result_config config = {"grid:seed=2,side=4",
                                   "nested#2",
@@ -86,6 +94,7 @@ static void seed_results(void) {
                                    .run_id = "id", .date = "2026-01-02T03:04:05Z", .commit = "abc",
                                    .machine = "=one, \"two\""},
         [TABLE_COMPARE].compare = {&config, .baseline = "combined", .speedup = 1.25},
+        [TABLE_OVERALL].overall = {&config, .baseline = "combined", .speedup = 1.25, .scenes = 2},
         [TABLE_VERIFY].verify = {&config, .frames = 4, .worst_frame = NO_VALUE},
         [TABLE_BREAKDOWN].breakdown = {&config, .fill_ms = 0.5, .share = 1},
     };
@@ -121,6 +130,7 @@ static void every_reader_accepts_its_seeds(void **state) {
     seed_scenes();
     seed_texts();
     seed_binaries();
+    seed_archives();
     seed_results();
     for (size_t i = 0; fuzzed_reader_at(i); i++)
         assert_accepts_seeds(fuzzed_reader_at(i),

@@ -7,11 +7,7 @@ typedef struct doom_map_name {
     char text[9]; // In upper case.
 } doom_map_name;
 
-// Reads only the WAD's directory. The names are distinct and in the file's order; a WAD without
-// maps is an error. The caller frees *names. Messages start with the path.
-pt_status doom_list_maps(const char *path, doom_map_name **names, size_t *count, pt_error *err);
-
-// Paths are opened as they are given.
+// Paths are opened as they are given. Each may be a WAD, an archive or a folder.
 typedef struct doom_source {
     const char *path;
     const char *map;          // In any letter case.

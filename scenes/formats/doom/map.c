@@ -27,13 +27,19 @@ static bool within(uint32_t value, uint32_t low, uint32_t high) {
     return value >= low && value <= high;
 }
 
-// The numbers are those of ZDoom, and of the Legacy and EDGE specials that it takes over.
+// The specials of Legacy and of EDGE that ZDoom takes over.
+static bool is_doom_3d_floor(uint32_t special) {
+    return special == 281 || special == 289 || within(special, 300, 306) || special == 332 ||
+           within(special, 400, 408) || within(special, 413, 417);
+}
+
+// The numbers are those of ZDoom.
 static void note_undrawn(doom_map *map) {
     for (size_t i = 0; i < map->lines.count; i++) {
         const uint32_t special = map->lines.items[i].special;
         if (map->has_hexen_specials ? special == 118 || special == 181 : within(special, 340, 347))
             map->undrawn |= MAP_SLOPES;
-        if (map->has_hexen_specials ? special == 160 : special == 281 || within(special, 400, 408))
+        if (map->has_hexen_specials ? special == 160 : is_doom_3d_floor(special))
             map->undrawn |= MAP_3D_FLOORS;
     }
     for (size_t i = 0; i < map->things.count; i++) {

@@ -18,12 +18,20 @@ typedef struct map_texture {
     map_point offset, scale;
 } map_texture;
 
+typedef struct map_light {
+    double level; // Added to that of what it belongs to, unless absolute.
+    bool is_absolute;
+} map_light;
+
+static inline double map_light_over(double base, map_light light) {
+    return light.level + (light.is_absolute ? 0 : base);
+}
+
 // A floor or a ceiling.
 typedef struct map_flat {
     double height;
     map_texture texture;
-    double light; // Added to the sector's, unless absolute.
-    bool light_is_absolute;
+    map_light light;
 } map_flat;
 
 typedef struct map_sector {
@@ -41,6 +49,8 @@ typedef enum map_part { MAP_UPPER, MAP_MIDDLE, MAP_LOWER, MAP_PART_COUNT } map_p
 typedef struct map_side {
     map_texture parts[MAP_PART_COUNT];
     map_point offset; // Added to each part's.
+    map_light light, part_lights[MAP_PART_COUNT];
+    bool lacks_contrast, has_smooth_contrast, middle_repeats;
     uint32_t sector;
 } map_side;
 
@@ -101,10 +111,6 @@ static inline bool map_is_open(const map_sector *sector) {
 
 // Whether two sectors have a sky and a gap between their floors and ceilings.
 bool map_share_sky(const map_sector *a, const map_sector *b);
-
-static inline double map_flat_light(const map_sector *sector, const map_flat *flat) {
-    return flat->light + (flat->light_is_absolute ? 0 : sector->light);
-}
 
 // The sector on side 0 or 1 of a line, or MAP_NONE.
 static inline uint32_t map_line_sector(const doom_map *map, const map_line *line, size_t side) {

@@ -62,6 +62,17 @@ static const field side_fields[] = {
     {"scaley_mid", FIELD_SCALE, offsetof(map_side, parts[MAP_MIDDLE].scale.y)},
     {"scalex_bottom", FIELD_SCALE, offsetof(map_side, parts[MAP_LOWER].scale.x)},
     {"scaley_bottom", FIELD_SCALE, offsetof(map_side, parts[MAP_LOWER].scale.y)},
+    {"light", FIELD_NUMBER, offsetof(map_side, light.level)},
+    {"lightabsolute", FIELD_FLAG, offsetof(map_side, light.is_absolute)},
+    {"light_top", FIELD_NUMBER, offsetof(map_side, part_lights[MAP_UPPER].level)},
+    {"lightabsolute_top", FIELD_FLAG, offsetof(map_side, part_lights[MAP_UPPER].is_absolute)},
+    {"light_mid", FIELD_NUMBER, offsetof(map_side, part_lights[MAP_MIDDLE].level)},
+    {"lightabsolute_mid", FIELD_FLAG, offsetof(map_side, part_lights[MAP_MIDDLE].is_absolute)},
+    {"light_bottom", FIELD_NUMBER, offsetof(map_side, part_lights[MAP_LOWER].level)},
+    {"lightabsolute_bottom", FIELD_FLAG, offsetof(map_side, part_lights[MAP_LOWER].is_absolute)},
+    {"nofakecontrast", FIELD_FLAG, offsetof(map_side, lacks_contrast)},
+    {"smoothlighting", FIELD_FLAG, offsetof(map_side, has_smooth_contrast)},
+    {"wrapmidtex", FIELD_FLAG, offsetof(map_side, middle_repeats)},
     {0},
 };
 
@@ -80,10 +91,10 @@ static const field sector_fields[] = {
     {"yscalefloor", FIELD_SCALE, offsetof(map_sector, floor.texture.scale.y)},
     {"xscaleceiling", FIELD_SCALE, offsetof(map_sector, ceiling.texture.scale.x)},
     {"yscaleceiling", FIELD_SCALE, offsetof(map_sector, ceiling.texture.scale.y)},
-    {"lightfloor", FIELD_NUMBER, offsetof(map_sector, floor.light)},
-    {"lightceiling", FIELD_NUMBER, offsetof(map_sector, ceiling.light)},
-    {"lightfloorabsolute", FIELD_FLAG, offsetof(map_sector, floor.light_is_absolute)},
-    {"lightceilingabsolute", FIELD_FLAG, offsetof(map_sector, ceiling.light_is_absolute)},
+    {"lightfloor", FIELD_NUMBER, offsetof(map_sector, floor.light.level)},
+    {"lightceiling", FIELD_NUMBER, offsetof(map_sector, ceiling.light.level)},
+    {"lightfloorabsolute", FIELD_FLAG, offsetof(map_sector, floor.light.is_absolute)},
+    {"lightceilingabsolute", FIELD_FLAG, offsetof(map_sector, ceiling.light.is_absolute)},
     {"rotationfloor", FIELD_UNDRAWN, MAP_TURNED_FLATS},
     {"rotationceiling", FIELD_UNDRAWN, MAP_TURNED_FLATS},
     {"floorplane_a", FIELD_UNDRAWN, MAP_SLOPES},
@@ -107,6 +118,7 @@ static const field no_fields[] = {{0}};
 
 // A name too long for a lump is kept apart from the lump that its first letters name.
 static wad_name texture_name(const char *text) {
+    if (strlen(text) > 8 && strchr(text, '/')) return wad_name_of_path(text);
     const wad_name name = wad_name_of(text);
     return strlen(text) > 8 ? name << 8 >> 8 | (wad_name)'~' << 56 : name;
 }

@@ -3,6 +3,7 @@
 #include "scenes/base/failure.h"
 #include "scenes/base/texels.h"
 #include "scenes/formats/doom/sky.h"
+#include "scenes/formats/doom/udmf_tokens.h"
 
 #include <stdio.h>
 
@@ -15,11 +16,12 @@ struct material_slot {
     bool has_solid, has_masked;
 };
 
-material_store materials_create(resource_index *resources, wad_name map_name,
+material_store materials_create(resource_index *resources, wad_name map_name, wad_lumps map,
                                 scene_builder *builder, pt_error *err) {
     material_store store = {.resources = resources,
                             .builder = builder,
                             .map_name = map_name,
+                            .map = map,
                             .slots = calloc(resources->entries.count + 2, sizeof(material_slot)),
                             .err = err};
     if (!store.slots) store.status = fail_no_memory(err);
@@ -32,15 +34,20 @@ static void fill_slot(material_store *store, material_slot *slot, const picture 
     slot->texture = scene_add_texture(store->builder,
                                       &(pt_texture){texels->pixels, texels->width, texels->height});
     slot->solid = slot->masked =
-        (doom_material){0, texels->width, texels->height, decoded->top_offset};
+        (doom_material){.width = texels->width / decoded->scale.x,
+                        .height = texels->height / decoded->scale.y,
+                        .scale = decoded->scale,
+                        .pans_in_world_units = decoded->pans_in_world_units,
+                        .top_offset = decoded->top_offset};
 }
 
 // Ports take a flat for a wall and a texture for a floor.
 static const resource *find_image(const material_store *store, resource_kind kind, wad_name name) {
     const resource *found = resources_find(store->resources, kind, name);
     if (found || kind == RESOURCE_SPRITE) return found;
-    return resources_find(store->resources, kind == RESOURCE_WALL ? RESOURCE_FLAT : RESOURCE_WALL,
-                          name);
+    found = resources_find(store->resources, kind == RESOURCE_WALL ? RESOURCE_FLAT : RESOURCE_WALL,
+                           name);
+    return found ? found : resources_find(store->resources, RESOURCE_IMAGE, name);
 }
 
 static material_slot *load(material_store *store, const resource *source) {
@@ -68,7 +75,8 @@ static material_slot *load_placeholder(material_store *store) {
         for (size_t x = 0; x < PLACEHOLDER_SIDE; x++)
             texels[y * PLACEHOLDER_SIDE + x] =
                 (x / PLACEHOLDER_SQUARE + y / PLACEHOLDER_SQUARE) % 2 ? 0xff909090 : 0xff685878;
-    fill_slot(store, slot, &(picture){{texels, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE}, 0});
+    fill_slot(store, slot,
+              &(picture){.image = {texels, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE}, .scale = {1, 1}});
     return slot;
 }
 
@@ -80,12 +88,15 @@ static void note_unknown(material_store *store, wad_name name) {
 // Walls, flats and sprites may share a name, so the material's says which it is.
 static uint32_t add_material(material_store *store, const resource *source, pt_material_kind kind,
                              uint32_t texture) {
-    static const char *const prefixes[] = {
-        [RESOURCE_WALL] = "wall", [RESOURCE_FLAT] = "flat", [RESOURCE_SPRITE] = "sprite"};
-    char name[32] = "unknown";
+    static const char *const prefixes[] = {[RESOURCE_WALL] = "wall",
+                                           [RESOURCE_FLAT] = "flat",
+                                           [RESOURCE_SPRITE] = "sprite",
+                                           [RESOURCE_IMAGE] = "image"};
+    char name[160] = "unknown";
     if (source)
         (void)snprintf(
-            name, sizeof name, "%s-%s%s", prefixes[source->kind], wad_name_text(source->name).text,
+            name, sizeof name, "%s-%s%s", prefixes[source->kind],
+            wad_name_is_path(source->name) ? source->file : wad_name_text(source->name).text,
             kind == PT_MATERIAL_MASKED && source->kind != RESOURCE_SPRITE ? "-masked" : "");
     return scene_add_material(store->builder,
                               &(pt_material){.name = name, .kind = kind, .texture = texture});
@@ -94,7 +105,7 @@ static uint32_t add_material(material_store *store, const resource *source, pt_m
 doom_material materials_solid(material_store *store, resource_kind kind, wad_name name) {
     const resource *source = find_image(store, kind, name);
     material_slot *slot = load(store, source);
-    if (store->status) return (doom_material){.width = 1, .height = 1};
+    if (store->status) return (doom_material){.width = 1, .height = 1, .scale = {1, 1}};
     if (!slot) {
         note_unknown(store, name);
         source = NULL;
@@ -134,7 +145,7 @@ uint32_t materials_sky(material_store *store) {
 
     image strip = sky_paint(&decoded.image);
     if (strip.pixels)
-        fill_slot(store, slot, &(picture){strip, 0});
+        fill_slot(store, slot, &(picture){.image = strip, .scale = {1, 1}});
     else if (!store->status)
         store->status = fail_no_memory(store->err);
     free(strip.pixels);
@@ -150,16 +161,30 @@ static int alphabetically(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+// Of a path only a hash is kept, so it is looked up again in the map's text.
+static udmf_token spelling_of(const material_store *store, wad_name name) {
+    udmf_token token = {.text = "\"\""};
+    const wad_lump *text = wad_find(store->map, "TEXTMAP");
+    if (text && wad_name_is_path(name)) {
+        udmf_scanner scanner = udmf_scan(text->bytes, text->size);
+        while (!udmf_next(&scanner, &token, NULL) && token.kind != UDMF_END)
+            if (token.kind == UDMF_STRING && wad_name_of_path(token.text) == name) break;
+    } else if (name) {
+        (void)snprintf(token.text, sizeof token.text, "%s", wad_name_text(name).text);
+    }
+    return token;
+}
+
 static void warn_of_unknown(material_store *store) {
     wad_name *names = store->unknown.items;
     qsort(names, store->unknown.count, sizeof *names, alphabetically);
-    char list[NAMES_LISTED * sizeof ", 12345678"] = "";
+    char list[NAMES_LISTED * (sizeof ", " + UDMF_MAX_TEXT)] = "";
     size_t count = 0, length = 0;
     for (size_t i = 0; i < store->unknown.count; i++) {
         if (i && names[i] == names[i - 1]) continue;
         if (count++ < NAMES_LISTED)
             length += (size_t)snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "",
-                                       names[i] ? wad_name_text(names[i]).text : "\"\"");
+                                       spelling_of(store, names[i]).text);
     }
     scene_warn(store->builder,
                "%zu unknown texture%s drawn as a placeholder (%s%s); give the map's game with "

@@ -4,8 +4,10 @@
 #include "scenes/formats/doom/resources.h"
 
 typedef struct doom_material {
-    uint32_t index; // In the scene.
-    double width, height;
+    uint32_t index;       // In the scene.
+    double width, height; // In units of the map.
+    map_point scale;      // As in `picture`.
+    bool pans_in_world_units;
     double top_offset;
 } doom_material;
 
@@ -16,13 +18,14 @@ typedef struct material_store {
     resource_index *resources;
     scene_builder *builder;
     wad_name map_name;
+    wad_lumps map;
     material_slot *slots; // By resource, then the placeholder and the sky.
     ARRAY(wad_name) unknown;
     pt_status status;
     pt_error *err;
 } material_store;
 
-material_store materials_create(resource_index *resources, wad_name map_name,
+material_store materials_create(resource_index *resources, wad_name map_name, wad_lumps map,
                                 scene_builder *builder, pt_error *err);
 
 // Warns about the unknown names, frees the store and returns its status.

@@ -28,7 +28,9 @@ static pt_status spend(picture_decoder *decoder, uint64_t texels, pt_error *err)
 }
 
 pt_status picture_create(picture_decoder *decoder, pt_size size, picture *out, pt_error *err) {
-    *out = (picture){{NULL, size.width, size.height}, (int32_t)size.height};
+    *out = (picture){.image = {NULL, size.width, size.height},
+                     .top_offset = (int32_t)size.height,
+                     .scale = {1, 1}};
     if (!size.width || !size.height || size.width > PT_MAX_TEXTURE_SIDE ||
         size.height > PT_MAX_TEXTURE_SIDE)
         return fail_with(err, PT_BAD_ARGUMENT, "%ux%u texels; each side must be 1 to %d",
@@ -48,12 +50,13 @@ static pt_status discard_on_failure(picture *decoded, pt_status status) {
     return status;
 }
 
-static pt_status decode_png(picture_decoder *decoder, const wad_lump *lump, picture *out,
-                            pt_error *err) {
+pt_status picture_decode_image(picture_decoder *decoder, const wad_lump *lump, picture *out,
+                               pt_error *err) {
+    *out = (picture){.scale = {1, 1}};
     const pt_status status =
-        image_decode_png(lump->bytes, lump->size, PT_MAX_TEXTURE_SIDE, &out->image, err);
+        image_decode(lump->bytes, lump->size, PT_MAX_TEXTURE_SIDE, &out->image, err);
     if (status) return status;
-    // Doom's editors keep the offsets in a chunk of two big-endian integers.
+    // Doom's editors keep a PNG's offsets in a chunk of two big-endian integers.
     const uint8_t *chunk = memmem(lump->bytes, lump->size - 8, "\0\0\0\10grAb", 8);
     out->top_offset = chunk ? (int16_t)(chunk[14] << 8 | chunk[15]) : (int32_t)out->image.height;
     const uint64_t work = (uint64_t)out->image.width * out->image.height + lump->size;
@@ -83,10 +86,9 @@ static pt_status decode_column(picture_decoder *decoder, const wad_lump *lump, u
 pt_status picture_decode_patch(picture_decoder *decoder, const wad_lump *lump, picture *out,
                                pt_error *err) {
     *out = (picture){0};
-    if (image_is_png(lump->bytes, lump->size)) return decode_png(decoder, lump, out, err);
     if (lump->size < PATCH_HEADER_SIZE ||
         lump->size < PATCH_HEADER_SIZE + 4 * (size_t)wad_u16(lump->bytes))
-        return fail_with(err, PT_BAD_ARGUMENT, "truncated, or neither a Doom patch nor a PNG");
+        return fail_with(err, PT_BAD_ARGUMENT, "truncated, or not a Doom patch, a PNG or a JPEG");
     const pt_size size = {wad_u16(lump->bytes), wad_u16(lump->bytes + 2)};
     pt_status status = picture_create(decoder, size, out, err);
     out->top_offset = wad_i16(lump->bytes + 6);
@@ -98,7 +100,10 @@ pt_status picture_decode_patch(picture_decoder *decoder, const wad_lump *lump, p
 pt_status picture_decode_flat(picture_decoder *decoder, const wad_lump *lump, picture *out,
                               pt_error *err) {
     *out = (picture){0};
-    if (image_is_png(lump->bytes, lump->size)) return decode_png(decoder, lump, out, err);
+    static const char *const other_formats[] = {"DDS ", "RIFF", "qoif", "GIF8"};
+    for (size_t i = 0; i < sizeof other_formats / sizeof *other_formats && lump->size > 4; i++)
+        if (memcmp(lump->bytes, other_formats[i], 4) == 0)
+            return fail_with(err, PT_BAD_ARGUMENT, "not a raw flat, a PNG or a JPEG");
     // A flat has no header. It is a square, and Heretic's and Hexen's can have spare rows.
     uint32_t side = 1;
     while (4 * (size_t)side * side <= lump->size) side *= 2;

@@ -1,7 +1,8 @@
 // Decodes the image formats of WADs. The caller frees the pixels, which are NULL on failure.
 #pragma once
 
-#include "scenes/base/png.h"
+#include "scenes/base/image.h"
+#include "scenes/formats/doom/point.h"
 #include "scenes/formats/doom/wad.h"
 
 typedef struct picture_decoder {
@@ -14,7 +15,9 @@ enum { PICTURES_MAX_TEXELS = 1 << 28 }; // Decoded for one map.
 
 typedef struct picture {
     image image;
-    int32_t top_offset; // How far a sprite's top is over its thing's feet.
+    int32_t top_offset;       // How far a sprite's top is over its thing's feet.
+    map_point scale;          // Texels to a unit of the map.
+    bool pans_in_world_units; // Otherwise a wall's offsets are in texels.
 } picture;
 
 pt_status picture_decoder_create(const wad_lump *playpal, picture_decoder *out, pt_error *err);
@@ -22,7 +25,9 @@ pt_status picture_decoder_create(const wad_lump *playpal, picture_decoder *out, 
 // Transparent all over.
 pt_status picture_create(picture_decoder *decoder, pt_size size, picture *out, pt_error *err);
 
-// Both also take a PNG.
+// PNG, JPEG or TGA.
+pt_status picture_decode_image(picture_decoder *decoder, const wad_lump *lump, picture *out,
+                               pt_error *err);
 pt_status picture_decode_patch(picture_decoder *decoder, const wad_lump *lump, picture *out,
                                pt_error *err);
 pt_status picture_decode_flat(picture_decoder *decoder, const wad_lump *lump, picture *out,

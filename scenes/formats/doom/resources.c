@@ -3,9 +3,12 @@
 #include "scenes/base/failure.h"
 #include "scenes/formats/doom/point.h"
 
+#include <string.h>
+
 // A texture's definition, and each patch that follows it.
 enum { TEXTURE_SIZE = 22, TEXTURE_WIDTH = 12, TEXTURE_HEIGHT = 14, TEXTURE_PATCH_COUNT = 20 };
-enum { PLACEMENT_SIZE = 10 };
+enum { TEXTURE_FLAGS = 8, TEXTURE_SCALE_X = 10, TEXTURE_SCALE_Y = 11, WORLD_PANNING = 0x8000 };
+enum { PLACEMENT_SIZE = 10, RAW_FLAT_SIZE = 64 * 64 };
 
 static bool add(resource_index *index, resource entry) {
     entry.rank = (uint32_t)index->entries.count;
@@ -27,20 +30,66 @@ static resource_kind kind_after(wad_name marker, resource_kind before) {
     return before;
 }
 
+static bool add_image(resource_index *index, resource entry) {
+    if (!add(index, entry)) return false;
+    // The sixth letter is the view: 0 for all of them, 1 for the front.
+    doom_map_name name = wad_name_text(entry.name);
+    if (entry.kind != RESOURCE_SPRITE || (name.text[5] != '0' && name.text[5] != '1')) return true;
+    name.text[5] = 0;
+    entry.name = wad_name_of(name.text);
+    return add(index, entry);
+}
+
+// Old WADs add flats with an end marker alone. Any lump before it that has a flat's size may be
+// one.
+static size_t end_of_unmarked_flats(const wad_file *wad) {
+    size_t end = 0;
+    for (size_t i = 0; i < wad->lump_count; i++) {
+        const wad_name name = wad->lumps[i].name;
+        if (name == wad_name_of("F_START") || name == wad_name_of("FF_START")) return 0;
+        if (name == wad_name_of("F_END") || name == wad_name_of("FF_END")) end = i;
+    }
+    return end;
+}
+
 static bool add_lumps(resource_index *index, const wad_file *wad) {
+    const size_t unmarked_flats = end_of_unmarked_flats(wad);
     resource_kind kind = RESOURCE_PATCH;
     for (size_t i = 0; i < wad->lump_count; i++) {
         const wad_lump *lump = &wad->lumps[i];
         kind = kind_after(lump->name, kind);
-        if (!lump->size) continue;
         resource entry = {.name = lump->name, .kind = kind, .wad = wad, .lump = *lump};
+        if (lump->size && !add_image(index, entry)) return false;
+        entry.kind = RESOURCE_FLAT;
+        if (i < unmarked_flats && lump->size == RAW_FLAT_SIZE && !add(index, entry)) return false;
+    }
+    return true;
+}
+
+// In an archive, folders take the place of markers.
+static bool add_files(resource_index *index, const wad_file *wad) {
+    static const struct {
+        const char *name;
+        resource_kind kind;
+    } folders[] = {{"textures/", RESOURCE_WALL},  {"flats/", RESOURCE_FLAT},
+                   {"sprites/", RESOURCE_SPRITE}, {"patches/", RESOURCE_PATCH},
+                   {"patches/", RESOURCE_IMAGE},  {"graphics/", RESOURCE_PATCH},
+                   {"graphics/", RESOURCE_IMAGE}};
+    for (size_t i = 0; wad->archive && i < wad->archive->names.count; i++) {
+        const char *file = wad->archive->names.items[i];
+        resource entry = {.name = wad_name_of_path(file),
+                          .kind = RESOURCE_IMAGE,
+                          .wad = wad,
+                          .lump.name = wad_name_of_file(file),
+                          .file = file};
         if (!add(index, entry)) return false;
-        // The sixth letter is the view: 0 for all of them, 1 for the front.
-        doom_map_name name = wad_name_text(lump->name);
-        if (kind != RESOURCE_SPRITE || (name.text[5] != '0' && name.text[5] != '1')) continue;
-        name.text[5] = 0;
-        entry.name = wad_name_of(name.text);
-        if (!add(index, entry)) return false;
+        entry.name = entry.lump.name;
+        for (size_t k = 0; k < sizeof folders / sizeof *folders; k++) {
+            entry.kind = folders[k].kind;
+            if (strncasecmp(file, folders[k].name, strlen(folders[k].name)) == 0 &&
+                !add_image(index, entry))
+                return false;
+        }
     }
     return true;
 }
@@ -68,8 +117,11 @@ static pt_status add_textures(resource_index *index, const wad_file *wad, const 
             return fail_with(err, PT_BAD_ARGUMENT, "%s is truncated: texture %zu runs past its end",
                              title.text, i);
         const wad_lump definition = {wad_name_at(list->bytes + at), list->bytes + at, size};
-        if (!add(index,
-                 (resource){definition.name, RESOURCE_WALL, 0, wad, definition, patch_names}))
+        if (!add(index, (resource){.name = definition.name,
+                                   .kind = RESOURCE_WALL,
+                                   .wad = wad,
+                                   .lump = definition,
+                                   .patch_names = patch_names}))
             return fail_no_memory(err);
     }
     return PT_OK;
@@ -84,7 +136,7 @@ static pt_status add_wad(resource_index *index, const wad_file *wad, const wad_l
     if (own_names) *patch_names = own_names;
     pt_status status = add_textures(index, wad, wad_find(all, "TEXTURE2"), *patch_names, err);
     if (!status) status = add_textures(index, wad, wad_find(all, "TEXTURE1"), *patch_names, err);
-    if (!status && !add_lumps(index, wad)) status = fail_no_memory(err);
+    if (!status && !(add_lumps(index, wad) && add_files(index, wad))) status = fail_no_memory(err);
     return status;
 }
 
@@ -135,6 +187,7 @@ const resource *resources_find(const resource_index *index, resource_kind kind, 
 
 static pt_status blame(const resource *source, pt_status status, pt_error *err) {
     if (!status) return PT_OK;
+    if (source->file) return fail_at(err, status, "%s: %s", source->wad->path, source->file);
     return fail_at(err, status, "%s: %s %s", source->wad->path,
                    source->patch_names ? "texture" : "lump", wad_name_text(source->lump.name).text);
 }
@@ -155,6 +208,10 @@ static pt_status compose(resource_index *index, const resource *texture, picture
     const uint8_t *bytes = texture->lump.bytes, *names = texture->patch_names->bytes;
     const pt_size size = {wad_u16(bytes + TEXTURE_WIDTH), wad_u16(bytes + TEXTURE_HEIGHT)};
     pt_status status = blame(texture, picture_create(&index->decoder, size, out, err), err);
+    // ZDoom gave a meaning to these spare bytes. The scales are in eighths.
+    if (bytes[TEXTURE_SCALE_X]) out->scale.x = bytes[TEXTURE_SCALE_X] / 8.0;
+    if (bytes[TEXTURE_SCALE_Y]) out->scale.y = bytes[TEXTURE_SCALE_Y] / 8.0;
+    out->pans_in_world_units = wad_u16(bytes + TEXTURE_FLAGS) & WORLD_PANNING;
     bool whole = true;
     for (size_t at = TEXTURE_SIZE; !status && at < texture->lump.size; at += PLACEMENT_SIZE) {
         const size_t number = wad_u16(bytes + at + 4);
@@ -179,11 +236,35 @@ static pt_status compose(resource_index *index, const resource *texture, picture
     return status;
 }
 
+static pt_status decode(resource_index *index, const resource *source, const wad_lump *lump,
+                        picture *out, pt_error *err) {
+    const char *file = source->file ? source->file : "";
+    pt_status status;
+    if (image_has_signature(lump->bytes, lump->size) || path_has_extension(file, ".tga"))
+        status = picture_decode_image(&index->decoder, lump, out, err);
+    else if (source->kind == RESOURCE_FLAT || archive_stem_length(file, "flats/", ""))
+        status = picture_decode_flat(&index->decoder, lump, out, err);
+    else
+        status = picture_decode_patch(&index->decoder, lump, out, err);
+    // ZDoom takes these two sizes of flat to be sharper, not larger.
+    const uint32_t side = out->image.width;
+    if (source->kind == RESOURCE_FLAT && side == out->image.height &&
+        (side == 128 || side == 256)) {
+        out->scale = (map_point){side / 64.0, side / 64.0};
+        out->pans_in_world_units = true;
+    }
+    return blame(source, status, err);
+}
+
 pt_status resources_decode(resource_index *index, const resource *source, picture *out,
                            pt_error *err) {
+    *out = (picture){0};
     if (source->patch_names) return compose(index, source, out, err);
-    const pt_status status = source->kind == RESOURCE_FLAT
-                                 ? picture_decode_flat(&index->decoder, &source->lump, out, err)
-                                 : picture_decode_patch(&index->decoder, &source->lump, out, err);
-    return blame(source, status, err);
+    if (!source->file) return decode(index, source, &source->lump, out, err);
+    file_contents file;
+    pt_status status = archive_read(source->wad->archive, source->file, &file, err);
+    if (!status)
+        status = decode(index, source, &(wad_lump){source->name, file.bytes, file.size}, out, err);
+    free(file.bytes);
+    return status;
 }

@@ -9,6 +9,7 @@ typedef enum resource_kind {
     RESOURCE_FLAT,   // After F_START.
     RESOURCE_SPRITE, // After S_START. Named by four letters and the frame; seen from the front.
     RESOURCE_PATCH,  // Any other lump.
+    RESOURCE_IMAGE,  // In an archive: by its path, or in patches/ or graphics/. It fits anywhere.
 } resource_kind;
 
 typedef struct resource {
@@ -18,6 +19,7 @@ typedef struct resource {
     const wad_file *wad;
     wad_lump lump;               // Or the part of one that defines a texture.
     const wad_lump *patch_names; // For a texture that is made of patches.
+    const char *file;            // In wad->archive. Its lump has only a name.
 } resource;
 
 typedef struct resource_index {

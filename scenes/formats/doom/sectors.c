@@ -87,14 +87,10 @@ static bool level_skies(doom_map *map) {
 static int compare_flats(const map_flat *a, const map_flat *b) {
     const map_texture *p = &a->texture, *q = &b->texture;
     const int orders[] = {
-        (p->name > q->name) - (p->name < q->name),
-        order_of(a->height, b->height),
-        order_of(p->offset.x, q->offset.x),
-        order_of(p->offset.y, q->offset.y),
-        order_of(p->scale.x, q->scale.x),
-        order_of(p->scale.y, q->scale.y),
-        order_of(a->light, b->light),
-        a->light_is_absolute - b->light_is_absolute,
+        (p->name > q->name) - (p->name < q->name), order_of(a->height, b->height),
+        order_of(p->offset.x, q->offset.x),        order_of(p->offset.y, q->offset.y),
+        order_of(p->scale.x, q->scale.x),          order_of(p->scale.y, q->scale.y),
+        order_of(a->light.level, b->light.level),  a->light.is_absolute - b->light.is_absolute,
     };
     for (size_t i = 0; i < sizeof orders / sizeof orders[0]; i++)
         if (orders[i]) return orders[i];

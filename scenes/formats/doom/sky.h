@@ -1,7 +1,7 @@
 // The game's sky, which is a cylinder, as the cube of a PT_MATERIAL_SKY.
 #pragma once
 
-#include "scenes/base/png.h"
+#include "scenes/base/image.h"
 #include "scenes/formats/doom/wad.h"
 
 // The texture that the games give a map by its name.

@@ -10,9 +10,11 @@ typedef enum udmf_token_kind {
     UDMF_MARK,   // One of { } = ;
 } udmf_token_kind;
 
+enum { UDMF_MAX_TEXT = 128 };
+
 typedef struct udmf_token {
     udmf_token_kind kind;
-    char text[64]; // In lower case, and cut to fit.
+    char text[UDMF_MAX_TEXT]; // In lower case, and cut to fit.
 } udmf_token;
 
 typedef struct udmf_scanner {

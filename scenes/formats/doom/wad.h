@@ -1,6 +1,7 @@
 // The WAD container: a directory of named lumps.
 #pragma once
 
+#include "scenes/formats/archive.h"
 #include "scenes/formats/doom/doom.h"
 
 enum { WAD_MAX_LUMPS = 1 << 20, WAD_MAX_MAPS = 4096 };
@@ -11,24 +12,34 @@ typedef uint64_t wad_name;
 wad_name wad_name_of(const char *text); // Reads up to eight bytes, or to a zero.
 doom_map_name wad_name_text(wad_name name);
 
+// The lump that a file in an archive stands for: "flats/Grass1.png" is GRASS1.
+wad_name wad_name_of_file(const char *path);
+
+// UDMF can name an image by its whole path in an archive. This hash of it is no lump's name.
+wad_name wad_name_of_path(const char *path);
+static inline bool wad_name_is_path(wad_name name) { return name >> 63; }
+
 typedef struct wad_lump {
     wad_name name;
     const uint8_t *bytes;
     size_t size;
 } wad_lump;
 
-// The file is mapped, so that only the lumps that are read cost time and memory.
 typedef struct wad_file {
-    const char *path; // The caller's.
-    void *mapping;
-    size_t size;
+    const char *path; // The caller's or the archive's.
     bool is_iwad;
-    wad_lump *lumps; // Each lies within the file.
+    wad_lump *lumps;
     size_t lump_count;
+    // One of these holds the bytes.
+    mapped_file mapped;
+    file_contents unpacked;
+    archive *archive; // Its lumps are only the palette and the texture lists.
 } wad_file;
 
 // Messages start with the path. *out is zeroed on failure.
 pt_status wad_open(const char *path, wad_file *out, pt_error *err);
+pt_status wad_open_archive(const char *path, wad_file *out, pt_error *err);
+pt_status wad_unpack(archive *source, const char *name, wad_file *out, pt_error *err);
 void wad_close(wad_file *wad); // Accepts a zeroed one.
 
 typedef struct wad_lumps {

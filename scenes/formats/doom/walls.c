@@ -1,5 +1,7 @@
 #include "scenes/formats/doom/walls.h"
 
+#include "scenes/vector.h"
+
 // The game makes walls along one axis lighter and along the other darker, to show the corners.
 enum { CONTRAST = 16 };
 
@@ -30,7 +32,7 @@ doom_surface surface_of_flat(const map_sector *sector, const map_flat *flat,
                              within_repeat(texture->offset.y * texture->scale.y, material.height)};
     return (doom_surface){
         .material = material.index,
-        .light = materials_light(map_flat_light(sector, flat)),
+        .light = materials_light(map_light_over(sector->light, flat->light)),
         .is_mapped = true,
         .mapping = {{texture->scale.x / material.width, 0, 0, shift.x},
                     {0, -texture->scale.y / material.height, 0, shift.y}},
@@ -59,21 +61,46 @@ static void build_up(wall_builder *wall, double top, doom_surface surface) {
         stack->strips[stack->count++] = (wall_strip){bottom, top, surface};
 }
 
+static double contrast_of(const wall_builder *wall) {
+    const map_point way = wall->direction;
+    if (wall->side && wall->side->lacks_contrast) return 0;
+    if (wall->side && wall->side->has_smooth_contrast)
+        return round(CONTRAST * (atan2_degrees(fabs(way.y), fabs(way.x)) / 45 - 1));
+    return way.x == 0 ? CONTRAST : way.y == 0 ? -CONTRAST : 0;
+}
+
+static float wall_light(const wall_builder *wall, map_part part) {
+    double level = wall->own->light;
+    if (wall->side)
+        level =
+            map_light_over(map_light_over(level, wall->side->light), wall->side->part_lights[part]);
+    return materials_light(level + contrast_of(wall));
+}
+
+// In the units of material->width. A wall gives it in texels, or for some images in the map's
+// units.
+static map_point offset_of(const doom_material *material, const map_texture *texture) {
+    const map_point offset = texture->offset;
+    if (material->pans_in_world_units)
+        return (map_point){offset.x * fabs(texture->scale.x), offset.y * fabs(texture->scale.y)};
+    return (map_point){offset.x / material->scale.x, offset.y / material->scale.y};
+}
+
 // `anchor` is the height of the image's top edge, before the offset.
 static doom_surface wall_surface(const wall_builder *wall, const doom_material *material,
-                                 const map_texture *texture, double anchor) {
+                                 const map_texture *texture, map_part part, double anchor) {
     const map_point way = wall->direction, scale = texture->scale;
-    const double left = texture->offset.x - point_dot(way, wall->start) * scale.x;
-    const double contrast = way.x == 0 ? CONTRAST : way.y == 0 ? -CONTRAST : 0;
+    const map_point offset = offset_of(material, texture);
+    const double left = offset.x - point_dot(way, wall->start) * scale.x;
     return (doom_surface){
         .material = material->index,
-        .light = materials_light(wall->own->light + contrast),
+        .light = wall_light(wall, part),
         .is_mapped = true,
         .mapping = {{way.x * scale.x / material->width + 0.0,
                      way.y * scale.x / material->width + 0.0, 0,
                      within_repeat(left, material->width)},
                     {0, 0, -scale.y / material->height,
-                     within_repeat(anchor * scale.y + texture->offset.y, material->height)}},
+                     within_repeat(anchor * scale.y + offset.y, material->height)}},
     };
 }
 
@@ -92,7 +119,7 @@ static doom_surface flat_as_wall(const wall_builder *wall, map_part part) {
     if (map_is_sky(flat)) return sky_surface(wall->materials);
     const doom_material material =
         materials_solid(wall->materials, RESOURCE_FLAT, flat->texture.name);
-    return wall_surface(wall, &material, &(map_texture){.scale = {1, 1}}, 0);
+    return wall_surface(wall, &material, &(map_texture){.scale = {1, 1}}, part, 0);
 }
 
 // Since the image repeats, its top edge is also wherever its bottom edge is pegged.
@@ -113,7 +140,7 @@ static void build_wall(wall_builder *wall, map_part part, double top) {
         return;
     }
     const doom_material material = materials_solid(wall->materials, RESOURCE_WALL, texture.name);
-    build_up(wall, top, wall_surface(wall, &material, &texture, anchor_of(wall, part)));
+    build_up(wall, top, wall_surface(wall, &material, &texture, part, anchor_of(wall, part)));
 }
 
 static void build_sky(wall_builder *wall, double top) {
@@ -130,11 +157,11 @@ static void build_opening(wall_builder *wall, double top, uint32_t target) {
         const double height = material.height / fabs(texture.scale.y);
         const double ceiling = fmin(wall->own->ceiling.height, wall->other->ceiling.height);
         const double anchor = wall->line->lower_unpegged ? reached(wall) + height : ceiling;
-        const double upper_edge = anchor + texture.offset.y / fabs(texture.scale.y);
-        doom_surface grate = wall_surface(wall, &material, &texture, anchor);
+        const double upper_edge = anchor + offset_of(&material, &texture).y / fabs(texture.scale.y);
+        doom_surface grate = wall_surface(wall, &material, &texture, MAP_MIDDLE, anchor);
         grate.kind = PT_GRATE;
         grate.target = target;
-        const bool repeats = wall->line->middle_repeats;
+        const bool repeats = wall->line->middle_repeats || wall->side->middle_repeats;
         if (!repeats) build_up(wall, fmin(map_on_grid(upper_edge - height), top), portal);
         build_up(wall, repeats ? ceiling : fmin(map_on_grid(upper_edge), top), grate);
     }

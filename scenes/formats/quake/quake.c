@@ -1,7 +1,7 @@
 #include "scenes/formats/quake/quake.h"
 
 #include "scenes/base/failure.h"
-#include "scenes/base/files.h"
+#include "scenes/formats/archive.h"
 #include "scenes/formats/quake/import.h"
 #include "scenes/formats/quake/palette.h"
 
@@ -50,17 +50,31 @@ pt_status quake_read(const uint8_t *bytes, size_t size, const uint8_t *palette,
     return status;
 }
 
-pt_status quake_load(const char *path, const char *palette_path, scene_builder *builder,
-                     pt_error *err) {
+static pt_status unpack_map(const quake_source *source, file_contents *out, pt_error *err) {
+    archive packed;
+    pt_status status = archive_open(source->path, &packed, err);
+    if (!status) {
+        const char *wanted = arena_format(&packed.storage, "maps/%s.bsp", source->map);
+        const char *name = wanted ? archive_find(&packed, wanted) : NULL;
+        status = name ? archive_read(&packed, name, out, err)
+                      : fail_with(err, PT_BAD_ARGUMENT, "%s: no map %s", source->path, source->map);
+    }
+    archive_close(&packed);
+    return status;
+}
+
+pt_status quake_load(const quake_source *source, scene_builder *builder, pt_error *err) {
     uint8_t palette[QUAKE_PALETTE_BYTES];
-    bool has_palette = true;
-    pt_status status = palette_path ? quake_read_palette(palette_path, palette, err)
-                                    : quake_find_palette(path, palette, &has_palette, err);
+    bool has_palette;
+    pt_status status = quake_find_palette(source, palette, &has_palette, err);
     if (status != PT_OK) return status;
-    file_contents contents;
-    status = file_read(path, QUAKE_MAX_FILE_SIZE, &contents, err);
+    file_contents contents = {0};
+    status = source->map ? unpack_map(source, &contents, err)
+                         : file_read(source->path, QUAKE_MAX_FILE_SIZE, &contents, err);
     if (status != PT_OK) return status;
     status = quake_read(contents.bytes, contents.size, has_palette ? palette : NULL, builder, err);
     free(contents.bytes);
-    return status == PT_OK ? PT_OK : fail_at(err, status, "%s", path);
+    if (status == PT_OK) return PT_OK;
+    return fail_at(err, status, "%s%s%s", source->path, source->map ? ":" : "",
+                   source->map ? source->map : "");
 }

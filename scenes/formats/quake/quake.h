@@ -10,7 +10,15 @@ enum { QUAKE_PALETTE_BYTES = 768 };
 pt_status quake_read(const uint8_t *bytes, size_t size, const uint8_t *palette,
                      scene_builder *builder, pt_error *err);
 
-// The same from disk. `palette_path` is a palette.lmp or a .pak that holds one; NULL looks where
-// Quake keeps it, near the map. Messages start with the name of the file at fault.
-pt_status quake_load(const char *path, const char *palette_path, scene_builder *builder,
-                     pt_error *err);
+typedef struct quake_source {
+    const char *path;
+    const char *map; // NULL, unless `path` is an archive that holds maps/MAP.bsp.
+    // A palette.lmp, or an archive or a folder with one. If it is NULL, the palette comes from the
+    // map's archive, from the last of `files` that has one, or from where Quake keeps it.
+    const char *palette;
+    const char *const *files;
+    size_t file_count;
+} quake_source;
+
+// The same from disk. Messages start with the name of the file at fault.
+pt_status quake_load(const quake_source *source, scene_builder *builder, pt_error *err);

@@ -5,3 +5,9 @@ add_cmocka_test(path SOURCES test_path.c LIBRARIES scratch)
 add_subdirectory(doom)
 add_subdirectory(mesh)
 add_subdirectory(quake)
+
+find_package(ZLIB REQUIRED)
+add_library(archive_writer STATIC archive_writer.c)
+target_link_libraries(archive_writer PRIVATE scenes ZLIB::ZLIB)
+add_cmocka_test(archives SOURCES test_archives.c
+                LIBRARIES archive_writer sample_bsp scratch wad_writer)

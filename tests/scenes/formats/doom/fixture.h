@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenes/formats/doom/doom.h"
+#include "scenes/formats/map_list.h"
 #include "tests/scenes/formats/doom/wad_writer.h"
 #include "tests/scratch.h"
 

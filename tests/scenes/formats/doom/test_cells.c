@@ -167,17 +167,18 @@ static void every_freedoom_map_loads_with_all_its_textures(void **state) {
     for (int game = 0; game < 2; game++) {
         char *path;
         assert_int_equal(file_find(game ? "freedoom2.wad" : "freedoom1.wad", &path, NULL), PT_OK);
-        doom_map_name *names;
-        size_t count;
-        assert_int_equal(doom_list_maps(path, &names, &count, NULL), PT_OK);
-        for (size_t i = 0; i < count; i++, total++) {
-            scene *world = load(&(doom_source){.path = path, .map = names[i].text});
+        arena names = {0};
+        map_list maps = {0};
+        assert_int_equal(map_list_read(path, &names, &maps, NULL), PT_OK);
+        for (size_t i = 0; i < maps.count; i++, total++) {
+            scene *world = load(&(doom_source){.path = path, .map = maps.items[i].name});
             assert_true(world->desc.sprite_count > 0);
             for (uint32_t j = 0; j < world->warning_count; j++)
                 assert_null(strstr(world->warnings[j], "unknown"));
             scene_destroy(world);
         }
-        free(names);
+        array_free(&maps);
+        arena_free(&names);
         free(path);
     }
     assert_int_equal(total, 68);

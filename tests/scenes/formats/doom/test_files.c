@@ -35,20 +35,21 @@ static void maps_are_found_by_their_lumps(void **state) {
     wad_add_map(&wad, "CELLAR\2008", &draft, FORMAT_UDMF);
     wad_add_map(&wad, "CASTLE", &draft, FORMAT_DOOM);
     wad_save(&wad, "IWAD", "game.wad");
-    doom_map_name *names;
-    size_t count;
-    assert_int_equal(doom_list_maps("game.wad", &names, &count, NULL), PT_OK);
-    assert_int_equal(count, 2);
-    assert_string_equal(names[0].text, "CASTLE");
-    assert_string_equal(names[1].text, "CELLAR?8");
-    free(names);
+    arena names = {0};
+    map_list maps = {0};
+    assert_int_equal(map_list_read("game.wad", &names, &maps, NULL), PT_OK);
+    assert_int_equal(maps.count, 2);
+    assert_string_equal(maps.items[0].name, "CASTLE");
+    assert_string_equal(maps.items[1].name, "CELLAR?8");
+    array_free(&maps);
+    arena_free(&names);
     scene_destroy(load(&(doom_source){.path = "game.wad", .map = "Cellar?8"}));
     expect_refusal(&(doom_source){.path = "game.wad", .map = "MAP01"}, "no map MAP01");
 
     wad_start_lump(&wad, "MAP01");
     wad_save(&wad, "PWAD", "game.wad");
     pt_error err;
-    assert_refused(doom_list_maps("game.wad", &names, &count, &err), &err, "holds no map");
+    assert_refused(map_list_read("game.wad", &names, &maps, &err), &err, "holds no map");
 }
 
 static void add_floor(wad_writer *wad, int color) {
@@ -225,9 +226,9 @@ static void a_truncated_or_foreign_file_is_refused(void **state) {
     for (size_t size = 0; size < sample.size; size += 1 + size / 8)
         expect_bytes_refused(sample.bytes, size, "truncated");
     free(sample.bytes);
-    expect_bytes_refused((const uint8_t *)"PK\3\4 and so on", 14, "a ZIP archive");
+    expect_bytes_refused((const uint8_t *)"PK\3\4 and so on", 14, "truncated, damaged");
     expect_bytes_refused((const uint8_t *)"<html>404</html>", 16, "not a Doom WAD");
-    expect_refusal(&(doom_source){.path = "/", .map = "MAP01"}, "not a regular file");
+    expect_refusal(&(doom_source){.path = "/dev/null", .map = "MAP01"}, "not a regular file");
 }
 
 static void an_inconsistent_lump_is_named(void **state) {

@@ -235,7 +235,10 @@ static void save(const char *path, const void *bytes, size_t size) {
 
 static pt_status load(const char *palette_path, scene **out) {
     scene_builder *builder = scene_builder_create();
-    return finish(builder, quake_load("mod/maps/a.bsp", palette_path, builder, &err), out);
+    return finish(builder,
+                  quake_load(&(quake_source){.path = "mod/maps/a.bsp", .palette = palette_path},
+                             builder, &err),
+                  out);
 }
 
 static void assert_in_colour(const char *palette_path, bool expected) {
@@ -265,7 +268,8 @@ static void the_palette_is_found_where_quake_keeps_it(void **state) {
     assert_in_colour(NULL, true);
 
     scene *level = NULL;
-    assert_refused(load("mod/pak0.pak", &level), &err, "mod/pak0.pak: holds no gfx/palette.lmp");
+    assert_refused(load("mod/pak0.pak", &level), &err, "mod/pak0.pak: truncated");
+    assert_refused(load("mod", &level), &err, "mod: holds no gfx/palette.lmp");
     assert_refused(load("absent.lmp", &level), &err, "absent.lmp");
     save("mod/gfx/palette.lmp", palette, sizeof palette - 1);
     assert_refused(load(NULL, &level), &err, "palette.lmp: is neither a palette");
