@@ -21,6 +21,10 @@ if(NOT PORTALBENCH_TOOL)
     return()
 endif()
 
+# What must be built before `cmake --install`: ci/bench builds this and no test.
+add_custom_target(installable)
+add_dependencies(installable portalbench portaltile)
+
 install(TARGETS portalbench)
 install(FILES ci/cmake/completion.bash RENAME portalbench
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -34,6 +38,7 @@ if(NOT CMAKE_CROSSCOMPILING)
                 -DOUTPUT=portalbench.1 -P ${CMAKE_CURRENT_LIST_DIR}/man_page.cmake
         DEPENDS portalbench ci/cmake/man_page.cmake)
     add_custom_target(man_page ALL DEPENDS portalbench.1)
+    add_dependencies(installable man_page)
     install(FILES ${PROJECT_BINARY_DIR}/portalbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 

@@ -11,6 +11,9 @@ build() {
     cmake --build clone/build --parallel "$(nproc)"
 }
 git clone -q "file://$SOURCE" clone
+cmake -S clone -B clone/build -DCMAKE_BUILD_TYPE=None
+clone/ci/bench room --size 64x48 --frames 1 --rounds 1 --out first
+cmake --install clone/build --prefix installed
 build
 cpack --config clone/build/CPackConfig.cmake -B package
 build -DPORTALBENCH_EGL=OFF -DPORTALBENCH_SDL2=OFF -DPORTALBENCH_CHART_JS=OFF
