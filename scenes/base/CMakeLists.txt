@@ -6,6 +6,7 @@ target_sources(scenes PRIVATE
     image.c
     names.c
     numbers.c
+    parallel.c
     png.c
     random.c
     search_path.c

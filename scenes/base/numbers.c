@@ -31,13 +31,8 @@ bool number_parse_whole(const char *text, uint64_t *out) {
     return errno == 0;
 }
 
-// Most numbers in a scene are short decimals, and printf takes ten times as long over them. The
-// division rounds as reading the digits back does, because both its operands are exact.
-static bool format_short_decimal(double value, number_text *out) {
-    if (!(fabs(value) < 1e9)) return false;
-    uint64_t digits = (uint64_t)(fabs(value) * 1e6 + 0.5);
-    if ((double)digits / 1e6 != fabs(value)) return false;
-    int decimals = 6;
+// Writes digits / 10^decimals.
+static void format_decimal(bool is_negative, uint64_t digits, int decimals, number_text *out) {
     for (; decimals > 0 && digits % 10 == 0; decimals--) digits /= 10;
     char backwards[sizeof out->text];
     size_t length = 0;
@@ -45,9 +40,30 @@ static bool format_short_decimal(double value, number_text *out) {
         backwards[length++] = (char)('0' + digits % 10);
         if (--decimals == 0) backwards[length++] = '.';
     }
-    if (signbit(value)) backwards[length++] = '-';
+    if (is_negative) backwards[length++] = '-';
     for (size_t i = 0; i < length; i++) out->text[i] = backwards[length - 1 - i];
     out->text[length] = '\0';
+}
+
+// Most numbers in a scene are short decimals, and printf takes ten times as long over them. The
+// division rounds as reading the digits back does, because both its operands are exact.
+static bool format_short_decimal(double value, number_text *out) {
+    if (!(fabs(value) < 1e9)) return false;
+    const uint64_t digits = (uint64_t)(fabs(value) * 1e6 + 0.5);
+    if ((double)digits / 1e6 != fabs(value)) return false;
+    format_decimal(signbit(value), digits, 6, out);
+    return true;
+}
+
+// A mesh's numbers need 17 digits. In this range, 128 bits hold them times a power of ten exactly.
+static bool format_long_decimal(double value, number_text *out) {
+    if (!(fabs(value) >= 1e-6 && fabs(value) < 1e15)) return false;
+    int exponent, decimals = 0;
+    __extension__ unsigned __int128 scaled = (uint64_t)(frexp(fabs(value), &exponent) * 0x1p53);
+    const int shift = 53 - exponent;
+    for (; scaled >> shift < UINT64_C(1000000000000); decimals += 4) scaled *= 10000;
+    for (; scaled >> shift < UINT64_C(10000000000000000); decimals++) scaled *= 10;
+    format_decimal(value < 0, ((uint64_t)(scaled >> (shift - 1)) + 1) / 2, decimals, out);
     return true;
 }
 
@@ -61,7 +77,9 @@ static number_text format_digits(double value, int digits) {
 
 number_text number_format(double value) {
     number_text out;
-    return format_short_decimal(value, &out) ? out : format_digits(value, 17);
+    return format_short_decimal(value, &out) || format_long_decimal(value, &out)
+               ? out
+               : format_digits(value, 17);
 }
 
 number_text number_format_float(float value) {

@@ -7,6 +7,7 @@
 #include "scenes/base/files.h"
 #include "scenes/base/names.h"
 #include "scenes/base/numbers.h"
+#include "scenes/base/parallel.h"
 #include "scenes/base/png.h"
 
 #include <inttypes.h>
@@ -91,21 +92,41 @@ static pt_status save_texture(const pt_texture *texture, const char *path, pt_er
                      path);
 }
 
+typedef struct texture_file {
+    const pt_texture *texture;
+    const char *path;
+    pt_status status;
+    pt_error failure;
+} texture_file;
+
+static void save_texture_file(void *files, size_t index) {
+    texture_file *file = (texture_file *)files + index;
+    file->status = save_texture(file->texture, file->path, &file->failure);
+}
+
 static pt_status save_textures(writer *out, const char *path, pt_error *err) {
     const size_t stem = strlen(path) - (path_has_extension(path, ".json") ? strlen(".json") : 0);
     const char *folder = arena_format(&out->storage, "%.*s.textures", (int)stem, path);
     if (!folder) return fail_no_memory(err);
     if (!quote(out, path_base_name(folder)))
         return fail_with(err, PT_BAD_ARGUMENT, "%s: the file's name is not UTF-8", path);
-    pt_status status = folder_create(folder, err);
-    for (uint32_t i = 0; i < out->desc->texture_count && !status; i++) {
+    const pt_status status = folder_create(folder, err);
+    if (status) return status;
+    const uint32_t count = out->desc->texture_count;
+    texture_file *files = arena_allocate(&out->storage, count, sizeof *files);
+    if (!files) return fail_no_memory(err);
+    for (uint32_t i = 0; i < count; i++) {
         const pt_texture *texture = &out->desc->textures[i];
         const char *file =
             arena_format(&out->storage, "%s/%016" PRIx64 ".png", folder, texture_hash(texture));
         out->textures[i] = file ? quote(out, file + (path_base_name(folder) - folder)) : NULL;
-        status = out->textures[i] ? save_texture(texture, file, err) : fail_no_memory(err);
+        if (!out->textures[i]) return fail_no_memory(err);
+        files[i] = (texture_file){.texture = texture, .path = file};
     }
-    return status;
+    parallel_for(count, save_texture_file, files);
+    for (uint32_t i = 0; i < count; i++)
+        if (files[i].status) return fail_with(err, files[i].status, "%s", files[i].failure.message);
+    return PT_OK;
 }
 
 // ---- Values. Each puts `before` first. ----

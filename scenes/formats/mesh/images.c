@@ -1,17 +1,16 @@
 #include "scenes/formats/mesh/images.h"
 
 #include "scenes/base/failure.h"
+#include "scenes/base/parallel.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
-enum { MAX_DECODERS = 8, MAX_DECODED_SIDE = 2 * PT_MAX_TEXTURE_SIDE };
+enum { MAX_DECODED_SIDE = 2 * PT_MAX_TEXTURE_SIDE };
 
 typedef struct decoding {
     const mesh_model *model;
     decoded_image *images;
-    atomic_size_t next, texels;
+    atomic_size_t texels;
 } decoding;
 
 static uint32_t mean_of_two(uint32_t a, uint32_t b) {
@@ -34,37 +33,23 @@ void image_shrink_to(image *picture, uint32_t max_width, uint32_t max_height) {
     }
 }
 
-static void *decode_until_done(void *context) {
+static void decode_one(void *context, size_t index) {
     decoding *work = context;
-    for (size_t i;
-         work->texels <= SCENE_MAX_TEXELS && (i = work->next++) < work->model->images.count;) {
-        const model_image *source = &work->model->images.items[i];
-        decoded_image *out = &work->images[i];
-        out->status = source->path
-                          ? image_read(source->path, MAX_DECODED_SIDE, &out->picture, &out->failure)
-                          : image_decode(source->bytes, source->size, MAX_DECODED_SIDE,
-                                         &out->picture, &out->failure);
-        image_shrink_to(&out->picture, PT_MAX_TEXTURE_SIDE, PT_MAX_TEXTURE_SIDE);
-        work->texels += (size_t)out->picture.width * out->picture.height;
-    }
-    return NULL;
+    const model_image *source = &work->model->images.items[index];
+    decoded_image *out = &work->images[index];
+    if (work->texels > SCENE_MAX_TEXELS) return;
+    if (source->path)
+        out->status = image_read(source->path, MAX_DECODED_SIDE, &out->picture, &out->failure);
+    else
+        out->status = image_decode(source->bytes, source->size, MAX_DECODED_SIDE, &out->picture,
+                                   &out->failure);
+    image_shrink_to(&out->picture, PT_MAX_TEXTURE_SIDE, PT_MAX_TEXTURE_SIDE);
+    work->texels += (size_t)out->picture.width * out->picture.height;
 }
 
 pt_status images_decode(const mesh_model *model, decoded_image *out, pt_error *err) {
     decoding work = {.model = model, .images = out};
-    cpu_set_t cpus;
-    size_t wanted =
-        sched_getaffinity(0, sizeof cpus, &cpus) ? MAX_DECODERS : (size_t)CPU_COUNT(&cpus);
-    if (wanted > MAX_DECODERS) wanted = MAX_DECODERS;
-    if (wanted > model->images.count) wanted = model->images.count;
-    pthread_t helpers[MAX_DECODERS];
-    size_t started = 0;
-    while (started + 1 < wanted &&
-           !pthread_create(&helpers[started], NULL, decode_until_done, &work))
-        started++;
-    decode_until_done(&work);
-    while (started) pthread_join(helpers[--started], NULL);
-
+    parallel_for(model->images.count, decode_one, &work);
     if (work.texels > SCENE_MAX_TEXELS)
         return fail_with(err, PT_BAD_ARGUMENT, "its images have more than %d texels together",
                          SCENE_MAX_TEXELS);

@@ -1,4 +1,4 @@
-// Decodes a model's images, on all cores.
+// Decodes a model's images, several at a time.
 #pragma once
 
 #include "scenes/base/image.h"
