@@ -18,8 +18,10 @@
     { [OPTION_VARIANT] = "combined,nested", [OPTION_DRAW] = "clipped,whole" }
 
 #define ABOUT_MATRICES                                                                             \
-    "A SCENE is a generator (maze:rooms=400), a file (house.json, e1m1.bsp,\n"                     \
-    "freedoom2.wad:MAP12), a built-in set or a .set file; the default is quick.\n"                 \
+    "A SCENE is a generator (maze:rooms=400), a mesh (house.glb, house.obj:up=z),\n"               \
+    "a level (house.json, e1m1.bsp, "                                                              \
+    "freedoom2.wad:MAP12), a built-in set or a .set\n"                                             \
+    "file; the default is quick.\n"                                                                \
     "Lists make a matrix. --variant and --isa also take \"all\".\n"
 
 static const command commands[] = {
@@ -73,15 +75,19 @@ static const command commands[] = {
      .summary = "draw a frame, or a whole path, as PNG",
      .usage = "SCENE -o FILE.png [OPTION...]",
      .details = "With --frames, or with %d or %04d in the file's name, it draws the path as\n"
-                "numbered files. Under --shading none each polygon gets a colour of its own.\n",
+                "numbered files. Under --shading none each polygon gets a colour of its own.\n"
+                "A plan shows walls in black, portals in red, details in grey, the path in blue.\n"
+                "With --frame or --camera it is one section, at that camera's height.\n",
      .examples = "  portalbench render freedoom2.wad:MAP12 --frame 20 -o map12.png\n"
                  "  portalbench render pillars --variant combined --overlay portals -o why.png\n"
                  "  portalbench render house.json --camera 1,2,1.6,90,0 -o hall.png\n"
+                 "  portalbench render house.obj --plan -o plan.png\n"
                  "  portalbench render maze --size 640x360 -o tour/%04d.png\n",
      .operand = "the scene",
      .fewest_operands = 1,
      .most_operands = 1,
-     .takes = DRAWING_OPTIONS | THREAD_OPTIONS | CAMERA_OPTIONS | TAKES(FRAMES) | TAKES(OUT),
+     .takes = DRAWING_OPTIONS | THREAD_OPTIONS | CAMERA_OPTIONS | TAKES(PLAN) | TAKES(FRAMES) |
+              TAKES(OUT),
      .needs_out = true,
      .out_extension = ".png",
      .out_help = "the PNG file",

@@ -55,6 +55,7 @@ static void describe(const scene *source) {
     const pt_world_desc *desc = &source->desc;
     const census found = take_census(desc);
     printf("%-14s%s\n", "scene", source->name);
+    print_if_any("as read", source->soup.count);
     print_count("cells", desc->cell_count);
     print_count("polygons", desc->polygon_count);
     print_count("walls", found.faces_of_kind[PT_WALL]);
@@ -71,12 +72,17 @@ static void describe(const scene *source) {
            (double)found.faces / desc->cell_count, found.most_faces);
     print_count("materials", desc->material_count);
     printf("%-14s%u, with %" PRIu64 " texels\n", "textures", desc->texture_count, found.texels);
-    printf("%-14s%g,%g,%g to %g,%g,%g\n", "bounds", found.low.x, found.low.y, found.low.z,
-           found.high.x, found.high.y, found.high.z);
+    // The cells of a soup reach far past it.
+    const pt_vec3 low = source->soup.count ? source->soup.low : found.low;
+    const pt_vec3 high = source->soup.count ? source->soup.high : found.high;
+    printf("%-14s%.8g,%.8g,%.8g to %.8g,%.8g,%.8g\n", "bounds", low.x, low.y, low.z, high.x, high.y,
+           high.z);
+    for (uint32_t i = 0; i < source->left_out_count; i++)
+        printf("%-14s%s\n", "left out", source->left_out[i]);
     print_count("frames", source->frame_count);
     const pt_camera *first = &source->frames[0].camera;
-    printf("%-14s%g,%g,%g,%g,%g,%g,%g\n", "first camera", first->position.x, first->position.y,
-           first->position.z, first->yaw, first->pitch, first->roll, first->fov);
+    printf("%-14s%.8g,%.8g,%.8g,%g,%g,%g,%g\n", "first camera", first->position.x,
+           first->position.y, first->position.z, first->yaw, first->pitch, first->roll, first->fov);
     printf("%-14sxxh3:%016" PRIx64 "\n", "scene_hash", scene_hash(source));
 }
 
@@ -126,6 +132,7 @@ pt_status perform_info(options *chosen, pt_error *err) {
         scene *source;
         status = catalog_load(&scenes.entries[i], &sources, &source, err);
         if (status) break;
+        console_clear_progress();
         if (i) putchar('\n');
         describe(source);
         (void)fflush(stdout);

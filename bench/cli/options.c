@@ -1,5 +1,6 @@
 #include "bench/cli/options.h"
 
+#include "bench/cli/console.h"
 #include "bench/cli/values.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
@@ -28,6 +29,7 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_CAMERA] = {"camera", "CAMERA", "x,y,z,yaw,pitch[,roll[,fov]] in degrees", NULL},
     [OPTION_FRAMES] = {"frames", "N", "that many, spread over the path, or all", "all"},
     [OPTION_OVERLAY] = {"overlay", "NAME", "portals, overdraw, tiles or threads", "none"},
+    [OPTION_PLAN] = {"plan", NULL, "draw the cells from above, floor by floor", NULL},
     [OPTION_AGAINST] = {"against", "OTHER", "another portalbench, as the baseline", NULL},
     [OPTION_ROUNDS] = {"rounds", "N", "timed rounds; a warm-up comes first", NULL},
     [OPTION_BUDGET] = {"budget", "SECONDS", "time for the whole run, in place of --rounds", NULL},
@@ -157,10 +159,10 @@ static pt_status check_operands(const options *chosen, pt_error *err) {
 }
 
 static pt_status check_combinations(const options *chosen, pt_error *err) {
-    static const option_id rivals[][2] = {{OPTION_ROUNDS, OPTION_BUDGET},
-                                          {OPTION_OVERWRITE, OPTION_RESUME},
-                                          {OPTION_FRAME, OPTION_FRAMES},
-                                          {OPTION_CAMERA, OPTION_FRAMES}};
+    static const option_id rivals[][2] = {
+        {OPTION_ROUNDS, OPTION_BUDGET}, {OPTION_OVERWRITE, OPTION_RESUME},
+        {OPTION_FRAME, OPTION_FRAMES},  {OPTION_PLAN, OPTION_FRAMES},
+        {OPTION_PLAN, OPTION_OVERLAY},  {OPTION_CAMERA, OPTION_FRAMES}};
     for (size_t i = 0; i < sizeof rivals / sizeof *rivals; i++)
         if (option_given(chosen, rivals[i][0]) && option_given(chosen, rivals[i][1]))
             return fail_with(err, PT_BAD_ARGUMENT, "give --%s or --%s, not both",
@@ -225,11 +227,20 @@ void options_free(options *freed) {
     arena_free(&freed->storage);
 }
 
+static void show_loading(void *context, const char *name, const char *activity, double done) {
+    (void)context;
+    if (done < 1)
+        (void)console_progress(name, activity, done, NULL); // The caller sees an interrupt later.
+    else
+        console_clear_progress();
+}
+
 catalog_options options_for_catalog(const options *chosen) {
     return (catalog_options){.path = chosen->texts[OPTION_PATH],
                              .iwad = chosen->texts[OPTION_IWAD],
                              .files = chosen->files.items,
                              .file_count = (uint32_t)chosen->files.count,
+                             .progress.report = show_loading,
                              .palette = chosen->texts[OPTION_PALETTE]};
 }
 

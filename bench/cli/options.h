@@ -21,6 +21,7 @@ typedef enum option_id {
     OPTION_CAMERA,
     OPTION_FRAMES,
     OPTION_OVERLAY,
+    OPTION_PLAN,
     OPTION_AGAINST,
     OPTION_ROUNDS,
     OPTION_BUDGET,

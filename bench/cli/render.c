@@ -1,6 +1,7 @@
 // The commands `render` and `view`.
 #include "bench/cli/commands.h"
 #include "bench/cli/console.h"
+#include "bench/cli/floor_plan.h"
 #include "bench/cli/single_scene.h"
 #include "bench/measure/findings.h"
 #include "bench/viewer/viewer.h"
@@ -78,7 +79,31 @@ static pt_status save_path(options *chosen, const single_scene *set, pt_frame jo
     return status;
 }
 
+static pt_status save_plan(const options *chosen, pt_error *err) {
+    single_scene set;
+    pt_target target = {0};
+    pt_status status = single_scene_open(chosen, &set, err);
+    if (!status) status = target_allocate(chosen->axes.sizes.values[0].size, false, &target, err);
+    if (!status) {
+        const bool has_height =
+            option_given(chosen, OPTION_FRAME) || option_given(chosen, OPTION_CAMERA);
+        const floor_heights floors = has_height ? (floor_heights){{set.frame.camera.position.z}, 1}
+                                                : floor_plan_find_floors(set.source);
+        floor_plan_draw(set.source, &floors, &target);
+        status = image_write_png(chosen->texts[OPTION_OUT], target.pixels, target.size,
+                                 target.stride, err);
+        pt_error heights = {0};
+        for (uint32_t i = 0; i < floors.count; i++)
+            fail_more(&heights, "%s%g", i ? ", " : "", floors.items[i]);
+        if (!status) console_tell("sections at z = %s", heights.message);
+    }
+    target_free(&target);
+    single_scene_close(&set);
+    return status;
+}
+
 pt_status perform_render(options *chosen, pt_error *err) {
+    if (option_given(chosen, OPTION_PLAN)) return save_plan(chosen, err);
     const char *path = chosen->texts[OPTION_OUT];
     const numbered_name name = cut_name(path);
     const bool is_single =

@@ -11,6 +11,7 @@ pt_status check_combination(const options *chosen, pt_error *err) {
 }
 
 void print_scene_warnings(const scene *source) {
+    console_clear_progress();
     for (uint32_t i = 0; i < source->warning_count; i++)
         console_tell("warning: %s: %s", source->name, source->warnings[i]);
 }

@@ -143,6 +143,7 @@ void reader_run(const char *path, const mesh_options *options, int pipe_end, pid
     reader.memory_at_start = address_space_in_use();
     die_quietly_on_faults();
     uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+    reader_send(&reader, RECORD_PROGRESS, &(double){0}, sizeof(double));
     extract_model(&reader);
     reader_send(&reader, RECORD_END, NULL, 0);
     _exit(0);

@@ -17,6 +17,15 @@ static inline char *skip_blanks(char *text) {
     return text;
 }
 
+// Text that was pasted from a web page has no-break spaces. A name may hold them on purpose, so
+// they count as blanks only in a line whose first word runs into one.
+static inline void replace_no_break_spaces(char *line) {
+    char *c = line;
+    while (*c && !is_blank(*c) && *c != '\xc2') c++;
+    if (c[0] != '\xc2' || c[1] != '\xa0') return;
+    while ((c = strstr(c, "\xc2\xa0"))) c[0] = c[1] = ' ';
+}
+
 // Takes any line ending, and joins lines that end in a backslash. NULL at the end.
 static inline char *next_line(text_lines *lines) {
     char *start = skip_blanks(lines->rest);
@@ -29,6 +38,7 @@ static inline char *next_line(text_lines *lines) {
         while (end > start && is_blank(end[-1])) end--;
         if (end == start || end[-1] != '\\' || *start == '#') {
             *end = '\0';
+            replace_no_break_spaces(start);
             return start;
         }
         memset(end - 1, ' ', (size_t)(lines->rest - end) + 1);

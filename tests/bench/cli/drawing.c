@@ -59,6 +59,35 @@ static void overlays_and_shadings_each_give_another_picture(void **state) {
     assert_int_equal(count_lines(printed), 8);
 }
 
+static void info_tells_what_a_mesh_left_out(void **state) {
+    (void)state;
+    scratch_write("a.obj", "v 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2 3\nl 1 2\n");
+    assert_runs("portalbench info a.obj:up=z");
+    assert_holds(printed, "as read       1\n");
+    assert_holds(printed, "bounds        0,0,0 to 2,3,0\n");
+    assert_holds(printed, "left out      points and lines (1)\n");
+}
+
+static void a_plan_has_a_section_of_each_floor(void **state) {
+    (void)state;
+    assert_runs("portalbench render '%s/house.obj' --plan --size 200x100 -o plan.png 2>&1",
+                EXAMPLES);
+    assert_holds(printed, "sections at z = 1.3");
+    assert_holds(printed, ", 4.3");
+    assert_runs("portalbench render '%s/house.obj:cells=1' --plan --camera 0,0,1,0,0 --size 652x500"
+                " -o plan.png",
+                EXAMPLES);
+    image plan;
+    assert_int_equal(image_read_png("plan.png", 1000, &plan, NULL), PT_OK);
+    // At 50 pixels to the metre, this column is the wall x = 4.5, and the rows are y = 4 and 1.3.
+    const uint32_t *along_wall = plan.pixels + 251;
+    const size_t row_of_wall = 275, row_of_doorway = 410;
+    assert_int_not_equal(along_wall[row_of_wall * plan.width], plan.pixels[0]);
+    assert_int_equal(along_wall[row_of_doorway * plan.width], plan.pixels[0]);
+    free(plan.pixels);
+    assert_runs("portalbench render maze --plan --size 1x1 -o plan.png");
+}
+
 static void render_refuses_what_it_cannot_draw_and_writes_nothing(void **state) {
     (void)state;
     assert_bad_input("portalbench render room --frame 64 -o x.png", "frames 0 to 63");
@@ -149,6 +178,8 @@ int main(void) {
         scratch_test(a_camera_draws_what_its_frame_of_a_path_does),
         scratch_test(numbered_frames_keep_their_places_on_the_path),
         scratch_test(overlays_and_shadings_each_give_another_picture),
+        scratch_test(info_tells_what_a_mesh_left_out),
+        scratch_test(a_plan_has_a_section_of_each_floor),
         scratch_test(render_refuses_what_it_cannot_draw_and_writes_nothing),
         scratch_test(a_file_of_another_kind_is_never_written_or_replaced),
         scratch_test(a_single_frame_fills_in_its_number),

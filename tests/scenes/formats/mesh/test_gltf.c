@@ -114,10 +114,10 @@ static void wrap_modes_and_texture_transforms_are_baked(void **state) {
             assert_int_equal(seen_at((i + 0.5) / 8, 0.75), expected[texture][i]);
     }
     // A quarter turn takes (u, v) to (v, -u).
-    load_gltf(
-        (gltf_parts){.material = "'pbrMetallicRoughness': {'baseColorTexture': {'index': 1, "
-                                 "'extensions': {'KHR_texture_transform': {'rotation': "
-                                 "1.5707963267949, 'scale': [1, 0.5], 'offset': [0.5, 1]}}}}"});
+    load_gltf((gltf_parts){.material =
+                               "'pbrMetallicRoughness': {'baseColorTexture': {'index': 1, "
+                               "'extensions': {'KHR_texture_transform': {'rotation': "
+                               "1.5707963267949, 'scale': [1, 0.5], 'offset': [0.5, 1]}}}}"});
     assert_int_equal(seen_at(0.25, 0.5), WHITE);
     assert_int_equal(seen_at(0.75, 0.4), GREEN);
 }

@@ -22,6 +22,7 @@ static void spellings_give_one_scene(void **state) {
         "vn 0 0 1\n  usemtl  PAINT \ng wall\ns 1\n\tF\t1/1/1 2/2/1 3/3/1 4/4/1 # end\nmtllib A.MTL",
         "mtllib a.mtl\nusemtl paint\n" OBJ_FACE "v .0 0. -0 1\nv +1 0 0\nv 1,0 10e-1 0\nv 0 1 0\n"
         "vt 0\nvt 1 0 0\nvt 1 1\nvt 0 1\n",
+        "mtllib a.mtl\nusemtl\xc2\xa0paint\n" OBJ_CORNERS OBJ_FACE,
         "# C:\\models\\\nmtllib empty.mtl a.mtl\nusemtl paint\n" OBJ_CORNERS OBJ_FACE,
     };
     scratch_write("empty.mtl", "");
