@@ -11,11 +11,12 @@ enum { SAMPLES = 1024, RAYS = 12 };
 #define MIN_GROUND 40.0
 
 #define MAX_ROOM_HEIGHT 5 // In eye heights.
+#define MAX_FLOOR_SLOPE 0.1f
 
 // From worst to best.
 typedef enum setting {
-    SETTING_UNSEEN, // There is no floor, or it is not drawn from above.
-    SETTING_OUTDOORS,
+    SETTING_UNSEEN,    // There is no floor, or it is not drawn from above.
+    SETTING_OUTDOORS,  // Or on a slope.
     SETTING_INVERTED,  // Behind the polygons: inside a solid, or in a room wound outwards.
     SETTING_COURTYARD, // Or a shaft.
     SETTING_ROOM,
@@ -32,6 +33,14 @@ typedef struct sample {
     double reach;  // The mean distance to the walls around, in eye heights.
 } sample;
 
+static bool is_level(const floor_graph *graph, const floor_node *node) {
+    for (int way = 0; way < FLOOR_DIRECTIONS; way++)
+        if (node->links[way] != NO_NODE &&
+            fabsf(graph->nodes.items[node->links[way]].height - node->height) > MAX_FLOOR_SLOPE)
+            return false;
+    return true;
+}
+
 static setting look_around(const floor_graph *graph, sample *at) {
     const uint32_t node = at->node;
     if (graph->nodes.items[node].span == NO_SPAN) return SETTING_UNSEEN;
@@ -39,6 +48,7 @@ static setting look_around(const floor_graph *graph, sample *at) {
     const solid_span *spans = graph->field->spans.items;
     const solid_span *floor = &spans[graph->nodes.items[node].span];
     if (floor->top_facing == FACING_CULLED) return SETTING_UNSEEN;
+    if (!is_level(graph, &graph->nodes.items[node])) return SETTING_OUTDOORS;
     const bool is_covered = floor->above != NO_SPAN;
     int open_sides = 0, backs = 0;
     for (int i = 0; i < RAYS; i++) {
