@@ -66,9 +66,16 @@ static peer_tally judge_frames(trial *self, uint32_t shift) {
 }
 
 static void assert_same_work(const char *peer_name, pt_shading shading) {
-    static const char *const scenes[] = {"maze",  "honeycomb", "clutter:details=300",
-                                         "doors", "objects",   "grates",
-                                         "sky",   "lightmaps", "freedoom1.wad:E1M1"};
+    static const char *const scenes[] = {"maze",
+                                         "honeycomb",
+                                         "clutter:details=300",
+                                         "doors",
+                                         "objects",
+                                         "grates",
+                                         "sky",
+                                         "lightmaps",
+                                         "freedoom1.wad:E1M1",
+                                         "building:storeys=1,rooms=1"};
     if (peer_find(peer_name)->missing) skip();
     for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
         trial each;
