@@ -75,7 +75,7 @@ static pt_status resolve_camera(const pt_frame *frame, pt_view *view, pt_error *
 
 static pt_status resolve_kernels(const pt_settings *settings, pt_view *view, pt_error *err) {
     if ((unsigned)settings->draw > PT_DRAW_WHOLE || (unsigned)settings->shading > PT_SHADING_NONE ||
-        (unsigned)settings->overlay > PT_OVERLAY_THREADS)
+        (unsigned)settings->overlay > PT_OVERLAY_REPAIRS)
         return PT_REFUSE(err, "the draw mode, shading or overlay is not one of its enum's values");
     if (!pt_isa_supported(settings->isa))
         return PT_FAIL(err, PT_UNSUPPORTED_ISA, "this CPU cannot run that instruction set");

@@ -3,6 +3,7 @@
 #include "bench/cli/console.h"
 #include "bench/cli/single_scene.h"
 #include "bench/measure/scaling.h"
+#include "bench/verify/overlaps.h"
 #include "scenes/base/failure.h"
 #include "scenes/formats/json.h"
 
@@ -137,7 +138,11 @@ pt_status perform_info(options *chosen, pt_error *err) {
         describe(source);
         (void)fflush(stdout);
         print_scene_warnings(source);
-        if (option_given(chosen, OPTION_SCALING)) status = print_scaling(chosen, source, err);
+        cell_overlap overlap;
+        status = find_cell_overlap(source, &overlap, err);
+        if (overlap.found) console_tell("warning: %s: %s", source->name, overlap.description);
+        if (!status && option_given(chosen, OPTION_SCALING))
+            status = print_scaling(chosen, source, err);
         scene_destroy(source);
     }
     catalog_free(&scenes);

@@ -220,6 +220,7 @@ pt_status experiment_measure(experiment *setup, const catalog_entry *entry, scen
     status = workload_create(source, setup->frame_count, &self.work, err);
     if (!status && setup->job != TASK_RUN)
         status = reference_create(source, setup->machine->usable_cpus, &self.ref, err);
+    if (!status && self.ref) status = report_overlap(setup, source, err);
     if (!status) status = create_trials(&self, entry, err);
     if (!status) status = run_trials(&self, benchmark_json, err);
     for (uint32_t i = 0; self.trials && i < setup->planned->group_count; i++) {

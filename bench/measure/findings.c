@@ -1,6 +1,7 @@
 #include "bench/measure/findings.h"
 
 #include "bench/results/layout.h"
+#include "bench/verify/overlaps.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 
@@ -29,12 +30,18 @@ static pt_status report_wrong_variant(const experiment *setup, const trial *curr
     const path_text file = layout_differences_path(folder, &variant->config);
     const char *path = file.text;
     status = trial_save_differences(current, variant, ref, path, err);
-    if (!status)
-        status =
-            warn(setup, err, "%s: %" PRIu64 " wrong pixels, most in frame %u; see %s",
-                 config_describe(&variant->config, CONFIG_ALL).text, wrong_pixels(&variant->tally),
-                 workload_frame_number(current->work, variant->worst_frame), path);
-    return status;
+    if (status) return status;
+    const uint32_t frame = workload_frame_number(current->work, variant->worst_frame);
+    char holes[200] = "";
+    if (variant->tally.holes)
+        (void)snprintf(holes, sizeof holes,
+                       "; %" PRIu64
+                       " of them are holes that the variant left and repair filled in, "
+                       "which `render --frame %u --overlay repairs` shows",
+                       variant->tally.holes, frame);
+    return warn(setup, err, "%s: %" PRIu64 " wrong pixels, most in frame %u%s; see %s",
+                config_describe(&variant->config, CONFIG_ALL).text, wrong_pixels(&variant->tally),
+                frame, holes, path);
 }
 
 static pt_status report_peer(const experiment *setup, const measurement *other, pt_error *err) {
@@ -83,10 +90,30 @@ static pt_status report_other_build(const experiment *setup, const trial *curren
     return status;
 }
 
+pt_status report_overlap(const experiment *setup, const scene *source, pt_error *err) {
+    cell_overlap overlap;
+    const pt_status status = find_cell_overlap(source, &overlap, err);
+    return overlap.found ? warn(setup, err, "%s: %s", source->name, overlap.description) : status;
+}
+
+// Where cells overlap, a picture that differs from the reference says nothing about a variant.
+static pt_status refuse_to_blame_for_overlap(const trial *current, pt_error *err) {
+    bool differs = false;
+    for (uint32_t i = 0; i < current->members->variant_count; i++)
+        differs |= measurement_is_wrong(&current->measurements[i]);
+    cell_overlap overlap = {0};
+    const pt_status status =
+        differs ? find_cell_overlap(current->work->source, &overlap, err) : PT_OK;
+    if (!overlap.found) return status;
+    return fail_with(err, PT_BAD_ARGUMENT, "the pictures cannot be checked, because %s",
+                     overlap.description);
+}
+
 pt_status report_findings(const experiment *setup, const trial *current, reference *ref,
                           pt_error *err) {
-    pt_status status = PT_OK;
-    if (setup->job != TASK_VERIFY && pt_renderer_topology(current->renderer).binding_refused)
+    pt_status status = refuse_to_blame_for_overlap(current, err);
+    if (!status && setup->job != TASK_VERIFY &&
+        pt_renderer_topology(current->renderer).binding_refused)
         status = warn(setup, err, "the system refused to bind the threads, so times may scatter");
     if (!status && current->builds) status = report_other_build(setup, current, err);
     for (uint32_t i = 0; !status && i < current->members->count; i++) {

@@ -11,3 +11,6 @@
 // differences it saves.
 pt_status report_findings(const experiment *setup, const trial *current, reference *ref,
                           pt_error *err);
+
+// Warns if two cells share space, which the reference cannot draw.
+pt_status report_overlap(const experiment *setup, const scene *source, pt_error *err);

@@ -17,7 +17,7 @@ static const char *const shadings[] = {
 static const char *const overlays[] = {
     [PT_OVERLAY_NONE] = "none",         [PT_OVERLAY_PORTALS] = "portals",
     [PT_OVERLAY_OVERDRAW] = "overdraw", [PT_OVERLAY_TILES] = "tiles",
-    [PT_OVERLAY_THREADS] = "threads",
+    [PT_OVERLAY_THREADS] = "threads",   [PT_OVERLAY_REPAIRS] = "repairs",
 };
 static const char *const isas[] = {
     [PT_ISA_BEST] = "auto",     [PT_ISA_BASE] = "base", [PT_ISA_AVX2] = "avx2",

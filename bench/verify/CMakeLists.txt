@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
-add_library(reference STATIC cell_table.c cracks.c cut_soup.c recheck.c check.c surface_tree.c peer_check.c projection.c reference.c
+add_library(reference STATIC cell_table.c cracks.c cut_soup.c recheck.c check.c surface_tree.c overlaps.c peer_check.c projection.c reference.c
                              sampler.c sky.c tracer.c)
 target_link_libraries(reference PUBLIC bench_geometry PRIVATE PkgConfig::XXHASH Threads::Threads)
 # Lets the loops over a block's pixels become vector code.

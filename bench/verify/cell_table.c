@@ -26,17 +26,6 @@ struct cell_table {
     face_entry *faces; // One for each polygon.
 };
 
-static double largest_coordinate(pt_vec3 low, pt_vec3 high) {
-    const pt_vec3 far = vec3_max(vec3_scale(low, -1), high);
-    return fmax(far.x, fmax(far.y, far.z));
-}
-
-// How far the scene format lets the points of a cell be from where they belong.
-static double rounding_limit(pt_vec3 low, pt_vec3 high) {
-    const double magnitude = largest_coordinate(low, high);
-    return fmax(fmin(2e-5 * magnitude, 3e-3 * vec3_distance(low, high)), 1e-10 * magnitude);
-}
-
 cell_table *cell_table_create(const pt_world_desc *desc) {
     cell_table *table = malloc(sizeof *table);
     if (!table) return NULL;
@@ -52,16 +41,9 @@ cell_table *cell_table_create(const pt_world_desc *desc) {
     }
     for (uint32_t cell = 0; cell < desc->cell_count; cell++) {
         const pt_range faces = desc->cells[cell].faces;
-        pt_vec3 low = desc->polygons[faces.first].points[0], high = low;
-        for (uint32_t id = faces.first; id < faces.first + faces.count; id++) {
-            const pt_polygon *face = &desc->polygons[id];
-            const bounding_box box =
-                polygon_bounds((convex_polygon){face->points, face->point_count});
-            low = vec3_min(low, box.low);
-            high = vec3_max(high, box.high);
-            table->faces[id].cell = cell;
-        }
-        table->cells[cell] = (cell_entry){{low, high}, rounding_limit(low, high)};
+        for (uint32_t i = 0; i < faces.count; i++) table->faces[faces.first + i].cell = cell;
+        const bounding_box bounds = cell_bounds(desc, cell);
+        table->cells[cell] = (cell_entry){bounds, rounding_limit(&bounds)};
     }
     return table;
 }
@@ -79,17 +61,6 @@ static pt_vec3 corner_of(const pt_polygon *face, uint32_t index) {
 
 // ---- The eye ----
 
-static pt_vec3 middle_of_cell(const pt_polygon *faces, uint32_t count) {
-    pt_vec3 sum = {0, 0, 0};
-    double points = 0;
-    for (const pt_polygon *face = faces; face < faces + count; face++) {
-        for (uint32_t i = 0; i < face->point_count; i++)
-            sum = vec3_add(sum, vec3_sub(face->points[i], faces->points[0]));
-        points += face->point_count;
-    }
-    return vec3_add_scaled(faces->points[0], sum, 1 / points);
-}
-
 // The heights of the camera and of the cell's middle over a face's plane.
 typedef struct face_heights {
     double camera, middle;
@@ -97,9 +68,7 @@ typedef struct face_heights {
 } face_heights;
 
 static face_heights heights_over(const pt_polygon *face, pt_vec3 camera, pt_vec3 middle) {
-    const pt_vec3 area = polygon_area_vector(face->points, face->point_count);
-    if (!polygon_has_width(face->points, face->point_count)) return (face_heights){0};
-    const pt_vec3 normal = vec3_normalize(area);
+    const pt_vec3 normal = polygon_normal(face->points, face->point_count);
     const double room = vec3_dot(normal, vec3_sub(middle, face->points[0]));
     const double winding = copysign(1, room);
     return (face_heights){winding * vec3_dot(normal, vec3_sub(camera, face->points[0])), fabs(room),
@@ -141,7 +110,7 @@ static bool step_into_cell(const cell_table *table, uint32_t cell, pt_vec3 camer
         return false;
     const uint32_t count = table->desc->cells[cell].faces.count;
     const pt_polygon *faces = &table->desc->polygons[table->desc->cells[cell].faces.first];
-    const pt_vec3 middle = middle_of_cell(faces, count), inward = vec3_sub(middle, camera);
+    const pt_vec3 middle = cell_middle(table->desc, cell), inward = vec3_sub(middle, camera);
     const pt_polygon *crossed = face_toward(faces, count, camera, middle);
     const face_heights exit = heights_over(crossed, camera, middle);
     // Any plane among the points of a bent face is as good as this one.
@@ -150,7 +119,7 @@ static bool step_into_cell(const cell_table *table, uint32_t cell, pt_vec3 camer
 
     const double to_face = exit.camera < 0 ? exit.camera / (exit.camera - exit.middle) : 0;
     const double resolution =
-        0x1p-41 * vec3_distance(low, high) + 0x1p-44 * largest_coordinate(low, high);
+        0x1p-41 * vec3_distance(low, high) + 0x1p-44 * largest_coordinate(&entry->bounds);
     double share = to_face;
     for (const pt_polygon *face = faces; face < faces + count; face++) {
         const face_heights over = heights_over(face, camera, middle);
@@ -204,7 +173,8 @@ static double gap_at(const face_in_cell *at, pt_vec3 point) {
         for (uint32_t i = 0; other != at->face && i < other->point_count; i++) {
             const double distance =
                 distance_to_segment(other->points[i], corner_of(other, i + 1), point);
-            if (distance < gap && polygon_has_width(other->points, other->point_count))
+            if (distance < gap &&
+                vec3_length(polygon_normal(other->points, other->point_count)) > 0)
                 gap = distance;
         }
     }

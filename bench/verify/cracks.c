@@ -7,7 +7,9 @@ typedef struct crack_search {
     const view *from;
     pt_vec3 direction;  // A unit vector.
     double first, last; // The distances from the eye at which the ray starts and ends.
-    double widest;      // As an angle.
+    double drift;       // As an angle, like the width in `found`.
+    uint32_t candidate;
+    ray_cracks found;
 } crack_search;
 
 // The point of an edge that is nearest to the ray's line. All points are relative to the eye.
@@ -22,23 +24,27 @@ static bool visit_surface(void *visitor, uint32_t id) {
     crack_search *search = visitor;
     const pinhole *viewer = &search->from->pinhole;
     pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
-    const uint32_t count =
-        surface_at(search->with->surfaces, id, viewer->heading, points).point_count;
-    const double width =
+    const surface shape = surface_at(search->with->surfaces, id, viewer->heading, points);
+    const uint32_t count = shape.point_count;
+    const double crack =
         cell_table_crack_width(search->with->cells, id) + position_error(search->from, points[0]);
     for (uint32_t i = 0; i < count; i++) {
         const pt_vec3 nearest =
             nearest_to_ray(vec3_sub(points[i], viewer->eye),
                            vec3_sub(points[(i + 1) % count], viewer->eye), search->direction);
         const double distance = vec3_dot(nearest, search->direction);
-        if (vec3_length(vec3_cross(nearest, search->direction)) <= width &&
-            distance >= search->first - width && distance <= search->last + width)
-            search->widest = fmax(search->widest, width / fmax(distance, width));
+        const double width = crack + search->drift * fabs(distance);
+        if (vec3_length(vec3_cross(nearest, search->direction)) > width ||
+            distance < search->first - width || distance > search->last + width)
+            continue;
+        search->found.width = fmax(search->found.width, width / fmax(distance, width));
+        search->found.in_cell |= shape.role == SURFACE_FACE;
+        search->found.at_candidate |= id == search->candidate;
     }
     return false;
 }
 
-double widest_crack_on_ray(const tracer *with, const ray_search *ray) {
+ray_cracks cracks_on_ray(const tracer *with, const ray_search *ray, uint32_t candidate) {
     const pinhole *viewer = &ray->from->pinhole;
     const pt_vec3 through_pixel = pinhole_ray(viewer, ray->first.x, ray->first.y);
     const double stretch = vec3_length(through_pixel);
@@ -46,7 +52,9 @@ double widest_crack_on_ray(const tracer *with, const ray_search *ray) {
         .with = with,
         .from = ray->from,
         .direction = vec3_normalize(through_pixel),
-        .first = stretch / linear_at(&ray->from->entry_inverse_depth, ray->first),
+        .first = stretch * ray_start(ray),
+        .drift = float_drift(viewer) / (viewer->focal_length * stretch),
+        .candidate = candidate,
         .last = stretch / ray->inverse_depth[0],
     };
     ray_search all = *ray;
@@ -55,5 +63,6 @@ double widest_crack_on_ray(const tracer *with, const ray_search *ray) {
     surface_tree_search_ray(with->boxes, &all);
     surface_tree_search_openings(with->boxes, &all);
     // Away from the middle of the screen, an angle spans more pixels.
-    return search.widest * viewer->focal_length * stretch * stretch;
+    search.found.width *= viewer->focal_length * stretch * stretch;
+    return search.found;
 }

@@ -3,6 +3,12 @@
 
 #include "bench/verify/tracer.h"
 
-// The width on the screen, in pixels, of the widest crack that a single ray passes through before
-// it ends. 0 if there is none.
-double widest_crack_on_ray(const tracer *with, const ray_search *ray);
+typedef struct ray_cracks {
+    double width;      // Of the widest, in pixels on the screen; 0 if there is none.
+    bool in_cell;      // One is between the faces of a cell, so the ray may leave the cells there.
+    bool at_candidate; // One runs along the surface that was asked about.
+} ray_cracks;
+
+// The cracks that a single ray passes through before it ends. They include the hairlines that
+// floats can open along any edge.
+ray_cracks cracks_on_ray(const tracer *with, const ray_search *ray, uint32_t candidate);

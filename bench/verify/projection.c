@@ -128,12 +128,14 @@ static void project_afresh(projector *cache, const view *from, uint32_t id, proj
     const surface *shape = &out->shape;
     out->id = id;
     out->shape = surface_at(cache->surfaces, id, viewer->heading, cache->points);
-    const double height = vec3_dot(shape->normal, viewer->eye) - shape->offset;
+    const double height = vec3_dot(shape->normal, vec3_sub(viewer->eye, cache->points[0]));
     const double error = arithmetic_error(from, cache->points[0]);
-    out->visible = (shape->two_sided ? fabs(height) : height) > error;
+    out->visible = (shape->two_sided ? fabs(height) : height) > 0;
     if (!out->visible) return;
     out->corner = cache->points[0];
     out->size = polygon_size(cache->points, shape->point_count);
+    const double distance = vec3_distance(viewer->eye, out->corner) + out->size;
+    out->edge_on = fabs(height) <= 2 * error + 0x1p-42 * distance;
     out->lies_in_entry = lies_in_entry(from, out, cache->points);
     out->position_error = position_error(from, out->corner);
     out->noise =

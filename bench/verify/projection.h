@@ -75,7 +75,8 @@ typedef struct projected_mapping {
 typedef struct projection {
     uint32_t id;
     surface shape;
-    bool visible; // It faces the eye. If not, what follows is not set.
+    bool visible; // It faces the eye, and has width. If not, what follows is not set.
+    bool edge_on; // Doubles can barely tell that the eye is off its plane, so it may be left out.
     pt_vec3 corner;
     double size;
     linear inverse_depth; // 1 / depth of its plane.

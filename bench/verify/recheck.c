@@ -31,6 +31,7 @@ typedef struct pixel_query {
 typedef struct ray_history {
     uint32_t openings;
     bool met_edge;
+    bool leaked;  // Out of the cells, after which nothing occludes it.
     double crack; // The widest, in pixels.
 } ray_history;
 
@@ -48,6 +49,7 @@ typedef struct ray_segment {
     depth_plane entry, occluder;
     uint32_t branches[MAX_BRANCHES], branch_count; // Mirrors and teleports that it may take.
     ray_history passed;
+    bool at_crack_of_polygon; // Of the one that the engine drew.
 } ray_segment;
 
 static depth_plane plane_of(const projection *seen, double bias) {
@@ -91,9 +93,10 @@ static double edge_margin(const ray_segment *along) { return SEAM + along->passe
 static const projection *met_surface(const ray_segment *along, uint32_t id) {
     const screen_point ray = along->query->ray;
     const projection *seen = project(along->query->with->projections, along->search.from, id);
-    const bool met = seen->visible && projection_inset(seen, ray) >= -edge_margin(along) &&
-                     linear_at(&seen->inverse_depth, ray) > 0 &&
-                     may_be_past_entry(along, seen, ray);
+    const bool met =
+        seen->visible && projection_inset(seen, ray) >= -edge_margin(along) &&
+        linear_at(&seen->inverse_depth, ray) > -SEAM * linear_slope(&seen->inverse_depth) &&
+        may_be_past_entry(along, seen, ray);
     return met ? seen : NULL;
 }
 
@@ -119,7 +122,8 @@ static bool visit_solid(void *visitor, uint32_t id) {
     if (bounces) add_branch(along, id);
     const depth_plane plane = plane_of(seen, is_solid ? seen->bias : 1);
     const double inverse_depth = linear_at(&plane.inverse_depth, ray) * plane.bias;
-    if (!(is_solid || bounces) || inverse_depth <= along->search.inverse_depth[0] ||
+    if (!(is_solid || bounces) || seen->edge_on || along->passed.leaked ||
+        inverse_depth <= along->search.inverse_depth[0] ||
         projection_inset(seen, ray) < edge_margin(along) || !is_surely_past_entry(along, seen, ray))
         return false;
     along->occluder = plane;
@@ -171,16 +175,18 @@ static void clip_to_edge(screen_polygon *shape, const linear *edge) {
     for (uint32_t i = 0; i < kept.count; i++) shape->corners[i] = kept.corners[i];
 }
 
+static void find_part_near(const projection *seen, screen_point at, double reach,
+                           screen_polygon *out) {
+    out->count = SIDES;
+    for (int i = 0; i < SIDES; i++)
+        out->corners[i] = (screen_point){at.x + OCTAGON[i].x * reach, at.y + OCTAGON[i].y * reach};
+    for (uint32_t i = 0; i < seen->edge_count; i++) clip_to_edge(out, &seen->edges[i]);
+}
+
 // Whether some part of the surface within reach lies between the entry and the occluder.
 static bool shows_nearby(const ray_segment *along, const projection *seen) {
-    const pixel_query *query = along->query;
-    const double reach = query->reach + along->passed.crack;
     screen_polygon nearby;
-    nearby.count = SIDES;
-    for (int i = 0; i < SIDES; i++)
-        nearby.corners[i] = (screen_point){query->ray.x + OCTAGON[i].x * reach,
-                                           query->ray.y + OCTAGON[i].y * reach};
-    for (uint32_t i = 0; i < seen->edge_count; i++) clip_to_edge(&nearby, &seen->edges[i]);
+    find_part_near(seen, along->query->ray, along->query->reach + along->passed.crack, &nearby);
     bool unoccluded = false, entered = false;
     for (uint32_t i = 0; i < nearby.count; i++) {
         const screen_point at = nearby.corners[i];
@@ -205,7 +211,11 @@ static pixel_verdict check_cutoff(const ray_segment *along, bool can_branch) {
 static pixel_verdict check_surface(const ray_segment *along) {
     const pixel_query *query = along->query;
     const projection *seen = project(query->with->projections, along->search.from, query->id);
-    if (!seen->visible || !shows_nearby(along, seen) || opacity_of(along, seen) == OPACITY_HOLE)
+    // Rounding can turn a sliver either way, and then nothing says how its texture lies.
+    if (along->at_crack_of_polygon && seen->shape.material && (!seen->visible || seen->noise >= 1))
+        return PIXEL_RIGHT;
+    if (!seen->visible || !(along->at_crack_of_polygon || shows_nearby(along, seen)) ||
+        opacity_of(along, seen) == OPACITY_HOLE)
         return PIXEL_WRONG_POLYGON;
     if (query->repaired && !along->passed.met_edge && !is_on_edge(along, seen, query->pixel))
         return PIXEL_WRONG_POLYGON;
@@ -217,20 +227,48 @@ static pixel_verdict check_surface(const ray_segment *along) {
 
 static pixel_verdict better(pixel_verdict a, pixel_verdict b) { return a > b ? a : b; }
 
+// A ray in a crack may get past the occluder, and into a wider crack behind it.
+static void pass_through_cracks(ray_segment *along) {
+    const pixel_query *query = along->query;
+    for (;;) {
+        const ray_cracks cracks = cracks_on_ray(query->with, &along->search, query->id);
+        along->at_crack_of_polygon |= cracks.at_candidate;
+        along->passed.met_edge |= cracks.width > 0;
+        // Nothing repairs a crack through which a polygon that is drawn whole shows. The walk has
+        // rightly skipped whatever lies between.
+        const bool leaks = cracks.in_cell && query->draw == PT_DRAW_WHOLE && !query->repaired;
+        const bool widens = cracks.width > along->passed.crack;
+        if (!widens && !leaks) return;
+        along->passed.crack = fmax(along->passed.crack, cracks.width);
+        along->passed.leaked |= leaks;
+        find_occluder(along, along->search.from);
+        if (along->passed.leaked) return;
+    }
+}
+
+// An opening that is seen edge-on can own a pixel that lies beyond its horizon. What shows through
+// it is then found with a ray that does pass through it.
+static pixel_query query_through(const ray_segment *along, const projection *opening) {
+    pixel_query through = *along->query;
+    if (projection_inset(opening, through.ray) >= 0) return through;
+    screen_polygon nearby;
+    find_part_near(opening, through.ray, float_drift(&along->search.from->pinhole), &nearby);
+    if (!nearby.count) find_part_near(opening, through.ray, edge_margin(along), &nearby);
+    if (nearby.count) through.ray = (screen_point){0, 0};
+    for (uint32_t i = 0; i < nearby.count; i++) {
+        through.ray.x += nearby.corners[i].x / nearby.count;
+        through.ray.y += nearby.corners[i].y / nearby.count;
+    }
+    return through;
+}
+
 static pixel_verdict follow_ray(const pixel_query *query, const view *from, ray_history before) {
     const tracer *with = query->with;
     ray_segment along = {.query = query,
                          .entry = {from->entry_inverse_depth, 1, from->entry_noise},
                          .passed = before};
     find_occluder(&along, from);
-    // A ray in a crack may get past the occluder, and into a wider crack behind it.
-    while (query->allows_cracks) {
-        const double crack = widest_crack_on_ray(with, &along.search);
-        if (crack <= along.passed.crack) break;
-        along.passed.crack = crack;
-        along.passed.met_edge = true;
-        find_occluder(&along, from);
-    }
+    if (query->allows_cracks) pass_through_cracks(&along);
     along.search.visit = visit_opening;
     if (query->repaired || query->id == PT_ID_CUTOFF)
         surface_tree_search_openings(with->boxes, &along.search);
@@ -239,11 +277,13 @@ static pixel_verdict follow_ray(const pixel_query *query, const view *from, ray_
     bool can_branch = false;
     for (uint32_t i = 0; i < along.branch_count && best != PIXEL_RIGHT; i++) {
         const uint32_t id = along.branches[i];
-        if (!is_unoccluded(&along, project(with->projections, from, id), 1, query->ray)) continue;
+        const projection *opening = project(with->projections, from, id);
+        const pixel_query through = query_through(&along, opening);
+        if (!is_unoccluded(&along, opening, 1, through.ray)) continue;
         can_branch = true;
         if (from->bounces >= with->limits.bounces) break;
         const view beyond = view_through(with->projections, from, id);
-        best = better(best, follow_ray(query, &beyond, along.passed));
+        best = better(best, follow_ray(&through, &beyond, along.passed));
     }
     return query->id == PT_ID_CUTOFF ? better(best, check_cutoff(&along, can_branch)) : best;
 }

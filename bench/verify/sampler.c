@@ -4,8 +4,7 @@
 #include "bench/verify/texel.h"
 #include "scenes/vector.h"
 
-static const double LEVEL_EXTENT = 5.75;   // The texels that a block may span.
-static const double FLOAT_ERROR = 0x1p-22; // Four roundings.
+static const double LEVEL_EXTENT = 5.75; // The texels that a block may span.
 enum { OPAQUE_ALPHA = 128, BILINEAR_SLACK = 3, NEUTRAL_LUXEL = 128 };
 
 static texture_point mapped(const projection *seen, const projected_mapping *mapping,
@@ -125,17 +124,9 @@ static expected_color lit(lighting under, shade texel) {
     return color;
 }
 
-static expected_color uniform_color(const sampler *from) {
-    uint32_t color = from->seen->shape.material->color;
-    if (kind_of(from) != PT_MATERIAL_COLOR)
-        color = chain_of(from)->levels[chain_of(from)->level_count - 1].texels[0];
-    return lit(lighting_of(from), shade_of(color));
-}
-
-static expected_color texture_color(const sampler *from, const pt_texture *level,
-                                    texture_point at) {
-    return lit(lighting_of(from),
-               is_filtered(from) ? bilinear_texel(level, at) : shade_of(nearest_texel(level, at)));
+static uint32_t uniform_texel(const sampler *from) {
+    if (kind_of(from) == PT_MATERIAL_COLOR) return from->seen->shape.material->color;
+    return chain_of(from)->levels[chain_of(from)->level_count - 1].texels[0];
 }
 
 static const pt_texture *light_map_of(const sampler *from) {
@@ -181,7 +172,7 @@ __attribute__((flatten)) void sample_colors(const sampler *from, uint32_t pixels
                                             expected_color out[restrict BLOCK_PIXELS]) {
     expected_color colors[BLOCK_PIXELS];
     if (is_uniform(from)) {
-        const expected_color color = uniform_color(from);
+        const expected_color color = lit(lighting_of(from), shade_of(uniform_texel(from)));
         for (int i = 0; i < BLOCK_PIXELS; i++) colors[i] = color;
     } else {
         texture_block(from, colors);
@@ -199,7 +190,11 @@ __attribute__((flatten)) void sample_colors(const sampler *from, uint32_t pixels
 
 // ---- Readings that floats cannot tell apart ----
 
-enum { READING_COUNT = 9 }; // The exact point and eight around it.
+static const double FLOAT_ERROR = 0x1p-22; // Four roundings.
+
+// An error that spans more texels than this along an axis leaves the reading open. That happens
+// only next to the horizon.
+enum { MAX_READINGS = 66 };
 
 double float_drift(const pinhole *viewer) {
     return FLOAT_ERROR * (viewer->size.width + viewer->size.height);
@@ -207,156 +202,224 @@ double float_drift(const pinhole *viewer) {
 
 // In repeats. A coordinate is the quotient of two functions of the screen, which drift on their
 // own, and counts from up to one repeat before the eye.
-static double axis_doubt(const sampler *from, const projected_axis *axis, screen_point at) {
-    const linear *inverse_depth = &from->seen->inverse_depth, *scaled = &axis->over_depth;
-    const double depth = 1 / fabs(linear_at(inverse_depth, at));
+static double axis_error(const sampler *from, const projected_axis *axis, screen_point at) {
+    const projection *seen = from->seen;
+    const double drift = float_drift(from->viewer);
+    const double depth_drift = drift * linear_slope(&seen->inverse_depth);
+    const double least_inverse_depth = linear_at(&seen->inverse_depth, at) - depth_drift;
+    if (!(least_inverse_depth > 0)) return INFINITY;
+    const double depth = 1 / least_inverse_depth;
     const double distance = depth * vec3_length(pinhole_ray(from->viewer, at.x, at.y));
-    const double repeats = 1 + fabs(linear_at(scaled, at)) * depth;
-    return FLOAT_ERROR * (2 + axis->per_unit * distance) +
-           axis->per_unit * from->seen->position_error + from->seen->noise * (repeats - 1) +
-           float_drift(from->viewer) * depth *
-               (linear_slope(scaled) + repeats * linear_slope(inverse_depth));
+    const double repeats = fabs(linear_at(&axis->over_depth, at)) * depth;
+    return FLOAT_ERROR * (2 + axis->per_unit * distance) + axis->per_unit * seen->position_error +
+           seen->noise * repeats +
+           depth * (drift * linear_slope(&axis->over_depth) + (1 + repeats) * depth_drift);
 }
 
-static texture_point mapping_doubt(const sampler *from, const projected_mapping *mapping,
-                                   screen_point at) {
-    return (texture_point){axis_doubt(from, &mapping->u, at), axis_doubt(from, &mapping->v, at)};
+// The part of a texture in which the engine may have read a pixel.
+typedef struct texture_area {
+    texture_point middle, error;
+} texture_area;
+
+static texture_area area_of(const sampler *from, const projected_mapping *mapping,
+                            screen_point at) {
+    return (texture_area){
+        mapped(from->seen, mapping, at),
+        {axis_error(from, &mapping->u, at), axis_error(from, &mapping->v, at)},
+    };
 }
 
-static double in_texels(texture_point repeats, const pt_texture *level) {
-    return larger(repeats.u * level->width, repeats.v * level->height);
-}
+typedef struct axis_readings {
+    double at[MAX_READINGS];
+    int count; // 0 if there would be too many.
+} axis_readings;
 
-static screen_point reading_offset(int reading) {
-    const int row = reading / 3;
-    return (screen_point){reading % 3 - 1, row - 1};
-}
-
-static texture_point nudged(texture_point exact, texture_point doubt, int reading) {
-    const screen_point offset = reading_offset(reading);
-    return (texture_point){exact.u + offset.x * doubt.u, exact.v + offset.y * doubt.v};
-}
-
-typedef struct readings {
-    texture_point points[SKY_SQUARES * READING_COUNT];
-    int count;
-    const pt_texture *first_level, *last_level;
-} readings;
-
-// Moving the pixel finds the other square at the cube's edges.
-static readings sky_readings(const sampler *from, screen_point pixel) {
-    readings found = {.first_level = chain_of(from)->levels, .last_level = chain_of(from)->levels};
-    const pinhole *viewer = from->viewer;
-    const pt_vec3 ray = pinhole_ray(viewer, pixel.x, pixel.y);
-    const double drift = float_drift(viewer),
-                 doubt = 2 * (FLOAT_ERROR + drift / viewer->focal_length);
-    uint32_t squares = 0;
-    for (int i = 0; i < READING_COUNT; i++) {
-        const screen_point offset = reading_offset(i);
-        const int square =
-            sky_square(pinhole_ray(viewer, pixel.x + offset.x * drift, pixel.y + offset.y * drift));
-        if (squares >> square & 1) continue;
-        squares |= 1U << square;
-        for (int j = 0; j < READING_COUNT; j++)
-            found.points[found.count++] =
-                nudged(sky_point(found.first_level, square, ray), (texture_point){doubt, doubt}, j);
+// Either filter takes its extremes at the ends of a range or at the centre of a texel within it.
+static axis_readings readings_along(double middle, double error, uint32_t texels) {
+    if (!(error < 0.5 && isfinite(middle))) middle = error = 0.5; // The texture repeats.
+    middle = fraction(middle);
+    axis_readings found = {{middle - error, middle + error}, 2};
+    for (int texel = (int)ceil(found.at[0] * texels - 0.5); texel + 0.5 < found.at[1] * texels;
+         texel++) {
+        if (found.count == MAX_READINGS) return (axis_readings){.count = 0};
+        found.at[found.count++] = (texel + 0.5) / texels;
     }
     return found;
 }
 
-// A corner on the horizon may be taken for one just in front of it.
-static double extent_off_horizon(const sampler *from) {
-    projection seen = *from->seen;
-    seen.inverse_depth.at_origin += float_drift(from->viewer) * linear_slope(&seen.inverse_depth);
-    sampler shifted = *from;
-    shifted.seen = &seen;
-    return block_extent(&shifted);
+typedef struct readings {
+    axis_readings u, v;
+    int count; // 0 if any value is possible.
+} readings;
+
+static readings readings_in(const texture_area *area, const pt_texture *level) {
+    readings found = {readings_along(area->middle.u, area->error.u, level->width),
+                      readings_along(area->middle.v, area->error.v, level->height), 0};
+    found.count = found.u.count * found.v.count;
+    return found;
 }
 
-static readings texture_readings(const sampler *from, screen_point pixel) {
-    if (kind_of(from) == PT_MATERIAL_SKY) return sky_readings(from, pixel);
-    const mip_chain *chain = chain_of(from);
-    const projected_mapping *mapping = &from->seen->texture;
-    const double extent = block_extent(from);
-    double spread = 0;
-    for (int i = 0; i < 4 && isfinite(extent); i++)
-        spread = larger(spread, 2 * in_texels(mapping_doubt(from, mapping, block_corner(from, i)),
-                                              chain->levels));
-    const double least = isfinite(extent) ? extent - spread : extent_off_horizon(from) / 2;
-    readings found = {.first_level = &chain->levels[level_for(chain, least)],
-                      .last_level = &chain->levels[level_for(chain, extent + spread)]};
-    const texture_point exact = point_of_pixel(from, pixel),
-                        doubt = mapping_doubt(from, mapping, pixel);
-    for (int i = 0; i < READING_COUNT; i++) found.points[found.count++] = nudged(exact, doubt, i);
+static texture_point reading_at(const readings *all, int index) {
+    return (texture_point){all->u.at[index % all->u.count], all->v.at[index / all->u.count]};
+}
+
+// Where and at which mip levels the engine may have read a pixel.
+typedef struct candidates {
+    texture_area areas[SKY_SQUARES];
+    int area_count;
+    const pt_texture *first_level, *last_level;
+} candidates;
+
+// Moving the pixel finds the other square at the cube's edges.
+static candidates sky_candidates(const sampler *from, screen_point pixel) {
+    const pt_texture *strip = chain_of(from)->levels;
+    candidates found = {.first_level = strip, .last_level = strip};
+    const pinhole *viewer = from->viewer;
+    const pt_vec3 ray = pinhole_ray(viewer, pixel.x, pixel.y);
+    const double drift = float_drift(viewer),
+                 error = 2 * (FLOAT_ERROR + drift / viewer->focal_length);
+    uint32_t squares = 0;
+    for (int row = -1; row <= 1; row++) {
+        for (int column = -1; column <= 1; column++) {
+            const int square =
+                sky_square(pinhole_ray(viewer, pixel.x + column * drift, pixel.y + row * drift));
+            if (squares >> square & 1) continue;
+            squares |= 1U << square;
+            found.areas[found.area_count++] =
+                (texture_area){sky_point(strip, square, ray), {error, error}};
+        }
+    }
     return found;
+}
+
+// The least and the most that the block can span, in texels of level 0.
+typedef struct extent_range {
+    double least, most;
+} extent_range;
+
+static extent_range block_extent_range(const sampler *from) {
+    const pt_texture *base = chain_of(from)->levels;
+    texture_area corners[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = area_of(from, &from->seen->texture, block_corner(from, i));
+    extent_range range = {0, 0};
+    for (const texture_area *a = corners; a < corners + 4; a++) {
+        for (const texture_area *b = a + 1; b < corners + 4; b++) {
+            const double u = fabs(a->middle.u - b->middle.u), u_error = a->error.u + b->error.u;
+            const double v = fabs(a->middle.v - b->middle.v), v_error = a->error.v + b->error.v;
+            if (!isfinite(u_error + v_error)) {
+                range.most = INFINITY;
+                continue;
+            }
+            range.least = larger(range.least,
+                                 larger((u - u_error) * base->width, (v - v_error) * base->height));
+            range.most = larger(range.most,
+                                larger((u + u_error) * base->width, (v + v_error) * base->height));
+        }
+    }
+    const double horizon = -float_drift(from->viewer) * linear_slope(&from->seen->inverse_depth);
+    for (int i = 0; i < 4; i++)
+        if (linear_at(&from->seen->inverse_depth, block_corner(from, i)) < horizon)
+            range.least = INFINITY;
+    return range;
+}
+
+static candidates texture_candidates(const sampler *from, screen_point pixel) {
+    if (kind_of(from) == PT_MATERIAL_SKY) return sky_candidates(from, pixel);
+    const mip_chain *chain = chain_of(from);
+    const extent_range extent = block_extent_range(from);
+    return (candidates){{area_of(from, &from->seen->texture, pixel)},
+                        1,
+                        &chain->levels[level_for(chain, extent.least)],
+                        &chain->levels[level_for(chain, extent.most)]};
 }
 
 opacity sample_opacity(const sampler *from, screen_point pixel) {
     const surface *shape = &from->seen->shape;
     if (!shape->has_holes) return shape->material ? OPACITY_SOLID : OPACITY_HOLE;
-    const readings texture = texture_readings(from, pixel);
+    const candidates texture = texture_candidates(from, pixel);
     opacity found = 0;
-    for (const pt_texture *level = texture.first_level; level <= texture.last_level; level++)
-        for (int i = 0; i < texture.count; i++)
-            found |= nearest_texel(level, texture.points[i]) >> 24 < OPAQUE_ALPHA ? OPACITY_HOLE
-                                                                                  : OPACITY_SOLID;
+    for (const pt_texture *level = texture.first_level; level <= texture.last_level; level++) {
+        const readings all = readings_in(texture.areas, level);
+        if (!all.count) return OPACITY_EITHER;
+        for (int i = 0; i < all.count; i++)
+            found |= nearest_texel(level, reading_at(&all, i)) >> 24 < OPAQUE_ALPHA ? OPACITY_HOLE
+                                                                                    : OPACITY_SOLID;
+    }
     return found;
 }
 
 // A filter blends, so whatever lies between the colours of its readings is right too.
-typedef struct color_range {
-    int low[3], high[3];
-} color_range;
+typedef struct shade_range {
+    shade low, high;
+} shade_range;
 
-static const color_range NO_COLORS = {{256, 256, 256}, {-1, -1, -1}};
+static const shade_range ANY_SHADE = {{{0, 0, 0}}, {{255, 255, 255}}};
 
-static void include_color(color_range *range, expected_color color) {
-    for (int i = 0; i < 3; i++) {
-        const int channel = (uint8_t)(color >> 8 * i), slack = (int)(color >> 24);
-        if (channel - slack < range->low[i]) range->low[i] = channel - slack;
-        if (channel + slack > range->high[i]) range->high[i] = channel + slack;
+static shade_range bilinear_range(const texture_area *area, const pt_texture *level) {
+    const readings all = readings_in(area, level);
+    if (!all.count) return ANY_SHADE;
+    shade_range range = {ANY_SHADE.high, ANY_SHADE.low};
+    for (int i = 0; i < all.count; i++) {
+        const shade reading = bilinear_texel(level, reading_at(&all, i));
+        for (int channel = 0; channel < 3; channel++) {
+            double *low = &range.low.channels[channel], *high = &range.high.channels[channel];
+            *low = smaller(*low, reading.channels[channel]);
+            *high = larger(*high, reading.channels[channel]);
+        }
     }
+    return range;
 }
 
-static bool range_holds(const color_range *range, uint32_t color) {
-    for (int i = 0; i < 3; i++) {
-        const int channel = (uint8_t)(color >> 8 * i);
-        if (channel < range->low[i] || channel > range->high[i]) return false;
+// A pixel's colour, and all that besides the texture decides whether it is right.
+typedef struct color_query {
+    uint32_t color;
+    lighting under;
+    bool has_light_map;
+    shade_range luxels;
+} color_query;
+
+static bool is_in_range(const color_query *query, shade_range texels) {
+    expected_color low = lit(query->under, texels.low), high = lit(query->under, texels.high);
+    if (query->has_light_map) {
+        low = light_mapped(low, query->luxels.low);
+        high = light_mapped(high, query->luxels.high);
+    }
+    for (int shift = 0; shift < 24; shift += 8) {
+        const uint32_t channel = query->color >> shift & 0xff;
+        if (channel + (low >> 24) < (low >> shift & 0xff) ||
+            channel > (high >> shift & 0xff) + (high >> 24))
+            return false;
     }
     return true;
 }
 
-// Widens the range by a reading of the texture, and returns whether it then holds `color`.
-static bool reaches(const sampler *from, screen_point pixel, expected_color base,
-                    color_range *range, uint32_t color) {
-    if (!uses_light_map(from)) {
-        include_color(range, base);
-        return range_holds(range, color);
-    }
-    const projected_mapping *mapping = &from->seen->light_map;
-    const texture_point exact = mapped(from->seen, mapping, pixel),
-                        doubt = mapping_doubt(from, mapping, pixel);
-    for (int i = 0; i < READING_COUNT; i++)
-        include_color(range, light_mapped(base, luxel_at(from, nudged(exact, doubt, i))));
-    // Near the horizon a light map, which has no mips, changes faster than floats can follow.
-    if (!(in_texels(doubt, light_map_of(from)) < 0.25)) {
-        include_color(range, light_mapped(base, shade_of(0)));
-        include_color(range, light_mapped(base, shade_of(0xffffff)));
-    }
-    return range_holds(range, color);
+static bool is_color_of(const color_query *query, uint32_t texel) {
+    return is_in_range(query, (shade_range){shade_of(texel), shade_of(texel)});
+}
+
+static bool is_nearest_reading(const color_query *query, const texture_area *area,
+                               const pt_texture *level) {
+    const readings all = readings_in(area, level);
+    for (int i = 0; i < all.count; i++)
+        if (is_color_of(query, nearest_texel(level, reading_at(&all, i)))) return true;
+    return !all.count && is_in_range(query, ANY_SHADE);
 }
 
 bool sample_allows_color(const sampler *from, screen_point pixel, uint32_t color) {
-    color_range range = NO_COLORS;
     if (color >> 24 != 0xff) return false;
-    if (is_uniform(from)) return reaches(from, pixel, uniform_color(from), &range, color);
-    const readings texture = texture_readings(from, pixel);
-    for (const pt_texture *level = texture.first_level; level <= texture.last_level; level++) {
-        for (int i = 0; i < texture.count; i++) {
-            if (i % READING_COUNT == 0 || !is_filtered(from)) range = NO_COLORS;
-            if (reaches(from, pixel, texture_color(from, level, texture.points[i]), &range, color))
-                return true;
-        }
+    color_query query = {color, lighting_of(from), uses_light_map(from), ANY_SHADE};
+    if (query.has_light_map) {
+        const texture_area area = area_of(from, &from->seen->light_map, pixel);
+        query.luxels = bilinear_range(&area, light_map_of(from));
     }
+    if (is_uniform(from)) return is_color_of(&query, uniform_texel(from));
+    const candidates texture = texture_candidates(from, pixel);
+    for (const pt_texture *level = texture.first_level; level <= texture.last_level; level++)
+        for (const texture_area *area = texture.areas; area < texture.areas + texture.area_count;
+             area++)
+            if (is_filtered(from) ? is_in_range(&query, bilinear_range(area, level))
+                                  : is_nearest_reading(&query, area, level))
+                return true;
     return false;
 }

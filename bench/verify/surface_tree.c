@@ -26,32 +26,22 @@ struct surface_tree {
     layer layers[LAYER_COUNT];
 };
 
-typedef struct box {
-    pt_vec3 low, high;
-} box;
-
 typedef struct query {
     embree_context context;
     ray_search *search;
     float starts[BLOCK_PIXELS]; // The depth of each ray's origin.
 } query;
 
-static box box_around(const pt_vec3 *points, uint32_t count) {
-    box around = {points[0], points[0]};
-    for (uint32_t i = 1; i < count; i++)
-        around = (box){vec3_min(around.low, points[i]), vec3_max(around.high, points[i])};
-    return around;
-}
-
-static box box_of_surface(const surface_tree *owner, uint32_t id) {
+static bounding_box box_of_surface(const surface_tree *owner, uint32_t id) {
     if (id >= owner->desc->polygon_count) { // A sprite's box holds it however it turns.
         const pt_sprite *sprite = &owner->desc->sprites[id - owner->desc->polygon_count];
         const double half = sprite->width / 2;
-        return (box){vec3_sub(sprite->position, (pt_vec3){half, half, 0}),
-                     vec3_add(sprite->position, (pt_vec3){half, half, sprite->height})};
+        return (bounding_box){vec3_sub(sprite->position, (pt_vec3){half, half, 0}),
+                              vec3_add(sprite->position, (pt_vec3){half, half, sprite->height})};
     }
     pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
-    return box_around(points, surface_at(owner->surfaces, id, (pt_vec3){0}, points).point_count);
+    const uint32_t count = surface_at(owner->surfaces, id, (pt_vec3){0}, points).point_count;
+    return polygon_bounds((convex_polygon){points, count});
 }
 
 // No ray leaves the world, so what sticks out of it is cut off before it can overflow a float.
@@ -64,7 +54,7 @@ static void report_box(const struct RTCBoundsFunctionArguments *arguments) {
     const layer *source = arguments->geometryUserPtr;
     const surface_tree *owner = source->owner;
     const uint32_t id = source->ids.items[arguments->primID];
-    const box around = box_of_surface(owner, id);
+    const bounding_box around = box_of_surface(owner, id);
     const double crack = cell_table_crack_limit(owner->cells, id);
     const pt_vec3 cracks = {crack, crack, crack};
     const pt_vec3 low = vec3_sub(vec3_sub(around.low, owner->middle), cracks);
@@ -139,14 +129,10 @@ static bool list_surfaces(surface_tree *owner) {
 }
 
 static void measure_world(surface_tree *owner) {
-    box world = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    bounding_box world = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (uint32_t cell = 0; cell < owner->desc->cell_count; cell++) {
-        const pt_range faces = owner->desc->cells[cell].faces;
-        for (uint32_t id = faces.first; id < faces.first + faces.count; id++) {
-            const pt_polygon *face = &owner->desc->polygons[id];
-            const box around = box_around(face->points, face->point_count);
-            world = (box){vec3_min(world.low, around.low), vec3_max(world.high, around.high)};
-        }
+        const bounding_box around = cell_bounds(owner->desc, cell);
+        world = (bounding_box){vec3_min(world.low, around.low), vec3_max(world.high, around.high)};
     }
     owner->middle = vec3_lerp(world.low, world.high, 0.5);
     owner->radius = vec3_distance(world.low, world.high) / 2;
@@ -228,10 +214,16 @@ void surface_tree_search_block(const surface_tree *boxes, ray_search *search, ui
     }
 }
 
+double ray_start(const ray_search *search) {
+    const double inverse_depth = linear_at(&search->from->entry_inverse_depth, search->first);
+    // An entry that is seen edge-on may not meet the ray at all.
+    return inverse_depth > 1 / (4 * PT_MAX_COORDINATE) ? 1 / inverse_depth : 0;
+}
+
 static void search_layer(const surface_tree *boxes, layer_kind kind, ray_search *search) {
     if (!boxes->layers[kind].boxes) return;
     const pinhole *viewer = &search->from->pinhole;
-    const double start = 1 / linear_at(&search->from->entry_inverse_depth, search->first);
+    const double start = ray_start(search);
     const pt_vec3 ray = pinhole_ray(viewer, search->first.x, search->first.y);
     const pt_vec3 origin = vec3_add_scaled(vec3_sub(viewer->eye, boxes->middle), ray, start);
     query asked = {.search = search, .starts = {(float)start}};

@@ -28,6 +28,8 @@ typedef struct ray_search {
     void *visitor;
 } ray_search;
 
+double ray_start(const ray_search *search); // The depth at which a single ray starts.
+
 // These two visit all that can end or turn a ray, which is everything but plain portals. `pixels`
 // has a bit for each ray to trace.
 void surface_tree_search_block(const surface_tree *boxes, ray_search *search, uint32_t pixels);

@@ -34,7 +34,7 @@ static bool try_surface(void *visitor, uint32_t id) {
     block_hits *hits = visitor;
     ray_search *search = &hits->search;
     const projection *seen = project(hits->with->projections, search->from, id);
-    if (!seen->visible || seen->lies_in_entry ||
+    if (!seen->visible || seen->edge_on || seen->lies_in_entry ||
         (!seen->shape.material && !projection_bounces(seen)))
         return false;
     uint32_t pixels = hits->pixels & covered_pixels(seen, search->first);

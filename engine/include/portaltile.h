@@ -296,6 +296,7 @@ typedef enum pt_overlay {
     PT_OVERLAY_OVERDRAW, // Polygons per pixel: blue 1, green 2, yellow 3 or 4, red more.
     PT_OVERLAY_TILES,    // Outlines the tiles.
     PT_OVERLAY_THREADS,  // Tints each tile by its worker.
+    PT_OVERLAY_REPAIRS,  // Magenta where the walk left a pixel to no wall, or to two.
 } pt_overlay;
 
 // How many openings a line of sight may pass. What lies beyond is black.

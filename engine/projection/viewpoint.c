@@ -65,6 +65,7 @@ pt_viewpoint pt_viewpoint_through(const pt_viewpoint *viewpoint, const pt_world 
                    : mul_add(viewpoint->eye, normal, -2 * pt_height_above(opening, viewpoint->eye));
     if (!teleport) next.winding = -viewpoint->winding;
     next.bounces++;
+    next.entrance_normal = teleport ? transform_direction(teleport, normal) : normal;
     next.entrance = pt_inverse_depth_of(viewpoint, opening, 1 - PT_DEPTH_BIAS);
     return next;
 }

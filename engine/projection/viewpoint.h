@@ -17,7 +17,8 @@ typedef struct pt_viewpoint {
     pt_size size;
     uint32_t bounces;
     pt_gradient entrance; // The nearness of the mirror or teleport; what is nearer is not seen.
-    uint64_t serial;      // No two of a worker's views have the same.
+    pt_vec3 entrance_normal;
+    uint64_t serial; // No two of a worker's views have the same.
 } pt_viewpoint;
 
 pt_viewpoint pt_viewpoint_from(const pt_camera *camera, pt_vec3 eye, pt_size size);

@@ -55,6 +55,8 @@ static inline void pt_repair_pixels(pt_worker *worker, const pt_pass *first_pass
             const int32_t x =
                 left_of(canvas->rect) + (int32_t)(i % canvas->columns) * 16 + bit % 16;
             const int32_t y = top_of(canvas->rect) + (int32_t)(i / canvas->columns) * 4 + bit / 16;
+            if (worker->view.overlay == PT_OVERLAY_REPAIRS)
+                canvas->layers[i * 64 + (uint32_t)bit] = 1;
             if (x < right_of(canvas->rect) && y < bottom_of(canvas->rect))
                 pt_repair_pixel(&worker->walk, first_pass, x, y);
         }

@@ -3,6 +3,7 @@
 #define BLUE UINT32_C(0xff2060ff)
 #define GREEN UINT32_C(0xff20e040)
 #define YELLOW UINT32_C(0xffffe020)
+#define MAGENTA UINT32_C(0xffff00ff)
 #define RED UINT32_C(0xffff2020)
 
 void pt_add_layer(pt_tile *canvas) {
@@ -32,6 +33,7 @@ static uint32_t overlaid(const pt_worker *worker, int32_t x, int32_t y, uint32_t
         return x == left_of(canvas->rect) || y == top_of(canvas->rect) ? YELLOW : color;
     const size_t strip = strip_at(canvas, (uint32_t)(x | y << 16));
     const uint8_t layers = canvas->layers[strip * 64 + (size_t)(y % 4 * 16 + x % 16)];
+    if (worker->view.overlay == PT_OVERLAY_REPAIRS) return layers ? MAGENTA : color;
     const uint32_t tint = by_layers[lesser_int(layers, 5)];
     return halfway(halfway(color, tint), tint);
 }

@@ -30,6 +30,15 @@ PT_INLINE void cut_to_view(pt_worker *worker, const pt_stroke *polygon,
                            const pt_depth_plane *plane) {
     if (!polygon->viewpoint->bounces || polygon->brush.rule == PT_CLIPPED_WALL) return;
     if (worker->view.draw == PT_DRAW_WHOLE) pt_cut_to_stencil(&worker->canvas);
+    // The entrance's bias hides a wall in its own plane. Next to one that meets it at an angle, it
+    // would open a crack.
+    pt_depth_plane unbiased;
+    if (polygon->brush.rule == PT_WHOLE_WALL &&
+        fabs(dot(polygon->surface->normal, polygon->viewpoint->entrance_normal)) < 0.999) {
+        set_depth_plane(&unbiased, pt_inverse_depth_of(polygon->viewpoint, polygon->surface,
+                                                       1 - PT_DEPTH_BIAS));
+        plane = &unbiased;
+    }
     pt_cut_at_entrance(&worker->canvas.strips, plane, polygon->viewpoint);
     pt_drop_empty_strips(&worker->canvas.strips);
 }

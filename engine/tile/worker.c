@@ -66,7 +66,7 @@ void pt_tile_open(pt_worker *worker, pt_rect tile) {
     uint32_t *colors = view->shading == PT_SHADING_NONE ? NULL : view->target.pixels;
     canvas->colors = plane_for(worker, colors, canvas->spare_colors);
     canvas->ids = plane_for(worker, view->target.ids, canvas->spare_ids);
-    if (view->overlay == PT_OVERLAY_OVERDRAW)
+    if (view->overlay == PT_OVERLAY_OVERDRAW || view->overlay == PT_OVERLAY_REPAIRS)
         memset(canvas->layers, 0, (size_t)canvas->strip_count * 64);
     pt_arena_reset(&worker->walk.scratch.tile);
     worker->walk.portals.count = 0;

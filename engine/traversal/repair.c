@@ -40,6 +40,7 @@ void pt_repair_pixel(pt_walk *walk, const pt_pass *first_pass, int32_t x, int32_
         if (face->role == PT_ROLE_WALL) break;
         if (!pt_may_pass(walk, viewpoint, depth, face->role)) {
             found.kind = PT_ITEM_CUTOFF;
+            walk->counters.cutoffs++;
             break;
         }
         if (face->role != PT_ROLE_PORTAL) {

@@ -24,18 +24,25 @@ static void measure_volume(const pt_polygon *faces, pt_cell_shape *shape) {
         (pt_cell_volume){mul_add(origin, sum, 1 / count), pt_tolerance_for(shape->bounds)};
 }
 
-static bool has_cell_behind_it(const pt_polygon_shape *face, const pt_cell_shape *shape) {
+// How far rounding can move a face's plane at an offset from its centroid. It tilts a narrow face,
+// and the tilt grows with distance.
+static double plane_error(const pt_polygon_shape *face, pt_vec3 offset, double tolerance) {
+    return tolerance * (1 + length(offset) * face->perimeter / (4 * face->area));
+}
+
+// False if the cell reaches further behind the face than rounding explains.
+static bool measure_overhang(pt_polygon_shape *face, const pt_cell_shape *shape) {
     const double tolerance = shape->volume.tolerance;
+    double overhang = 0;
     for (uint32_t i = 0; i < shape->face_count; i++)
         for (uint32_t j = 0; j < shape->faces[i].count; j++) {
             const pt_vec3 offset = sub(shape->faces[i].points[j], face->centroid);
             const double depth = -dot(offset, face->normal);
-            // Rounding tilts a narrow face, and the tilt grows with distance from it.
-            if (depth > tolerance &&
-                depth > tolerance * (1 + length(offset) * face->perimeter / (4 * face->area)))
-                return true;
+            overhang = greater(overhang, depth);
+            if (depth > tolerance && depth > plane_error(face, offset, tolerance)) return false;
         }
-    return false;
+    face->overhang = overhang;
+    return true;
 }
 
 // How far the faces are from closing the cell, as the width of a gap along all their edges. Over a
@@ -97,27 +104,61 @@ static pt_status check_closed(const pt_cell_shape *shape, const pt_owner *owner,
         if (shape->faces[i].area > 0 && find_loose_edge(shape, i, &where))
             return PT_REFUSE(err,
                              "%s has an edge at (%g, %g, %g) that no other face meets: the cell "
-                             "is not closed",
+                             "is not closed; add the missing face, or give the faces that should "
+                             "meet there the same points",
                              pt_member_name(owner, i).text, where.x, where.y, where.z);
     if (error <= shape->volume.tolerance) return PT_OK;
-    return PT_REFUSE(err, "%s is not closed exactly once: its faces overlap or leave a gap",
-                     pt_name_of(owner->noun, owner->index, owner->name).text);
+    return PT_REFUSE(
+        err,
+        "%s is not closed exactly once: its faces overlap or leave a gap; remove any face that is "
+        "listed twice, and if the cell is very thin, write its points with more digits",
+        pt_name_of(owner->noun, owner->index, owner->name).text);
+}
+
+// A face's inside is where the cell's middle is. But in a cell that is hardly thicker than its
+// rounding, the middle can be behind some faces. If the faces close the cell better as they are
+// wound, that decides: 1 if they point in, -1 if out. Otherwise 0.
+static double trusted_winding(const pt_cell_shape *shape) {
+    pt_vec3 as_wound = {0}, toward_middle = {0};
+    double volume = 0, area = 0;
+    bool surely_in = false, surely_out = false;
+    for (const pt_polygon_shape *face = shape->faces; face < shape->faces + shape->face_count;
+         face++) {
+        if (face->area == 0) continue;
+        const pt_vec3 offset = sub(shape->volume.middle, face->centroid);
+        const double height = dot(face->normal, offset);
+        const double error = plane_error(face, offset, shape->volume.tolerance);
+        as_wound = mul_add(as_wound, face->normal, face->area);
+        toward_middle = mul_add(toward_middle, face->normal, copysign(face->area, height));
+        volume += height * face->area;
+        area += face->area;
+        surely_in |= height > error;
+        surely_out |= height < -error;
+    }
+    if ((surely_in && surely_out) || length(toward_middle) <= 2 * length(as_wound) + 1e-9 * area)
+        return 0;
+    return copysign(1, volume);
 }
 
 static pt_status turn_faces_inward(pt_cell_shape *shape, const pt_owner *owner, pt_error *err) {
+    const double winding = trusted_winding(shape);
     double volume = 0;
     for (uint32_t i = 0; i < shape->face_count; i++) {
         pt_polygon_shape *face = &shape->faces[i];
         if (face->area == 0) continue;
         const double height = dot(face->normal, sub(shape->volume.middle, face->centroid));
-        if (height < 0) pt_flip_polygon(face);
+        if ((winding != 0 ? winding : height) < 0) pt_flip_polygon(face);
         volume += fabs(height) * face->area;
-        if (has_cell_behind_it(face, shape))
-            return PT_REFUSE(err, "%s has parts of the cell on both sides: the cell is not convex",
+        if (!measure_overhang(face, shape))
+            return PT_REFUSE(err,
+                             "%s has parts of the cell on both sides: the cell is not convex; "
+                             "split it along that face's plane, and join the parts with a portal",
                              pt_member_name(owner, i).text);
     }
     if (volume > 0) return PT_OK;
-    return PT_REFUSE(err, "%s has no volume", pt_name_of("cell", owner->index, owner->name).text);
+    return PT_REFUSE(err,
+                     "%s has no volume; remove it, and let its neighbours open into each other",
+                     pt_name_of("cell", owner->index, owner->name).text);
 }
 
 pt_status pt_shape_cell(const pt_world_desc *desc, uint32_t cell, pt_arena *scratch,

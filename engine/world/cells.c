@@ -53,6 +53,7 @@ static bool bake_cell(pt_build *build, uint32_t index, const pt_cell_shape *shap
         world->faces[face] = (pt_face){
             .id = id,
             .target = polygon->kind == PT_MIRROR ? index : polygon->target,
+            .overhang = (float)shape->faces[i].overhang,
             .corner_count = (uint16_t)shape->faces[i].count,
             .role = role_when_open(polygon),
         };

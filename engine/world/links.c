@@ -69,7 +69,8 @@ static bool member_touches(const pt_world *world, const pt_cluster *cluster, uin
     const double tolerance = world->volumes[cell].tolerance;
     const uint32_t id = world->faces[cluster->faces.first + member].id;
     for (uint32_t i = 0; i < faces.count; i++) {
-        const pt_surface *face = &world->surfaces[faces.first + i];
+        pt_surface bound = world->surfaces[faces.first + i], *face = &bound;
+        bound.anchor = mul_add(bound.anchor, bound.normal, -world->faces[faces.first + i].overhang);
         if (cluster->packs
                 ? polygon_is_behind(face, pt_slot_of(cluster->packs, member), tolerance)
                 : sprite_is_behind(face, &world->sprites[id - world->first_sprite_id], tolerance))

@@ -57,22 +57,29 @@ static bool sides_agree(const opening *here, const opening *there, double tolera
            largest_part(sub(here->bounds.high, there->bounds.high)) <= 2 * tolerance;
 }
 
+// The name of the portal's target goes between the two. Both are NULL if nothing is wrong.
+typedef struct portal_fault {
+    const char *problem, *remedy;
+} portal_fault;
+
 // The walk goes on from inside the target, so the opening must be there, or on its boundary and
 // leading in. `normal` points back into the cell that is left.
-static const char *teleport_fault(const pt_build *build, const pt_polygon *face, pt_vec3 normal,
-                                  double tolerance) {
+static portal_fault teleport_fault(const pt_build *build, const pt_polygon *face, pt_vec3 normal,
+                                   double tolerance) {
     pt_vec3 middle = {0};
     for (uint32_t i = 0; i < face->point_count; i++) {
         const pt_vec3 point = transform_point(face->teleport, face->points[i]);
         if (pt_distance_outside(build->world, face->target, point) > 4 * tolerance)
-            return "has a transform that puts it outside";
+            return (portal_fault){"has a transform that puts it outside",
+                                  "move it so that all of it lands in that cell"};
         middle = mul_add(middle, point, 1.0 / face->point_count);
     }
     const pt_vec3 beyond =
         mul_add(middle, transform_direction(face->teleport, normal), -16 * tolerance);
     return pt_distance_outside(build->world, face->target, beyond) > 8 * tolerance
-               ? "has a transform that makes it lead out of"
-               : NULL;
+               ? (portal_fault){"has a transform that makes it lead out of",
+                                "turn it by half a turn, or move it to the opposite wall"}
+               : (portal_fault){0};
 }
 
 static bool touches_target(const pt_build *build, const pt_polygon *face, double tolerance) {
@@ -82,8 +89,7 @@ static bool touches_target(const pt_build *build, const pt_polygon *face, double
     return true;
 }
 
-// Returns what is wrong with a portal, or NULL.
-static const char *opening_fault(const pt_build *build, uint32_t cell, uint32_t index) {
+static portal_fault opening_fault(const pt_build *build, uint32_t cell, uint32_t index) {
     const pt_polygon *first = &build->desc->polygons[build->desc->cells[cell].faces.first],
                      *face = first + index;
     const pt_cell_volume *volumes = build->world->volumes;
@@ -93,13 +99,22 @@ static const char *opening_fault(const pt_build *build, uint32_t cell, uint32_t 
             build, face,
             build->world->surfaces[build->world->cells[cell].faces.first + index].normal,
             tolerance);
-    if (face->one_sided) return touches_target(build, face, tolerance) ? NULL : "does not touch";
+    if (face->one_sided)
+        return touches_target(build, face, tolerance)
+                   ? (portal_fault){0}
+                   : (portal_fault){"does not touch", "name the cell that is behind it"};
     while (!leads_to(first, face->target)) first++;
-    if (first != face) return NULL; // Checked with the first.
+    if (first != face) return (portal_fault){0}; // Checked with the first.
     const opening here = opening_between(build, cell, face->target);
     const opening there = opening_between(build, face->target, cell);
-    if (here.one_sided || there.one_sided || sides_agree(&here, &there, tolerance)) return NULL;
-    return there.perimeter > 0 ? "does not match the opening in" : "has no opening back from";
+    if (here.one_sided || there.one_sided || sides_agree(&here, &there, tolerance))
+        return (portal_fault){0};
+    if (there.perimeter > 0)
+        return (portal_fault){"does not match the opening in",
+                              "give the portals of both cells the same outline"};
+    return (portal_fault){
+        "has no opening back from",
+        "add a portal with the same points to that cell, or make this face a wall"};
 }
 
 pt_status pt_check_openings(const pt_build *build) {
@@ -109,11 +124,12 @@ pt_status pt_check_openings(const pt_build *build) {
         for (uint32_t i = 0; i < owner.polygons.count; i++) {
             const pt_polygon *face = &desc->polygons[owner.polygons.first + i];
             if (face->kind == PT_WALL || face->kind == PT_MIRROR) continue;
-            const char *fault = opening_fault(build, cell, i);
-            if (fault)
+            const portal_fault fault = opening_fault(build, cell, i);
+            if (fault.problem)
                 return PT_REFUSE(
-                    build->err, "%s %s %s", pt_member_name(&owner, i).text, fault,
-                    pt_name_of("cell", face->target, desc->cells[face->target].name).text);
+                    build->err, "%s %s %s; %s", pt_member_name(&owner, i).text, fault.problem,
+                    pt_name_of("cell", face->target, desc->cells[face->target].name).text,
+                    fault.remedy);
         }
     }
     return PT_OK;

@@ -5,13 +5,24 @@
 // Fractions of the largest coordinate.
 static const double SIX_DIGITS = 2e-5;  // What rounding to six digits can do to a distance.
 static const double ARITHMETIC = 1e-14; // What computing in doubles can.
-static const double NO_WIDTH = 1e-12;   // Any thinner, and the normal is noise.
+
+static const double SLIVER = 1e-4; // Twice the area over the square of the perimeter.
 
 double pt_tolerance_for(pt_bounds bounds) {
     const double magnitude = magnitude_of(bounds);
     // Far from the origin six digits say nothing, so there the thing's own size sets the limit.
     const double rounding = lesser(SIX_DIGITS * magnitude, 3e-3 * length(extent_of(bounds)));
-    return greater(rounding, 100 * NO_WIDTH * magnitude);
+    return greater(rounding, 1e-10 * magnitude);
+}
+
+// From the first point to the one that is furthest from it.
+static pt_vec3 longest_chord(const pt_polygon_shape *shape) {
+    pt_vec3 chord = {0};
+    for (uint32_t i = 1; i < shape->count; i++) {
+        const pt_vec3 offset = sub(shape->points[i], shape->points[0]);
+        if (dot(offset, offset) > dot(chord, chord)) chord = offset;
+    }
+    return chord;
 }
 
 static void measure(pt_polygon_shape *shape) {
@@ -30,6 +41,11 @@ static void measure(pt_polygon_shape *shape) {
         moment = mul_add(moment, add(a, b), size);
         weight += 3 * size;
     }
+    // A sliver's cross products nearly cancel, and what is left would tilt it along its length.
+    if (length(twice_area) < SLIVER * shape->perimeter * shape->perimeter) {
+        const pt_vec3 chord = longest_chord(shape);
+        twice_area = mul_add(twice_area, chord, -dot(twice_area, chord) / dot(chord, chord));
+    }
     const double size = length(twice_area);
     shape->area = size / 2;
     shape->normal = size > 0
@@ -40,11 +56,7 @@ static void measure(pt_polygon_shape *shape) {
 
 // Tells a polygon without area from one whose crossed halves cancel.
 static bool lies_on_a_line(const pt_polygon_shape *shape, double tolerance) {
-    pt_vec3 line = {0};
-    for (uint32_t i = 1; i < shape->count; i++) {
-        const pt_vec3 offset = sub(shape->points[i], shape->points[0]);
-        if (dot(offset, offset) > dot(line, line)) line = offset;
-    }
+    const pt_vec3 line = longest_chord(shape);
     for (uint32_t i = 1; i < shape->count; i++)
         if (length(cross(line, sub(shape->points[i], shape->points[0]))) > tolerance * length(line))
             return false;
@@ -92,7 +104,7 @@ static bool winds_once(const pt_polygon_shape *shape, double tolerance) {
 pt_polygon_fault pt_shape_polygon(pt_polygon_shape *shape, double tolerance) {
     measure(shape);
     const double magnitude = largest_part(shape->points[0]) + shape->perimeter;
-    if (shape->area <= NO_WIDTH * magnitude * shape->perimeter) {
+    if (shape->area <= ARITHMETIC * magnitude * shape->perimeter) {
         shape->normal = (pt_vec3){0};
         shape->area = 0;
         return lies_on_a_line(shape, tolerance) ? PT_POLYGON_VALID : PT_POLYGON_CONCAVE;
@@ -108,8 +120,10 @@ pt_polygon_fault pt_shape_polygon(pt_polygon_shape *shape, double tolerance) {
 }
 
 const char *pt_polygon_fault_text(pt_polygon_fault fault) {
-    return fault == PT_POLYGON_BENT ? "is bent: its points are not in one plane"
-                                    : "is not a convex polygon";
+    return fault == PT_POLYGON_BENT
+               ? "is bent: its points are not in one plane; split it into triangles"
+               : "is not a convex polygon; list its points in order around its edge, and split it "
+                 "where it turns inward";
 }
 
 void pt_flip_polygon(pt_polygon_shape *shape) {

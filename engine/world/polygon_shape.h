@@ -9,6 +9,7 @@ typedef struct pt_polygon_shape {
     pt_vec3 normal; // Of length 1, or zero if there is no area; such a polygon is never drawn.
     pt_vec3 centroid;
     double area, perimeter;
+    double overhang; // Of a cell's face: see pt_face.
 } pt_polygon_shape;
 
 typedef enum pt_polygon_fault {

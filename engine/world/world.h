@@ -49,6 +49,9 @@ typedef struct pt_face {
     uint32_t target;
     uint32_t merged_surface; // The face whose surface paints a cell's wall: the first of those that
                              // share it.
+    // How far the cell reaches behind the face's plane. Rounding can tilt a narrow face so that its
+    // plane cuts through the cell.
+    float overhang;
     uint16_t corner_count;
     uint16_t rank; // Its place in the cell when the walls come first.
     pt_role role;

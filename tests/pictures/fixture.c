@@ -55,6 +55,7 @@ static pixel_tally check(fixture *in, const shot *taken, pt_draw draw, const pt_
     pt_error err;
     expect_ok(reference_check(in->ref, canvas, &settings, &tally, &err), &err);
     pixel_tally_add(&in->tally, &tally);
+    in->checked_pixels += (uint64_t)taken->size.width * taken->size.height;
     return tally;
 }
 
@@ -120,8 +121,8 @@ static bool has_layers(const pt_world_desc *desc) {
 static void examine_clipped(examination *exam, const pt_target *canvas,
                             const pt_counters *counted) {
     const uint64_t pixels = (uint64_t)canvas->size.width * canvas->size.height;
-    // Seams are a larger share of a small frame, which gets the allowance of a larger one.
-    const uint64_t allowed = pixels + (pixels > 100000 ? pixels / 1000 : 100);
+    // Only a repaired pixel is written again: by the walls that meet there, and by the repair.
+    const uint64_t allowed = pixels + 3 * counted->pixels_repaired;
     if (counted->pixels_written > allowed && !has_layers(&exam->in->source->desc))
         expect_none(exam, counted->pixels_written - pixels, "are written twice");
     const pt_target *first = &exam->first_clipped;

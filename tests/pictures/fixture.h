@@ -9,6 +9,7 @@ typedef struct fixture {
     reference *ref;
     pt_renderer *single, *threaded; // One thread and three.
     uint64_t pictures;              // Drawn so far. Picks the next tile size.
+    uint64_t checked_pixels;
     pixel_tally tally;
 } fixture;
 

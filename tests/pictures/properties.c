@@ -7,9 +7,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { CAMERAS_PER_WORLD = 16 };
+enum { CAMERAS_PER_WORLD = 16, USUAL_WORLD_COUNT = 24 };
 
-static uint64_t world_count = 24, first_seed = 1;
+static uint64_t world_count = USUAL_WORLD_COUNT, first_seed = 1;
 
 // Room for what a frame changes.
 typedef struct pose {
@@ -47,13 +47,16 @@ static shot random_shot(const scene *world, random_source *rng, pose *room) {
     return taken;
 }
 
+typedef enum world_kind { PLAIN, FULL, ROUNDED } world_kind;
+
 typedef struct totals {
-    uint64_t pictures, failures;
+    uint64_t pictures, failures, checked_pixels;
     pixel_tally pixels;
 } totals;
 
-static void examine_world(uint64_t seed, bool features, totals *sum) {
-    fixture in = fixture_open(random_world(seed, features));
+static void check_world(uint64_t seed, world_kind kind, totals *sum) {
+    fixture in = fixture_open(kind == ROUNDED ? random_rounded_world(seed)
+                                              : random_world(seed, kind == FULL));
     random_source rng = random_seeded(~seed);
     for (int i = 0; i < CAMERAS_PER_WORLD; i++) {
         pose room;
@@ -61,45 +64,62 @@ static void examine_world(uint64_t seed, bool features, totals *sum) {
         sum->failures += !fixture_check_all(&in, &taken);
     }
     sum->pictures += in.pictures;
+    sum->checked_pixels += in.checked_pixels;
     pixel_tally_add(&sum->pixels, &in.tally);
     fixture_close(&in);
 }
 
-static void examine_worlds(bool features) {
+// An allowance that came to excuse whole areas would pass every picture. It shows in these shares.
+static void check_worlds(world_kind kind, double most_tolerated, double most_repaired) {
     totals sum = {0};
-    for (uint64_t i = 0; i < world_count; i++) examine_world(first_seed + i, features, &sum);
-    print_message("%" PRIu64 " cameras, %" PRIu64 " pictures; %" PRIu64
-                  " pixels tolerated, %" PRIu64 " repaired\n",
-                  world_count * CAMERAS_PER_WORLD, sum.pictures, sum.pixels.tolerated,
-                  sum.pixels.repaired);
+    for (uint64_t i = 0; i < world_count; i++) check_world(first_seed + i, kind, &sum);
+    const double tolerated = (double)sum.pixels.tolerated / (double)sum.checked_pixels;
+    const double repaired = (double)sum.pixels.repaired / (double)sum.checked_pixels;
+    print_message("%" PRIu64 " cameras, %" PRIu64
+                  " pictures; %.4f%% of the pixels tolerated, %.4f%% repaired\n",
+                  world_count * CAMERAS_PER_WORLD, sum.pictures, 100 * tolerated, 100 * repaired);
     assert_int_equal(sum.failures, 0);
+    if (world_count < USUAL_WORLD_COUNT) return; // One camera can fill its picture with a tie.
+    assert_true(tolerated <= most_tolerated);
+    assert_true(repaired <= most_repaired);
 }
 
 static void worlds_that_have_shown_rare_faults(void **state) {
     (void)state;
-    static const uint64_t SEEDS[] = {
-        193,  // A light map read far from its origin.
-        196,  // A portal clipped to a sliver, in `planes`.
-        358,  // A pixel on an edge of the sky.
-        617,  // One pixel that differed between instruction sets.
-        1020, // A cut-off just past a mirror.
-        1325, // Details behind a crack between mirrors.
-        1645, // A cell thinner than the depth bias.
-        1829, // An eye in a sprite's plane, far from the origin.
+    static const struct {
+        world_kind kind;
+        uint64_t seed;
+    } WORLDS[] = {
+        {FULL, 193},   // A light map read far from its origin.
+        {FULL, 196},   // A portal clipped to a sliver, in `planes`.
+        {FULL, 358},   // A pixel on an edge of the sky.
+        {FULL, 617},   // One pixel that differed between instruction sets.
+        {FULL, 882},   // An eye on a sliver, whose plane was tilted along its length.
+        {FULL, 1020},  // A cut-off just past a mirror.
+        {FULL, 1325},  // Details behind a crack between mirrors.
+        {FULL, 1645},  // A cell thinner than the depth bias.
+        {FULL, 1829},  // An eye in a sprite's plane, far from the origin.
+        {FULL, 1969},  // A pixel on the horizon of a mirror.
+        {FULL, 2886},  // A crack between a mirror and a wall that is drawn whole.
+        {PLAIN, 1766}, // A pixel on the horizon of a textured floor.
+        {PLAIN, 2308}, // A cell so thin that its side walls were left out.
+        {PLAIN, 2436}, // A hairline crack in front of a wall that is drawn whole.
+        {PLAIN, 2895}, // A portal at the eye, in `planes`.
     };
     totals sum = {0};
-    for (size_t i = 0; i < sizeof SEEDS / sizeof *SEEDS; i++) examine_world(SEEDS[i], true, &sum);
+    for (size_t i = 0; i < sizeof WORLDS / sizeof *WORLDS; i++)
+        check_world(WORLDS[i].seed, WORLDS[i].kind, &sum);
     assert_int_equal(sum.failures, 0);
 }
 
 static void worlds_of_walls_and_portals_keep_every_promise(void **state) {
     (void)state;
-    examine_worlds(false);
+    check_worlds(PLAIN, 0.002, 1e-4);
 }
 
 static void worlds_with_every_feature_keep_every_promise(void **state) {
     (void)state;
-    examine_worlds(true);
+    check_worlds(FULL, 0.01, 1e-4);
 }
 
 int main(int argc, char **argv) {

@@ -2,6 +2,7 @@
 #include "tests/pictures/random_parts.h"
 
 #include "scenes/vector.h"
+#include "tests/pictures/rooms.h"
 
 enum { MAX_SIDE = 64, SKY_SIDE = 8 };
 // Materials, in the order in which they are added. Texture i belongs to material i.
@@ -88,12 +89,17 @@ static uint32_t random_material(draft *world, bool may_be_sky) {
     }
 }
 
+static pt_vec3 placed(const draft *world, const pt_transform *placement, pt_vec3 point) {
+    const pt_vec3 exact = transform_point(placement, point);
+    return world->rounded ? rounded_to_six_digits(exact) : exact;
+}
+
 static void dress(draft *world, const shape *outline, const pt_transform *placement,
                   uint32_t material, dressed_polygon *out) {
     const bool reversed = chance(world, 50);
     for (uint32_t i = 0; i < outline->count; i++)
         out->placed.points[reversed ? outline->count - 1 - i : i] =
-            transform_point(placement, outline->points[i]);
+            placed(world, placement, outline->points[i]);
     out->mapping = random_mapping(world, placement);
     out->light_map.mapping = random_mapping(world, placement);
     out->light_map.texture = random_below(&world->rng, MASKED);

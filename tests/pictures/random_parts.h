@@ -16,6 +16,7 @@ typedef struct draft {
     scene_builder *builder;
     random_source rng;
     bool features;
+    bool rounded; // Its points, to six digits.
     bool snapped; // To whole numbers and right angles, so that edges run through pixel centres.
     pt_transform placement;
     double scale;

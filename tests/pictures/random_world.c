@@ -189,16 +189,18 @@ static void add_side(draft *world, const cell *cells, uint32_t count, uint32_t o
 static void choose_placement(draft *world) {
     static const double SCALES[] = {1, 1, 64, 1e-3, 1e3}, DISTANCES[] = {0, 0, 1e2, 1e4};
     world->scale = SCALES[random_below(&world->rng, 5)];
-    const double distance = world->scale * DISTANCES[random_below(&world->rng, 4)];
+    const double far = DISTANCES[random_below(&world->rng, 4)];
+    const double distance = world->scale * (world->rounded ? fmin(far, 4) : far);
     pt_transform shaped = chance(world, 50) ? random_rotation(world) : transform_identity();
     for (int i = 0; i < 9; i++) shaped.rows[i / 3][i % 3] *= world->scale;
     const pt_transform shift = transform_translation(vec3_scale(random_point(world, 4), distance));
     world->placement = transform_compose(&shift, &shaped);
 }
 
-scene *random_world(uint64_t seed, bool features) {
-    draft world = {
-        .builder = scene_builder_create(), .rng = random_seeded(seed), .features = features};
+static scene *build_world(draft world, uint64_t seed, const char *kind) {
+    const bool features = world.features;
+    world.builder = scene_builder_create();
+    world.rng = random_seeded(seed);
     world.snapped = chance(&world, 35);
     choose_placement(&world);
     add_random_materials(&world);
@@ -220,10 +222,18 @@ scene *random_world(uint64_t seed, bool features) {
     scene_shuffle_polygons(world.builder, seed);
 
     char name[48];
-    (void)snprintf(name, sizeof name, "%s world %" PRIu64, features ? "full" : "plain", seed);
+    (void)snprintf(name, sizeof name, "%s world %" PRIu64, kind, seed);
     scene *made;
     pt_error err;
     expect_ok(scene_builder_finish(world.builder, name, &made, &err), &err);
     scene_builder_destroy(world.builder);
     return made;
+}
+
+scene *random_world(uint64_t seed, bool features) {
+    return build_world((draft){.features = features}, seed, features ? "full" : "plain");
+}
+
+scene *random_rounded_world(uint64_t seed) {
+    return build_world((draft){.rounded = true}, seed, "rounded");
 }

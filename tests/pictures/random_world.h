@@ -9,5 +9,8 @@
 // material and loose polygon.
 scene *random_world(uint64_t seed, bool features);
 
+// One without features, near the origin, whose points are rounded to six digits.
+scene *random_rounded_world(uint64_t seed);
+
 // Usually on a plane, an edge or a corner, or just beside one.
 pt_camera random_camera(const scene *world, random_source *rng);

@@ -4,6 +4,9 @@
 #include "scenes/vector.h"
 #include "tests/testing.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 const uint32_t PLAIN_COLORS[NOISE] = {0xff808080, 0xffe02010, 0xff20c040, 0xff3050f0};
 
 scene_builder *rooms_begin(void) {
@@ -31,6 +34,16 @@ pt_polygon rectangle(const double low[3], const double high[3], uint32_t materia
         points[i] = (pt_vec3){point[0], point[1], point[2]};
     }
     return (pt_polygon){.points = points, .point_count = 4, .material = material, .light = 1};
+}
+
+static double six_digits(double value) {
+    char text[32];
+    (void)snprintf(text, sizeof text, "%g", value);
+    return strtod(text, NULL);
+}
+
+pt_vec3 rounded_to_six_digits(pt_vec3 point) {
+    return (pt_vec3){six_digits(point.x), six_digits(point.y), six_digits(point.z)};
 }
 
 void rooms_add_panel(scene_builder *builder, uint32_t cell, const room *flat) {

@@ -28,6 +28,8 @@ pt_polygon rectangle(const double low[3], const double high[3], uint32_t materia
                      pt_vec3 points[4]);
 void rooms_add_panel(scene_builder *builder, uint32_t cell, const room *flat);
 
+pt_vec3 rounded_to_six_digits(pt_vec3 point); // As an exporter that prints with %g leaves it.
+
 // Gives the scene one frame, and destroys the builder.
 scene *rooms_finish(scene_builder *builder, pt_camera camera);
 

@@ -12,6 +12,7 @@ enum { MAX_PLANES = 16, MAX_POINTS = 3 * MAX_PLANES };
 
 // Radians. A portal that only touches a plane must not pass, or grids are walked along their seams.
 static const double GRAZING = 1e-10;
+static const double NEAR_PORTAL = 1e-5; // Of a portal's size.
 
 typedef struct pt_planes {
     double x[MAX_PLANES], y[MAX_PLANES], z[MAX_PLANES]; // Unit normals; zero past `count`.
@@ -64,6 +65,16 @@ static void cut_by_plane(const polygon *whole, pt_vec3 normal, polygon *rest) {
     }
 }
 
+// Clipping would leave so little of such a portal that its edges could point anywhere.
+static bool touches_eye(const polygon *portal, pt_vec3 normal) {
+    if (fabs(dot(normal, portal->points[0])) >
+        NEAR_PORTAL * largest_part(sub(portal->points[2], portal->points[0])))
+        return false;
+    const pt_bounds box = including(no_bounds(), portal->points, portal->count);
+    const pt_bounds reach = padded(box, NEAR_PORTAL * magnitude_of(box));
+    return bounds_meet(&reach, &(pt_bounds){0});
+}
+
 // The frustum through a portal; NULL if there is none. Out of line, to keep `visit`'s frame small.
 __attribute__((noinline)) static const pt_planes *narrowed(const pt_planes *planes, pt_candidate p,
                                                            pt_pack_slot slot, uint32_t crossed) {
@@ -74,6 +85,7 @@ __attribute__((noinline)) static const pt_planes *narrowed(const pt_planes *plan
     shape->count = p.entry->polygon.edge_count;
     for (uint32_t i = 0; i < shape->count; i++)
         shape->points[i] = sub(pt_slot_corner(slot, i), viewpoint->eye);
+    if (touches_eye(shape, pt_pack_lane(&slot.pack->normal, slot.lane))) return planes;
     for (; crossed && shape->count >= 3; crossed &= crossed - 1) {
         const int i = __builtin_ctz(crossed);
         polygon *rest = &buffers[shape == buffers];

@@ -180,7 +180,7 @@ static void a_hairline_is_traced_far_from_the_origin(void **state) {
     scene_builder *builder = rooms_begin();
     rooms_add(builder, &CUBE, 1, &far);
     const double y = 1e9 + 1.0 / 32; // The centres of column 31, at this depth.
-    rooms_add_panel(builder, 0, &(room){{1e9 + 2, y - 1e-6, -4}, {1e9 + 2, y + 1e-6, 4}, RED, 0});
+    rooms_add_panel(builder, 0, &(room){{1e9 + 2, y - 1e-4, -4}, {1e9 + 2, y + 1e-4, 4}, RED, 0});
     pt_target canvas = trace(builder, (pt_camera){.position = {1e9, 1e9, 0}}, PT_SHADING_FLAT);
     assert_int_equal(canvas_count(&canvas, PLAIN_COLORS[RED]), SIZE.height);
     assert_int_equal(pixel(&canvas, 31, 0), PLAIN_COLORS[RED]);
