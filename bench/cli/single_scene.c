@@ -32,7 +32,8 @@ static pt_status select_frame(const options *chosen, single_scene *opened, pt_er
 
 pt_status single_scene_open(const options *chosen, single_scene *out, pt_error *err) {
     *out = (single_scene){0};
-    const catalog_options sources = options_for_catalog(chosen);
+    catalog_options sources = options_for_catalog(chosen);
+    if (option_given(chosen, OPTION_CAMERA)) sources.eye = &chosen->camera.position;
     pt_status status = check_combination(chosen, err);
     if (!status) status = catalog_load_one(chosen->operands.items[0], &sources, &out->source, err);
     if (!status) status = select_frame(chosen, out, err);

@@ -26,7 +26,7 @@ struct scene_builder {
     uint64_t texel_count;
     scene_tour_hints hints;
     bool has_soup;
-    scene_soup_options soup_options;
+    soup_options soup;
     bool shuffles;
     uint64_t shuffle_seed;
     pt_status status;
@@ -229,11 +229,16 @@ void scene_add_soup_polygon(scene_builder *builder, const pt_polygon *polygon) {
 
 void scene_limit_cells(scene_builder *builder, uint32_t max_cells) {
     if (within(builder, max_cells, PARTITION_MAX_CELLS, "cells"))
-        builder->soup_options.max_cells = max_cells;
+        builder->soup.max_cells = max_cells;
+}
+
+void scene_enclose_eye(scene_builder *builder, pt_vec3 eye) {
+    builder->soup.has_eye = true;
+    builder->soup.eye = eye;
 }
 
 void scene_report_progress(scene_builder *builder, partition_progress progress) {
-    builder->soup_options.progress = progress;
+    builder->soup.progress = progress;
 }
 
 void scene_add_frame(scene_builder *builder, const scene_frame *frame) {
@@ -347,7 +352,7 @@ static pt_status arrange_polygons(scene_builder *builder, pt_error *err) {
     if (storage->cells.count || storage->objects.count || storage->sprites.count)
         return fail_with(err, PT_BAD_ARGUMENT,
                          "a soup cannot be mixed with cells, objects or sprites");
-    return soup_make_cells(storage, &builder->soup_options, background, err);
+    return soup_make_cells(storage, &builder->soup, background, err);
 }
 
 static pt_status add_tour(scene *made, const scene_tour_hints *hints, pt_error *err) {
@@ -385,8 +390,10 @@ pt_status scene_builder_finish(scene_builder *builder, const char *name, scene *
             shuffle_runs(&builder->storage, builder->shuffle_seed);
         status = scene_create(&builder->storage, name, &made, err);
     }
+    if (!status && builder->has_soup) partition_report(builder->soup.progress, 0.9);
     if (!status && !made->frame_count) status = add_tour(made, &builder->hints, err);
     if (!status) status = check_frames(made, err);
+    if (!status && builder->has_soup) partition_report(builder->soup.progress, 1);
     reset(builder);
     if (status) scene_destroy(made);
     *out = status ? NULL : made;

@@ -37,14 +37,12 @@ void scene_add_detail(scene_builder *builder, uint32_t cell, const pt_polygon *d
 void scene_add_object_polygon(scene_builder *builder, uint32_t object, const pt_polygon *polygon);
 void scene_add_sprite(scene_builder *builder, const pt_sprite *sprite);
 
-// A scene may be a soup in place of cells and objects: loose convex polygons in any arrangement.
-// Finishing closes it with a box of background, around every frame's camera too, and cuts it.
-typedef struct scene_soup_options {
-    uint32_t max_cells; // 0: as many as pay. At most PARTITION_MAX_CELLS.
-    partition_progress progress;
-} scene_soup_options;
+// A scene may be a soup in place of cells, objects and sprites: loose convex polygons in any
+// arrangement. Finishing closes it with a box of background, around every frame's camera too, and
+// cuts it.
 void scene_add_soup_polygon(scene_builder *builder, const pt_polygon *polygon);
-void scene_limit_cells(scene_builder *builder, uint32_t max_cells);
+void scene_limit_cells(scene_builder *builder, uint32_t max_cells); // 0: as many as pay.
+void scene_enclose_eye(scene_builder *builder, pt_vec3 eye);        // A camera that is no frame's.
 void scene_report_progress(scene_builder *builder, partition_progress progress);
 
 void scene_add_frame(scene_builder *builder, const scene_frame *frame);

@@ -43,21 +43,29 @@ static pt_status measure_soup(scene_storage *storage, pt_error *err) {
     return PT_OK;
 }
 
-static void choose_box(const scene_storage *storage, partition_request *request) {
-    pt_vec3 low = storage->soup.low, high = storage->soup.high;
-    const double diagonal = vec3_distance(low, high), magnitude = vec3_length(low);
-    const double margin = BOX_MARGIN * (diagonal > 0 ? fmax(diagonal, 1e-6 * magnitude) : 1);
+static void enclose(partition_request *request, pt_vec3 point, double margin) {
+    if (!in_range(point)) return; // Such a camera is refused later, with its frame's number.
     const pt_vec3 ones = {1, 1, 1}, limit = vec3_scale(ones, PT_MAX_COORDINATE);
-    request->low = vec3_add_scaled(low, ones, -margin);
-    request->high = vec3_add_scaled(high, ones, margin);
-    for (size_t i = 0; i < storage->frames.count; i++) {
-        const pt_vec3 eye = storage->frames.items[i].camera.position;
-        if (!in_range(eye)) continue; // It is refused later, with its frame's number.
-        request->low = vec3_min(request->low, vec3_add_scaled(eye, ones, -margin / 2));
-        request->high = vec3_max(request->high, vec3_add_scaled(eye, ones, margin / 2));
-    }
+    request->low = vec3_min(request->low, vec3_add_scaled(point, ones, -margin));
+    request->high = vec3_max(request->high, vec3_add_scaled(point, ones, margin));
     request->low = vec3_max(request->low, vec3_scale(limit, -1));
     request->high = vec3_min(request->high, limit);
+}
+
+static void choose_box(const scene_storage *storage, const soup_options *options,
+                       partition_request *request) {
+    const scene_soup *soup = &storage->soup;
+    const double diagonal = vec3_distance(soup->low, soup->high);
+    const double size = fmax(diagonal > 1e-30 ? diagonal : 1, 1e-6 * vec3_length(soup->low));
+    const double margin = BOX_MARGIN * size;
+    request->low = request->high = soup->low;
+    enclose(request, soup->low, margin);
+    enclose(request, soup->high, margin);
+    for (size_t i = 0; i < storage->frames.count; i++)
+        enclose(request, storage->frames.items[i].camera.position, margin / 2);
+    if (options->has_eye) enclose(request, options->eye, margin / 2);
+    // A far camera must not make the box a needle.
+    enclose(request, soup->low, vec3_distance(request->low, request->high) / 1024);
 }
 
 static bool keep_points(scene_storage *storage, const partition *cut) {
@@ -108,13 +116,13 @@ static bool arrange(scene_storage *storage, const partition *cut, const partitio
     return true;
 }
 
-pt_status soup_make_cells(scene_storage *storage, const scene_soup_options *options,
-                          uint32_t background, pt_error *err) {
+pt_status soup_make_cells(scene_storage *storage, const soup_options *options, uint32_t background,
+                          pt_error *err) {
     pt_status status = measure_soup(storage, err);
     if (status) return status;
     storage->no_detail_bias = true; // Or the picture would depend on which polygons become walls.
     partition_request request = {.materials = storage->materials.items, .background = background};
-    choose_box(storage, &request);
+    choose_box(storage, options, &request);
     partition box, cut = {0};
     status = partition_soup(&request, &box, err);
 

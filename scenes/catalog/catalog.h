@@ -55,6 +55,7 @@ typedef struct catalog_options {
     const char *const *files; // --file
     uint32_t file_count;
     const char *palette;       // --palette
+    const pt_vec3 *eye;        // --camera: a soup gets a box around it.
     catalog_progress progress; // Optional.
 } catalog_options;
 

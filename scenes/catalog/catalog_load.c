@@ -82,6 +82,7 @@ pt_status catalog_load(const catalog_entry *entry, const catalog_options *option
     pt_status status = path_file ? camera_path_read(path_file, &path, err) : PT_OK;
     load_step cutting = {options->progress, entry->name, "cutting into cells"};
     scene_report_progress(builder, (partition_progress){report_step, &cutting});
+    if (options->eye) scene_enclose_eye(builder, *options->eye);
     if (!status) status = build(entry, options, builder, err);
     if (!status) {
         if (path.count) scene_clear_frames(builder);

@@ -324,16 +324,22 @@ static bool add_faces(cell_maker *maker, uint32_t cell_count, partition *out) {
     return true;
 }
 
+// One that lies on a border belongs to the cell that it faces.
+static uint32_t cell_of(const cell_maker *maker, const pt_polygon *polygon) {
+    const pt_vec3 normal =
+        vec3_normalize(polygon_area_vector(polygon->points, polygon->point_count));
+    const pt_vec3 middle = polygon_mean_point(polygon->points, polygon->point_count);
+    return bsp_leaf_at(&maker->tree,
+                       vec3_add_scaled(middle, normal, 2 * maker->plan->set->rounding));
+}
+
 static bool find_homes(const cell_maker *maker, partition *out) {
     const partition_request *soup = maker->plan->soup;
     out->homes = calloc(soup->polygon_count + 1UL, sizeof *out->homes);
     for (uint32_t i = 0; out->homes && maker->plan->split_count && i < soup->polygon_count; i++) {
-        const pt_polygon *polygon = &soup->polygons[i];
         const uint32_t within = maker->plan->set->of_polygon[i];
-        out->homes[i] = within != NO_OCCLUDER && maker->is_all_wall[within]
-                            ? PARTITION_WALL
-                            : bsp_leaf_at(&maker->tree, polygon_mean_point(polygon->points,
-                                                                           polygon->point_count));
+        const bool is_wall = within != NO_OCCLUDER && maker->is_all_wall[within];
+        out->homes[i] = is_wall ? PARTITION_WALL : cell_of(maker, &soup->polygons[i]);
     }
     return out->homes;
 }

@@ -3,10 +3,6 @@
 #include "scenes/base/failure.h"
 #include "scenes/partition/borders.h"
 
-static void report(const partition_request *request, double share_done) {
-    if (request->progress.report) request->progress.report(request->progress.context, share_done);
-}
-
 // Has the engine compile the bare cells, which is quick.
 static pt_status check_cells(const partition *cut, pt_error *err) {
     pt_cell *cells = calloc(cut->cells.count, sizeof *cells);
@@ -54,17 +50,17 @@ pt_status partition_soup(const partition_request *request, partition *out, pt_er
     split_list splits = {0};
     bool fits = true;
     if (request->polygon_count && request->max_cells != 1) {
-        report(request, 0);
+        partition_report(request->progress, 0);
         fits = occluders_find(request, &set);
-        report(request, 0.3);
+        partition_report(request->progress, 0.15);
         fits = fits && sight_lines_sample(request, &set, &sample);
-        report(request, 0.55);
+        partition_report(request->progress, 0.3);
         fits = fits && splits_choose(&set, &sample, request->max_cells, &splits);
-        report(request, 0.8);
+        partition_report(request->progress, 0.45);
     }
     border_plan plan = {request, &set, sample.min_wall_area, splits.items, (uint32_t)splits.count};
     const pt_status status = fits ? make_cells_within_limits(&plan, out, err) : fail_no_memory(err);
-    report(request, 1);
+    partition_report(request->progress, 0.6);
     array_free(&splits);
     sight_lines_free(&sample);
     occluders_free(&set);

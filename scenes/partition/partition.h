@@ -12,14 +12,18 @@ typedef struct partition_progress {
     void *context;
 } partition_progress;
 
+static inline void partition_report(partition_progress progress, double share_done) {
+    if (progress.report) progress.report(progress.context, share_done);
+}
+
 typedef struct partition_request {
     const pt_polygon *polygons;
     uint32_t polygon_count;
     const pt_material *materials;
-    pt_vec3 low, high;   // The box to fill with cells. The polygons are well inside it.
-    uint32_t background; // The material of the box's sides.
-    uint32_t max_cells;  // 0: as many as pay.
-    partition_progress progress;
+    pt_vec3 low, high;           // The box to fill with cells. The polygons are well inside it.
+    uint32_t background;         // The material of the box's sides.
+    uint32_t max_cells;          // 0: as many as pay.
+    partition_progress progress; // It gets to 0.6. The rest is for compiling the world.
 } partition_request;
 
 // The home of a polygon that has become walls.

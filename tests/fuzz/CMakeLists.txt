@@ -8,7 +8,7 @@ add_library(worlds_only STATIC ${world_sources})
 target_link_libraries(worlds_only PUBLIC portaltile_headers m)
 
 find_package(ZLIB REQUIRED)
-add_library(fuzzed_readers STATIC readers.c)
+add_library(fuzzed_readers STATIC readers.c soup.c)
 target_link_libraries(fuzzed_readers PUBLIC bench_results scenes PRIVATE ZLIB::ZLIB)
 
 add_library(fuzzer_entry OBJECT fuzzer.c)

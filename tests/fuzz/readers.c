@@ -7,6 +7,7 @@
 #include "scenes/formats/json.h"
 #include "scenes/formats/path.h"
 #include "scenes/formats/quake/quake.h"
+#include "tests/fuzz/soup.h"
 
 #include <ctype.h>
 #include <endian.h>
@@ -166,7 +167,7 @@ const fuzzed_reader *fuzzed_reader_at(size_t index) {
         {"json", read_json},         {"path", read_path},   {"set", read_set},
         {"argument", read_argument}, {"png", read_png},     {"wad", read_wad},
         {"udmf", read_wad},          {"quake", read_quake}, {"archive", read_archive},
-        {"results", read_results},
+        {"results", read_results},   {"soup", read_soup},
     };
     return index < sizeof readers / sizeof *readers ? &readers[index] : NULL;
 }

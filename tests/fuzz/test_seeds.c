@@ -76,6 +76,17 @@ static void seed_archives(void) {
     pak_save("seeds/archive/pak", (const archived_file[]){{"maps/a.bsp", "seeds/quake/29"}, {0}});
 }
 
+// A floor, a roof, two walls and a slanted fence.
+static void seed_soup(void) {
+    const uint8_t soup[] = "\x20\0\0\0"
+                           "\x08\0\0\0\7\0\0\7\7\0"
+                           "\x09\0\0\3\0\7\3\7\7\3"
+                           "\x0c\0\0\0\0\7\0\0\7\3"
+                           "\x49\4\0\0\4\0\3\4\5\3"
+                           "\x02\1\1\0\6\2\0\3\3\3";
+    assert_succeeded(file_write("seeds/soup/room", soup, sizeof soup - 1, &err), &err);
+}
+
 static void seed_results(void) {
     const result_config config = {"grid:seed=2,side=4",
                                   "nested#2",
@@ -131,6 +142,7 @@ static void every_reader_accepts_its_seeds(void **state) {
     seed_texts();
     seed_binaries();
     seed_archives();
+    seed_soup();
     seed_results();
     for (size_t i = 0; fuzzed_reader_at(i); i++)
         assert_accepts_seeds(fuzzed_reader_at(i),
