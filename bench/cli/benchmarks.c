@@ -50,7 +50,7 @@ static pt_status print_timing(const suite *self, const results *run, pt_error *e
         print_compare_table(stdout, run, self->setup.time_budget.fewest_rounds);
     else
         print_run_table(stdout, run);
-    const pt_status status = print_slowest_frame(stdout, run, &self->scenes, self->chosen, err);
+    const pt_status status = print_slowest_frame(stdout, run, err);
     if (status) return status;
     char *answer = answer_text(run);
     if (!answer) return fail_no_memory(err);

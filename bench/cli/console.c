@@ -68,18 +68,6 @@ void print_wrapped(FILE *out, const char *text) {
     }
 }
 
-void print_shell_word(FILE *out, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+.,:/=@%";
-    if (*word && *word != '=' && !word[strspn(word, plain)]) {
-        (void)fprintf(out, " %s", word);
-        return;
-    }
-    (void)fputs(" '", out);
-    for (; *word; word++) (void)(*word == '\'' ? fputs("'\\''", out) : fputc(*word, out));
-    (void)fputc('\'', out);
-}
-
 static void note_signal(int number) { atomic_store(&caught_signal, number); }
 
 void console_catch_interrupts(void) {

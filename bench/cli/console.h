@@ -16,9 +16,6 @@ __attribute__((format(printf, 1, 2))) void console_tell(const char *format, ...)
 // Breaks each line of `text` at blanks to fit CONSOLE_WIDTH.
 void print_wrapped(FILE *out, const char *text);
 
-// Writes a blank and then `word`, quoted if a POSIX shell needs that.
-void print_shell_word(FILE *out, const char *word);
-
 // From now on the first SIGINT or SIGTERM only makes console_progress fail; a second one kills.
 void console_catch_interrupts(void);
 bool console_was_interrupted(void);

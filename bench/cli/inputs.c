@@ -27,7 +27,10 @@ static void add_file(text_list *paths, const char *name) {
 static text_list list_files(const options *chosen, const catalog *scenes) {
     static const option_id file_options[] = {OPTION_PATH, OPTION_IWAD, OPTION_PALETTE};
     text_list paths = {0};
-    for (uint32_t i = 0; i < scenes->count; i++) add_file(&paths, scenes->entries[i].path);
+    for (uint32_t i = 0; i < scenes->count; i++) {
+        add_file(&paths, scenes->entries[i].path);
+        add_file(&paths, scenes->entries[i].camera_path);
+    }
     for (size_t i = 0; i < sizeof file_options / sizeof *file_options; i++)
         add_file(&paths, chosen->texts[file_options[i]]);
     for (size_t i = 0; i < chosen->files.count; i++) add_file(&paths, chosen->files.items[i]);
@@ -101,11 +104,11 @@ static pt_status check_scene(const options *chosen, const catalog_entry *entry, 
     const bool is_same = status || scene_hash(loaded) == hash;
     scene_destroy(loaded);
     if (is_same) return status;
+    const char *path = entry->camera_path ? entry->camera_path : sources.path;
     return fail_with(err, PT_BAD_ARGUMENT,
                      "%s%s%s has changed since it was measured; restore it, or start again with "
                      "--overwrite",
-                     entry->name, sources.path ? " or its path " : "",
-                     sources.path ? sources.path : "");
+                     entry->name, path ? " or its path " : "", path ? path : "");
 }
 
 pt_status inputs_check_unchanged(const options *chosen, const catalog *scenes, const char *run_path,
@@ -119,8 +122,7 @@ pt_status inputs_check_unchanged(const options *chosen, const catalog *scenes, c
     for (uint32_t i = 0; !status && i < scenes->count; i++) {
         const catalog_entry *entry = &scenes->entries[i];
         // A generator is part of the build, unless a file gives it its path.
-        const bool reads_files =
-            entry->path || chosen->texts[OPTION_PATH] || strstr(entry->name, "path=");
+        const bool reads_files = entry->path || chosen->texts[OPTION_PATH] || entry->camera_path;
         const uint64_t hash = reads_files ? saved_hash(&saved, &index, entry->name) : 0;
         if (hash) status = check_scene(chosen, entry, hash, err);
     }

@@ -1,12 +1,13 @@
 #include "bench/cli/tables.h"
 
 #include "bench/cli/console.h"
+#include "bench/results/geometric_mean.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { NAME_WIDTH = 13, SETTINGS = CONFIG_ALL & ~(CONFIG_SCENE | CONFIG_RENDERER | CONFIG_DRAW) };
+enum { NAME_WIDTH = 13 };
 
 // Settings that all rows share stand above the table, and the others beside each scene's name.
 typedef struct table {
@@ -21,11 +22,12 @@ static void note_settings(table *self, const result_config *config) {
     if (!self->first) self->first = config;
     const unsigned applying = config_is_peer(config) ? ~(unsigned)(CONFIG_ISA | CONFIG_TILE) : ~0U;
     for (unsigned part = 1; part < CONFIG_ALL; part <<= 1)
-        if (config_compare(self->first, config, part & SETTINGS & applying)) self->varying |= part;
+        if (config_compare(self->first, config, part & CONFIG_SETTING & applying))
+            self->varying |= part;
 }
 
 static void begin_table(const table *self) {
-    const config_label shared = config_describe(self->first, SETTINGS & ~self->varying);
+    const config_label shared = config_describe(self->first, CONFIG_SETTING & ~self->varying);
     if (*shared.text) (void)fprintf(self->out, "%s\n\n", shared.text);
     (void)fprintf(self->out, "  %-*s %-7s", NAME_WIDTH, "renderer", "draw");
 }
@@ -35,8 +37,10 @@ static void begin_row(table *self, const result_config *config, const summary_ro
     const unsigned parts = self->varying | CONFIG_SCENE;
     if (!self->previous || config_compare(self->previous, config, parts)) {
         char heading[sizeof(config_label) + 64];
+        result_config named = *config;
+        if (!*named.scene) named.scene = "All scenes (geometric means)";
         const int length =
-            snprintf(heading, sizeof heading, "%s", config_describe(config, parts).text);
+            snprintf(heading, sizeof heading, "%s", config_describe(&named, parts).text);
         if (timed)
             (void)snprintf(heading + length, sizeof heading - (size_t)length,
                            " (%u round%s of %u frame%s)", timed->rounds,
@@ -80,8 +84,34 @@ static void print_breakdown(table *self, const result_config *config) {
 }
 
 #define BREAKDOWN_HEADING "   walk   fill   wait\n"
-#define BREAKDOWN_LEGEND                                                                           \
+#define TIME_LEGEND                                                                                \
+    "typical is each frame's median over the rounds in ms, averaged over the path.\n"              \
     "walk, fill and wait are ms per worker, from a separate instrumented pass.\n"
+
+static void print_speedup(const table *self, const overall_row *row, int verdict_width) {
+    const bool is_baseline =
+        !config_is_peer(row->config) && strcmp(row->config->renderer, row->baseline) == 0;
+    print_number(self, 8, 3, row->speedup);
+    print_number(self, 7, 3, is_baseline ? NAN : row->speedup_low);
+    print_number(self, 7, 3, is_baseline ? NAN : row->speedup_high);
+    print_number(self, 7, 2, row->twin_noise * 100);
+    (void)fprintf(self->out, "  %-*s", verdict_width, name_of(&verdict_names, row->verdict));
+}
+
+static void print_overall(table *self, const overall_row *row) {
+    geometric_mean ms = {0};
+    for (size_t i = 0; i < results_count(self->run, TABLE_SUMMARY); i++) {
+        const summary_row *timed = &results_summary(self->run)[i];
+        if (timed->config->renderer == row->config->renderer &&
+            !config_compare(timed->config, row->config, CONFIG_DRAW | CONFIG_SETTING))
+            geometric_mean_add(&ms, summary_ms(timed));
+    }
+    if (!ms.count) return;
+    begin_row(self, row->config, NULL);
+    print_number(self, 8, 4, geometric_mean_value(ms));
+    print_speedup(self, row, 0);
+    (void)fputc('\n', self->out);
+}
 
 static void print_comparison(table *self, const compare_row *row) {
     const summary_row *timed = &results_summary(self->run)[self->next_summary];
@@ -93,15 +123,15 @@ static void print_comparison(table *self, const compare_row *row) {
     }
     self->next_summary++;
     begin_row(self, row->config, timed);
-    print_number(self, 8, 4, timed->mean_ms);
-    print_number(self, 8, 3, row->speedup);
-    const bool is_baseline =
-        !config_is_peer(row->config) && strcmp(row->config->renderer, row->baseline) == 0;
-    print_number(self, 7, 3, is_baseline ? NAN : row->speedup_low);
-    print_number(self, 7, 3, is_baseline ? NAN : row->speedup_high);
-    print_number(self, 7, 2, row->twin_noise * 100);
-    (void)fprintf(self->out, "  %-*s", config_is_peer(row->config) ? 0 : 8,
-                  name_of(&verdict_names, row->verdict));
+    print_number(self, 8, 4, summary_ms(timed));
+    const overall_row speedup = {.config = row->config,
+                                 .baseline = row->baseline,
+                                 .speedup = row->speedup,
+                                 .speedup_low = row->speedup_low,
+                                 .speedup_high = row->speedup_high,
+                                 .twin_noise = row->twin_noise,
+                                 .verdict = row->verdict};
+    print_speedup(self, &speedup, config_is_peer(row->config) ? 0 : 8);
     print_breakdown(self, row->config);
 }
 
@@ -116,12 +146,15 @@ void print_compare_table(FILE *out, const results *run, uint32_t fewest_rounds) 
         lacks_intervals |= !isnan(rows[i].speedup) && isnan(rows[i].speedup_low);
     }
     begin_table(&self);
-    (void)fputs("  mean ms speed-up     low    high  twin %  verdict " BREAKDOWN_HEADING, out);
+    (void)fputs("  typical speed-up     low    high  twin %  verdict " BREAKDOWN_HEADING, out);
     for (size_t i = 0; i < count; i++) print_comparison(&self, &rows[i]);
+    const bool has_several_scenes = rows[0].config->scene != rows[count - 1].config->scene;
+    for (size_t i = 0; has_several_scenes && i < results_count(run, TABLE_OVERALL); i++)
+        print_overall(&self, &results_overall(run)[i]);
     (void)fputs(
         "\nspeed-up is the baseline's time over the row's; low and high are its 95% interval,"
-        " widened for the\nnumber of rows. twin % is how far two builds of one source differ."
-        "\n" BREAKDOWN_LEGEND,
+        " widened for the\nnumber of rows. twin % is how far two copies of one variant differ."
+        "\n" TIME_LEGEND,
         out);
     if (has_peers)
         (void)fputs(
@@ -138,17 +171,17 @@ void print_run_table(FILE *out, const results *run) {
     const size_t count = results_count(run, TABLE_SUMMARY);
     for (size_t i = 0; i < count; i++) note_settings(&self, rows[i].config);
     begin_table(&self);
-    (void)fputs(" rounds mean ms  p50 ms  p95 ms  p99 ms  max ms     fps" BREAKDOWN_HEADING, out);
+    (void)fputs(" rounds typical  p50 ms  p95 ms  p99 ms  max ms" BREAKDOWN_HEADING, out);
     for (const summary_row *row = rows; row < rows + count; row++) {
         begin_row(&self, row->config, NULL);
         print_number(&self, 6, 0, row->rounds);
-        const double times[] = {row->mean_ms, row->p50_ms, row->p95_ms, row->p99_ms, row->max_ms};
+        const double times[] = {summary_ms(row), row->p50_ms, row->p95_ms, row->p99_ms,
+                                row->max_ms};
         for (size_t i = 0; i < sizeof times / sizeof *times; i++)
             print_number(&self, 7, 4, times[i]);
-        print_number(&self, 7, 1, row->fps);
         print_breakdown(&self, row->config);
     }
-    (void)fputs("\n" BREAKDOWN_LEGEND, out);
+    (void)fputs("\n" TIME_LEGEND, out);
 }
 
 void print_verify_table(FILE *out, const results *run) {

@@ -3,6 +3,7 @@
 
 #include "bench/measure/build_pair.h"
 #include "bench/measure/statistics.h"
+#include "bench/results/frame_times.h"
 #include "bench/results/run.h"
 #include "scenes/base/failure.h"
 
@@ -12,7 +13,8 @@
 typedef struct row_writer {
     const trial *current;
     verdict_rule rule;
-    double *scratch; // Room for one contender's times.
+    double *scratch;           // Room for one contender's times.
+    frame_time *frame_scratch; // The same, with their frames.
     results *rows;
     pt_error *err;
 } row_writer;
@@ -90,6 +92,15 @@ static pt_status add_verification(const row_writer *self, const measurement *che
     return results_add(self->rows, TABLE_VERIFY, &row, self->err);
 }
 
+static double typical_ms(const row_writer *self, const measurement *timed) {
+    const frame_times all = {self->frame_scratch, timed->ms.count};
+    for (size_t i = 0; i < all.count; i++)
+        all.items[i] =
+            (frame_time){(uint32_t)(i % self->current->work->frame_count), timed->ms.items[i]};
+    return frame_times_mean(frame_times_medians(all));
+}
+
+// The speed-up is the ratio of the times that are shown beside it. The rounds give its interval.
 static ratio_estimate speedup_over(const row_writer *self, const measurement *baseline,
                                    const measurement *rival) {
     const size_t frames = self->current->work->frame_count;
@@ -103,8 +114,12 @@ static ratio_estimate speedup_over(const row_writer *self, const measurement *ba
     }
     const uint32_t rounds = self->current->rounds;
     const double chance = self->rule.miss_chance;
-    return estimate_ratio(self->scratch, rounds,
-                          self->current->builds ? strict_miss_chance(chance, rounds) : chance);
+    ratio_estimate speedup = estimate_ratio(
+        self->scratch, rounds, self->current->builds ? strict_miss_chance(chance, rounds) : chance);
+    speedup.ratio = typical_ms(self, baseline) / typical_ms(self, rival);
+    if (speedup.low > speedup.ratio) speedup.low = speedup.ratio;
+    if (speedup.high < speedup.ratio) speedup.high = speedup.ratio;
+    return speedup;
 }
 
 // The order of the two copies must not matter, or rounding could let the twin outrun itself.
@@ -155,8 +170,13 @@ static pt_status add_comparison(const row_writer *self, const measurement *rival
 pt_status trial_add_rows(const trial *current, task job, verdict_rule rule, results *rows,
                          pt_error *err) {
     const size_t time_count = (size_t)current->rounds * current->work->frame_count;
-    const row_writer self = {current, rule, calloc(time_count + 1, sizeof(double)), rows, err};
-    pt_status status = self.scratch ? PT_OK : fail_no_memory(err);
+    const row_writer self = {current,
+                             rule,
+                             calloc(time_count + 1, sizeof(double)),
+                             calloc(time_count + 1, sizeof(frame_time)),
+                             rows,
+                             err};
+    pt_status status = self.scratch && self.frame_scratch ? PT_OK : fail_no_memory(err);
     for (uint32_t i = 0; !status && i < current->members->count; i++) {
         const measurement *next = &current->measurements[i];
         const bool timed = job != TASK_VERIFY && !next->declined, is_variant = !next->planned->peer;
@@ -168,5 +188,6 @@ pt_status trial_add_rows(const trial *current, task job, verdict_rule rule, resu
         if (!status && job == TASK_COMPARE) status = add_comparison(&self, next);
     }
     free(self.scratch);
+    free(self.frame_scratch);
     return status;
 }

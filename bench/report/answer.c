@@ -8,9 +8,8 @@ char *answer_text(const results *run) {
     FILE *out = open_memstream(&text, &size);
     if (!out) return NULL;
     standing_list standings;
-    bool written = standings_of(run, &standings, NULL) == PT_OK;
+    bool written = standings_of(run, &standings, NULL) == PT_OK && write_picture_answer(out, run);
     if (written) {
-        write_picture_answer(out, run, &standings);
         const long before = ftell(out);
         write_speed_answer(out, run, &standings);
         written =

@@ -4,7 +4,7 @@
 #include "bench/results/results.h"
 
 // Says whether the pictures agree, which variant is faster under each draw mode, by how much (a
-// geometric mean) and which counters explain it; ranks three or more; and places the peers. A run
-// without comparisons gets its fastest configuration. Each paragraph is one unwrapped line that
-// ends in '\n'. The caller frees the text, which is NULL if memory runs out.
+// geometric mean) and which counters explain it; ranks three or more if there are intervals; and
+// places the peers. A run without comparisons gets its fastest configuration. Each paragraph is one
+// unwrapped line that ends in '\n'. The caller frees the text, which is NULL if memory runs out.
 char *answer_text(const results *run);

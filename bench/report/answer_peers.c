@@ -1,34 +1,15 @@
 // How the engine stands against the peers.
 #include "bench/report/sentences.h"
 
-#include "bench/results/row_index.h"
+#include "bench/results/overall.h"
 
 #include <string.h>
 
-typedef struct contest {
+typedef struct peer_comparison {
     const results *run;
-    const result_config *engine; // Its renderer and draw mode are set against the peers.
-    row_index same_frames;       // Summaries.
-    row_index comparisons;
-} contest;
-
-// The engine's speed as a multiple of the peer's, in its best row for those frames; 0 if it has
-// none. Paired rounds give it where both rows have one baseline, and mean times elsewhere.
-static double speed_against(const contest *held, const summary_row *peer) {
-    const row_group group = row_index_find(&held->same_frames, peer->config);
-    const compare_row *theirs = row_index_first(&held->comparisons, peer->config);
-    double best = 0;
-    for (size_t i = 0; i < group.count; i++) {
-        const summary_row *row = group.rows[i];
-        if (config_compare(row->config, held->engine, CONFIG_RENDERER | CONFIG_DRAW)) continue;
-        const compare_row *ours = row_index_first(&held->comparisons, row->config);
-        const bool paired = ours && theirs &&
-                            !config_compare(row->config, row_config(group.rows[0]),
-                                            CONFIG_DRAW | CONFIG_ISA | CONFIG_TILE);
-        best = fmax(best, paired ? ours->speedup / theirs->speedup : peer->mean_ms / row->mean_ms);
-    }
-    return best;
-}
+    row_index engine_rows; // Summaries, by everything but the scene.
+    row_index same_frames; // Summaries, by what a peer shares with a variant.
+} peer_comparison;
 
 static void write_peer_ratio(FILE *out, const char *peer, double speed) {
     if (strcmp(peer, "floor") == 0)
@@ -45,37 +26,54 @@ typedef struct peer_ratio {
     geometric_mean speed; // The engine's, as a multiple of the peer's.
 } peer_ratio;
 
-static size_t find_peer_ratios(const contest *held, int shading, peer_ratio *ratios) {
-    const results *run = held->run;
+// `scenes` are the engine's rows in one setting.
+static size_t find_peer_ratios(const peer_comparison *self, row_group scenes, peer_ratio *ratios) {
     size_t count = 0;
-    for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
-        const summary_row *peer = &results_summary(run)[i];
-        if (!config_is_peer(peer->config) || peer->config->shading != shading) continue;
-        const double speed = speed_against(held, peer);
-        size_t at = 0;
-        while (at < count && ratios[at].name != peer->config->renderer) at++;
-        if (speed == 0 || at == MAX_PEERS ||
-            (at == count && renderer_drew_wrong(run, peer->config)))
-            continue;
-        if (at == count) ratios[count++] = (peer_ratio){.name = peer->config->renderer};
-        geometric_mean_add(&ratios[at].speed, speed);
+    for (size_t scene = 0; scene < scenes.count; scene++) {
+        const summary_row *engine = scenes.rows[scene];
+        const row_group group = row_index_find(&self->same_frames, engine->config);
+        for (size_t i = 0; i < group.count; i++) {
+            const summary_row *peer = group.rows[i];
+            if (!config_is_peer(peer->config)) continue;
+            size_t at = 0;
+            while (at < count && ratios[at].name != peer->config->renderer) at++;
+            if (at == MAX_PEERS || (at == count && renderer_drew_wrong(self->run, peer->config)))
+                continue;
+            if (at == count) ratios[count++] = (peer_ratio){.name = peer->config->renderer};
+            geometric_mean_add(&ratios[at].speed, summary_ms(peer) / summary_ms(engine));
+        }
     }
     return count;
 }
 
-static void write_peers(FILE *out, const contest *held, int shading) {
-    const result_config *engine = held->engine;
-    peer_ratio ratios[MAX_PEERS];
-    const size_t count = find_peer_ratios(held, shading, ratios);
-    if (!count) return;
-    fprintf(out, "With shading %s, %s under %s ", name_of(&shading_names, shading),
+static void write_peers(FILE *out, const result_config *engine, unsigned parts,
+                        const peer_ratio *ratios, size_t count) {
+    fprintf(out, "With shading %s, %s under %s ", config_describe(engine, parts).text,
             engine->renderer, name_of(&draw_names, engine->draw));
     for (size_t i = 0; i < count; i++) {
         fputs(list_joint(i, count), out);
         write_peer_ratio(out, ratios[i].name, geometric_mean_value(ratios[i].speed));
+        if (ratios[i].speed.count > 1) fprintf(out, " over %zu scenes", ratios[i].speed.count);
     }
-    if (ratios[0].speed.count > 1) fprintf(out, " (geometric mean%s)", count > 1 ? "s" : "");
     fputs(".\n", out);
+}
+
+// A sentence for each setting of the engine's renderer and draw mode.
+static void write_settings(FILE *out, const peer_comparison *self, const result_config *engine) {
+    const unsigned parts = (CONFIG_SETTING & ~CONFIG_TILE) | varying_setting_parts(self->run);
+    size_t settings = 0;
+    for (size_t i = 0; i < results_count(self->run, TABLE_SUMMARY); i++) {
+        const summary_row *row = &results_summary(self->run)[i];
+        if (config_compare(row->config, engine, CONFIG_RENDERER | CONFIG_DRAW)) continue;
+        const row_group scenes = row_index_find(&self->engine_rows, row->config);
+        peer_ratio ratios[MAX_PEERS];
+        const size_t count = scenes.rows[0] == row ? find_peer_ratios(self, scenes, ratios) : 0;
+        if (count && settings++ < MAX_ANSWERED_SETTINGS)
+            write_peers(out, row->config, parts, ratios, count);
+    }
+    if (settings > MAX_ANSWERED_SETTINGS)
+        fprintf(out, "summary.csv has the peers' times in %zu more.\n",
+                settings - MAX_ANSWERED_SETTINGS);
 }
 
 static void write_wrong_peer(FILE *out, const results *run) {
@@ -95,22 +93,23 @@ static const result_config *choose_engine(const results *run) {
     for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
         const result_config *config = results_summary(run)[i].config;
         if (!config_compare(config, &usual, CONFIG_RENDERER | CONFIG_DRAW)) return config;
-        if (!first && !config_is_peer(config)) first = config;
+        if (!first && !config_is_peer(config) && !renderer_is_of_other_build(config->renderer))
+            first = config;
     }
     return first;
 }
 
 bool write_peer_answer(FILE *out, const results *run) {
     const unsigned frame_parts = CONFIG_SCENE | CONFIG_SHADING | CONFIG_THREADS | CONFIG_SIZE;
-    contest held = {.run = run, .engine = choose_engine(run)};
-    if (!held.engine || renderer_drew_wrong(run, held.engine)) return true;
-    const bool ready =
-        !row_index_create(run, TABLE_SUMMARY, frame_parts, &held.same_frames, NULL) &&
-        !row_index_create(run, TABLE_COMPARE, CONFIG_ALL, &held.comparisons, NULL);
-    for (int shading = 0; ready && shading < shading_names.count; shading++)
-        write_peers(out, &held, shading);
+    const result_config *engine = choose_engine(run);
+    if (!engine || renderer_drew_wrong(run, engine)) return true;
+    peer_comparison self = {.run = run};
+    const bool ready = !row_index_create(run, TABLE_SUMMARY, CONFIG_ALL & ~CONFIG_SCENE,
+                                         &self.engine_rows, NULL) &&
+                       !row_index_create(run, TABLE_SUMMARY, frame_parts, &self.same_frames, NULL);
+    if (ready) write_settings(out, &self, engine);
     write_wrong_peer(out, run);
-    row_index_free(&held.same_frames);
-    row_index_free(&held.comparisons);
+    row_index_free(&self.engine_rows);
+    row_index_free(&self.same_frames);
     return ready;
 }

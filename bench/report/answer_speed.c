@@ -1,6 +1,10 @@
 // Which variant is faster under each draw mode, and why? No claim goes beyond the verdicts.
 #include "bench/report/sentences.h"
 
+#include "bench/results/overall.h"
+
+#include <string.h>
+
 static const char *const work_names[WORK_KIND_COUNT] = {
     [WORK_POLYGONS_DRAWN] = "polygons drawn", [WORK_DEPTH_TESTS] = "depth tests",
     [WORK_PIXELS_WRITTEN] = "pixels written", [WORK_POLYGON_CLIPS] = "polygon clips",
@@ -54,94 +58,123 @@ static void write_reasons(FILE *out, const standing *of) {
     if (!of->work[WORK_POLYGONS_DRAWN].count) return;
     const char *lead = " Its counters show ";
     char after_same[128];
-    if (costs_the_same(of)) {
-        fputs(" Both clip as many polygons and write as many pixels", out);
-        snprintf(after_same, sizeof after_same, "; %s has ", of->renderer);
+    if (renderer_is_of_other_build(of->overall->baseline)) {
+        fputs(of->counters_differ ? " Their counters differ" : " Their counters are identical",
+              out);
+        lead = ": this build has ";
+    } else if (costs_the_same(of)) {
+        fputs(" Both clip as many polygons and write as many pixels, to within 2%", out);
+        snprintf(after_same, sizeof after_same, "; %s has ", of->overall->config->renderer);
         lead = after_same;
     }
-    const int direction = of->verdicts[VERDICT_SLOWER] > of->verdicts[VERDICT_FASTER] ? 1 : -1;
+    const int direction = of->overall->verdict == VERDICT_SLOWER ? 1 : -1;
     if (write_work_changes(out, lead, of, direction)) lead = ", against ";
     write_work_changes(out, lead, of, -direction);
     fputc('.', out);
 }
 
-static void write_verdicts(FILE *out, const standing *of, const char *noun) {
-    static const struct {
-        verdict verdict;
-        const char *alone, *listed;
-    } phrases[] = {
-        {VERDICT_FASTER, "faster than", "faster"},
-        {VERDICT_SLOWER, "slower than", "slower"},
-        {VERDICT_SAME, "as fast as", "as fast"},
-        {VERDICT_UNCLEAR, "not clearly faster or slower than", "unclear"},
-    };
-    enum { PHRASE_COUNT = sizeof phrases / sizeof *phrases };
+static const char *const phrases[VERDICT_COUNT] = {
+    [VERDICT_FASTER] = "faster than",
+    [VERDICT_SLOWER] = "slower than",
+    [VERDICT_SAME] = "as fast as",
+    [VERDICT_UNCLEAR] = "not clearly faster or slower than",
+};
+
+static void write_scene_verdicts(FILE *out, const standing *of) {
     size_t kinds = 0, written = 0;
-    for (size_t i = 0; i < PHRASE_COUNT; i++) kinds += of->verdicts[phrases[i].verdict] > 0;
-    for (size_t i = 0; i < PHRASE_COUNT; i++) {
-        const size_t count = of->verdicts[phrases[i].verdict];
-        if (!count) continue;
-        if (written++) {
-            fprintf(out, "%s%s in %zu", list_joint(written - 1, kinds), phrases[i].listed, count);
-            continue;
-        }
-        fprintf(out, "%s is %s %s", of->renderer, phrases[i].alone, of->baseline);
-        if (count < of->row_count)
-            fprintf(out, " in %zu of %zu %ss", count, of->row_count, noun);
-        else if (count > 1)
-            fprintf(out, " in %s of %zu %ss",
-                    phrases[i].verdict == VERDICT_UNCLEAR ? "any" : "each", count, noun);
+    for (verdict kind = VERDICT_FASTER; kind <= VERDICT_UNCLEAR; kind++)
+        kinds += of->verdicts[kind] > 0;
+    fputs(" The verdict is ", out);
+    for (verdict kind = VERDICT_FASTER; kind <= VERDICT_UNCLEAR; kind++) {
+        if (!of->verdicts[kind]) continue;
+        fprintf(out, "%s%s in %zu", list_joint(written, kinds), name_of(&verdict_names, (int)kind),
+                of->verdicts[kind]);
+        if (!written++) fprintf(out, " of %zu scenes", of->row_count);
     }
+    fputc('.', out);
 }
 
-static void write_duel(FILE *out, const standing *of, const char *noun) {
-    write_verdicts(out, of, noun);
-    fprintf(out, ", at %.2fx the speed%s.", geometric_mean_value(of->speedup),
-            of->row_count > 1 ? " (geometric mean)" : "");
+static bool has_interval(const standing *of) { return of->overall->speedup_low > 0; }
+
+static void write_against_baseline(FILE *out, const standing *of) {
+    const overall_row *row = of->overall;
+    const bool is_known = row->verdict >= VERDICT_FASTER && row->verdict <= VERDICT_UNCLEAR;
+    const char *phrase = phrases[is_known ? row->verdict : VERDICT_UNCLEAR];
+    if (renderer_is_of_other_build(row->baseline))
+        fprintf(out, "this build's %s is %s the other build's %.*s", row->config->renderer, phrase,
+                (int)strcspn(row->baseline, "@"), row->baseline);
+    else
+        fprintf(out, "%s is %s %s", row->config->renderer, phrase, row->baseline);
+    if (has_interval(of))
+        fprintf(out, ", at %.3fx the speed%s (%.3f to %.3f)", row->speedup,
+                of->row_count > 1 ? " overall" : "", row->speedup_low, row->speedup_high);
+    fputc('.', out);
+    if (has_interval(of) && of->row_count > 1) write_scene_verdicts(out, of);
     write_reasons(out, of);
-}
-
-static bool is_ranked(const standing *of) {
-    return !of->verdicts[VERDICT_WRONG] && of->speedup.count;
-}
-
-// `first` to `end` share a draw mode and are sorted, with those that cannot be ranked last.
-static void write_draw_mode(FILE *out, const standing *first, const standing *end,
-                            const char *noun) {
-    while (end > first && !is_ranked(end - 1)) end--;
-    const standing *best = first;
-    while (best < end && standing_is_baseline(best)) best++;
-    if (best == end) return;
-    fprintf(out, "Under %s, ", name_of(&draw_names, first->draw));
-    if (end - first > 2) {
-        fputs("the ranking by speed is ", out);
-        for (const standing *at = first; at < end; at++)
-            fprintf(out, "%s%s %.2fx", at == first ? "" : ", ", at->renderer,
-                    geometric_mean_value(at->speedup));
-        fputs(". ", out);
-    }
-    write_duel(out, best, noun);
     fputc('\n', out);
 }
 
-// Rows are scenes if the run has one setting.
-static const char *row_noun(const results *run) {
-    const result_config *first = NULL;
-    for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
-        const result_config *config = results_summary(run)[i].config;
-        if (config_is_peer(config)) continue;
-        if (!first) first = config;
-        if (config_compare(first, config,
-                           CONFIG_ALL & ~(CONFIG_SCENE | CONFIG_RENDERER | CONFIG_DRAW)))
-            return "case";
+static bool is_clearly_faster(const standing *a, const standing *b) {
+    if (standing_is_baseline(a)) return b->overall->verdict == VERDICT_SLOWER;
+    if (standing_is_baseline(b)) return a->overall->verdict == VERDICT_FASTER;
+    // A gap that two copies of one variant show too is no lead.
+    const double noise = fmax(a->overall->twin_noise, 0);
+    return a->overall->speedup_low > b->overall->speedup_high * (1 + noise);
+}
+
+static void write_ranking(FILE *out, const standing *first, const standing *end) {
+    bool has_ties = false;
+    fputs("the ranking by frame time is ", out);
+    for (const standing *at = first; at < end; at++) {
+        const bool is_tie = at > first && !is_clearly_faster(at - 1, at);
+        if (at > first) fputs(is_tie ? " ~ " : " < ", out);
+        fprintf(out, "%s %.3g ms", at->overall->config->renderer, geometric_mean_value(at->ms));
+        has_ties |= is_tie;
     }
-    return "scene";
+    fputs(has_ties ? ", where ~ means too close to rank. " : ". ", out);
+}
+
+static void write_setting(FILE *out, const result_config *config, unsigned varying) {
+    fprintf(out, "Under %s", name_of(&draw_names, config->draw));
+    if (varying) fprintf(out, " (%s)", config_describe(config, varying).text);
+    fputs(", ", out);
+}
+
+// `first` to `end` share a draw mode and a setting, and are sorted.
+static void write_group(FILE *out, const standing *first, const standing *end, unsigned varying) {
+    bool can_rank = true;
+    for (const standing *at = first; at < end; at++)
+        can_rank &= standing_is_baseline(at) || has_interval(at);
+    for (const standing *at = first; at < end; at++) {
+        if (standing_is_baseline(at)) continue;
+        const bool is_of_two_builds = renderer_is_of_other_build(at->overall->baseline);
+        const bool is_one_of_many = end - first > 2 && !is_of_two_builds;
+        if (is_one_of_many && !can_rank) return;
+        write_setting(out, at->overall->config, varying);
+        if (is_one_of_many) write_ranking(out, first, end);
+        write_against_baseline(out, at);
+        if (is_one_of_many) return;
+    }
 }
 
 void write_speed_answer(FILE *out, const results *run, const standing_list *standings) {
     const standing *items = standings->items;
+    const unsigned varying = varying_setting_parts(run);
+    size_t groups = 0;
+    bool lacks_intervals = false;
     for (size_t first = 0, end = 0; first < standings->count; first = end) {
-        while (end < standings->count && items[end].draw == items[first].draw) end++;
-        write_draw_mode(out, &items[first], &items[end], row_noun(run));
+        bool has_rival = false;
+        for (; end < standings->count && items[end].order == items[first].order; end++) {
+            has_rival |= !standing_is_baseline(&items[end]);
+            lacks_intervals |= !standing_is_baseline(&items[end]) && !has_interval(&items[end]);
+        }
+        if (has_rival && groups++ < MAX_ANSWERED_SETTINGS)
+            write_group(out, &items[first], &items[end], varying);
     }
+    if (groups > MAX_ANSWERED_SETTINGS)
+        fprintf(out, "overall.csv has the other %zu settings.\n", groups - MAX_ANSWERED_SETTINGS);
+    if (lacks_intervals)
+        fputs("There are too few rounds for intervals, so no speed is claimed: raise --rounds or "
+              "--budget.\n",
+              out);
 }

@@ -4,6 +4,7 @@
 #include "bench/report/page_data.h"
 #include "bench/results/json_file.h"
 #include "bench/results/layout.h"
+#include "bench/results/overall.h"
 #include "bench/results/row_index.h"
 #include "bench/results/run.h"
 #include "scenes/base/failure.h"
@@ -35,7 +36,7 @@ static void write_table_row(FILE *out, const summary_row *row, const compare_row
     write_text(
         out, " | ",
         config_describe(config, CONFIG_SHADING | CONFIG_ISA | CONFIG_THREADS | CONFIG_SIZE).text);
-    fprintf(out, " | %.4g | %.4g | ", row->mean_ms, row->p99_ms);
+    fprintf(out, " | %.4g | %.4g | ", summary_ms(row), row->p99_ms);
     if (comparison && comparison->verdict != VERDICT_BASELINE && isfinite(comparison->speedup)) {
         fprintf(out, "%.3f", comparison->speedup);
         if (isfinite(comparison->speedup_low) && isfinite(comparison->speedup_high))
@@ -54,12 +55,21 @@ static void write_job_summary(FILE *out, const results *run, const char *answer,
     }
     write_text(out, "Measured on ", run_text(run->run, "machine"));
     if (*run_text(run->run, "commit")) write_text(out, " at ", run_text(run->run, "commit"));
+    const json_t *inputs = json_object_get(run->run, "inputs");
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        const json_t *file = json_array_get(inputs, i);
+        if (!*run_text(file, "edition")) continue;
+        write_text(out, ", with ", run_text(file, "file"));
+        write_text(out, " of ", run_text(file, "edition"));
+    }
+    const char *other_commit = run_text(json_object_get(run->run, "against"), "commit");
+    if (*other_commit) write_text(out, ", against ", other_commit);
     fputs(".\n\n", out);
     for (size_t i = 0; *run_word(run->run, "warnings", i); i++) {
         write_text(out, "> Warning: ", run_word(run->run, "warnings", i));
         fputs("\n\n", out);
     }
-    fputs("| Scene | Renderer | Setting | Mean ms | p99 ms | Speed-up | Verdict |\n"
+    fputs("| Scene | Renderer | Setting | Typical ms | p99 ms | Speed-up | Verdict |\n"
           "|---|---|---|--:|--:|---|---|\n",
           out);
     const size_t count = results_count(run, TABLE_SUMMARY);
@@ -92,12 +102,14 @@ static json_t *describe_for_action(const results *run) {
     json_t *entries = json_array();
     for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
         const summary_row *row = &results_summary(run)[i];
-        if (!isfinite(row->mean_ms)) continue;
+        if (!isfinite(summary_ms(row)) || row->picture == PICTURE_WRONG ||
+            renderer_is_of_other_build(row->config->renderer))
+            continue;
         const config_label setting = config_describe(row->config, CONFIG_ALL & ~CONFIG_SCENE);
         json_push(&entries,
                   json_pack("{s:s++, s:s, s:f, s:o}",                       //
                             "name", row->config->scene, ", ", setting.text, //
-                            "unit", "ms", "value", row->mean_ms, "extra",
+                            "unit", "ms", "value", summary_ms(row), "extra",
                             json_sprintf("p50 %.4g ms, p99 %.4g ms, %u rounds on %s", row->p50_ms,
                                          row->p99_ms, row->rounds, row->machine)));
     }

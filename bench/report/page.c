@@ -3,6 +3,7 @@
 #include "bench/report/answer.h"
 #include "bench/report/assets.h"
 #include "bench/report/page_data.h"
+#include "bench/report/render_command.h"
 #include "bench/results/layout.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THUMBNAIL_BYTES = 1 << 20 };
+enum { MAX_THUMBNAIL_BYTES = 1 << 20, MAX_BYTES_OF_DIFFERENCES = 12 << 20 };
 
 static json_t *png_address(const file_contents *png) {
     static const char prefix[] = "data:image/png;base64,";
@@ -55,18 +56,71 @@ static json_t *page_run(const results *run) {
                      row->commit, "machine", row->machine);
 }
 
-static char *dump_data(const results *run, const results *history) {
-    json_t *data = json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", //
-                             "run", page_run(run),                            //
-                             "configs", page_configs(run),                    //
-                             "summary", page_table(run, TABLE_SUMMARY),       //
-                             "compare", page_table(run, TABLE_COMPARE),       //
-                             "verify", page_table(run, TABLE_VERIFY),         //
-                             "frames", page_frame_times(run),                 //
-                             "breakdowns", page_breakdowns(run),              //
-                             "thumbnails", page_thumbnails(run),              //
-                             "trends", history ? page_trends(history) : json_null());
-    char *text = data ? json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(4)) : NULL;
+// By configuration. Those that no longer fit are left in the run's folder.
+static json_t *page_differences(const results *run) {
+    json_t *pictures = json_array();
+    size_t room = MAX_BYTES_OF_DIFFERENCES;
+    for (size_t i = 0; run->folder && i < results_count(run, TABLE_VERIFY); i++) {
+        const verify_row *row = &results_verify(run)[i];
+        if (row->worst_frame == NO_VALUE) continue;
+        const path_text path = layout_differences_path(
+            path_join(run->folder, RESULT_DIFFERENCES_FOLDER).text, row->config);
+        file_contents png;
+        if (file_read(path.text, room, &png, NULL)) continue;
+        room -= png.size;
+        json_push(&pictures,
+                  json_pack("{s:I, s:o}", "config", (json_int_t)results_config_number(row->config),
+                            "differences", png_address(&png)));
+        free(png.bytes);
+    }
+    return pictures;
+}
+
+static json_t *page_commands(const results *run) {
+    json_t *commands = json_array();
+    for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
+        const summary_row *row = &results_summary(run)[i];
+        if (!row_has_render_command(row)) continue;
+        char *command = render_command(run, row);
+        json_push(&commands,
+                  json_pack("{s:I, s:s}", "config", (json_int_t)results_config_number(row->config),
+                            "command", command));
+        free(command);
+    }
+    return commands;
+}
+
+static json_t *page_site(const page_request *request) {
+    if (!request->site_root) return json_null();
+    return json_pack("{s:s, s:O}", "root", request->site_root, "files", request->site_files);
+}
+
+static char *dump_data(const page_request *request) {
+    const results *run = request->run;
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"run", page_run(run)},
+        {"configs", page_configs(run)},
+        {"summary", page_table(run, TABLE_SUMMARY)},
+        {"counters", page_counter_names()},
+        {"compare", page_table(run, TABLE_COMPARE)},
+        {"overall", page_table(run, TABLE_OVERALL)},
+        {"verify", page_table(run, TABLE_VERIFY)},
+        {"frames", page_frame_times(run)},
+        {"breakdowns", page_breakdowns(run)},
+        {"commands", page_commands(run)},
+        {"thumbnails", page_thumbnails(run)},
+        {"differences", page_differences(run)},
+        {"trends", request->history ? page_trends(request->history) : json_null()},
+        {"site", page_site(request)},
+    };
+    json_t *data = json_object();
+    bool failed = false;
+    for (size_t i = 0; i < sizeof members / sizeof *members; i++)
+        failed |= json_object_set_new(data, members[i].key, members[i].value) != 0;
+    char *text = failed ? NULL : json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(5));
     json_decref(data);
     return text;
 }
@@ -112,8 +166,8 @@ static void fill_template(FILE *out, const char *answer, const char *data) {
     fputs(rest, out);
 }
 
-pt_status page_write(const results *run, const results *history, const char *path, pt_error *err) {
-    char *answer = answer_text(run), *data = dump_data(run, history);
+pt_status page_write(const page_request *request, const char *path, pt_error *err) {
+    char *answer = answer_text(request->run), *data = dump_data(request);
     file_writer writer;
     pt_status status = answer && data ? file_writer_open(&writer, path, err) : fail_no_memory(err);
     if (!status) {

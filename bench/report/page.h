@@ -3,5 +3,13 @@
 
 #include "bench/results/results.h"
 
-// Shows `run` in full, and the summary rows of `history`, which may be NULL, as trends.
-pt_status page_write(const results *run, const results *history, const char *path, pt_error *err);
+typedef struct page_request {
+    const results *run;     // Shown in full.
+    const results *history; // Its rows become trends. May be NULL.
+    // On a published site: the way from the page to the site's top, as "" or "../../", and each
+    // run's files by its id. Otherwise NULL.
+    const char *site_root;
+    json_t *site_files;
+} page_request;
+
+pt_status page_write(const page_request *request, const char *path, pt_error *err);

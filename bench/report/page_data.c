@@ -19,7 +19,8 @@ static json_t *page_cell(const column *of, const void *row) {
 // Hashes are not shown, and a summary's texts repeat the run's.
 static bool is_shown(const column *of, result_table table, bool configs) {
     if (of->in_config || configs) return of->in_config == configs;
-    return of->kind != COLUMN_HASH && (table != TABLE_SUMMARY || of->kind != COLUMN_TEXT);
+    return of->kind != COLUMN_HASH && of->stamp == STAMP_NEVER &&
+           (table != TABLE_SUMMARY || of->kind != COLUMN_TEXT);
 }
 
 static json_t *page_row(result_table table, const void *row, bool configs) {
@@ -38,6 +39,14 @@ json_t *page_table(const results *run, result_table table) {
     for (size_t i = 0; i < results_count(run, table); i++)
         json_push(&rows, page_row(table, results_row(run, table, i), false));
     return json_pack("{s:o, s:o}", "columns", page_row(table, NULL, false), "rows", rows);
+}
+
+json_t *page_counter_names(void) {
+    const table_layout *layout = &table_layouts[TABLE_SUMMARY];
+    json_t *names = json_array();
+    for (const column *at = layout->columns; at < layout->columns + layout->column_count; at++)
+        if (at->kind == COLUMN_COUNTER) json_push(&names, json_string(at->name));
+    return names;
 }
 
 json_t *page_configs(const results *run) {

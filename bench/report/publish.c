@@ -1,24 +1,44 @@
 #include "bench/report/publish.h"
 
 #include "bench/report/ci_files.h"
+#include "bench/report/history.h"
 #include "bench/report/page.h"
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
 #include "bench/results/folder.h"
+#include "bench/results/integrity.h"
+#include "bench/results/json_file.h"
+#include "bench/results/overall.h"
+#include "bench/results/text.h"
 #include "scenes/base/failure.h"
-#include "scenes/base/files.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
 
-#define HISTORY_FILE "history.csv"
 #define INDEX_FILE "index.html"
+#define RUN_LIST_FILE "runs.json"
+#define LOCK_FILE ".portalbench.lock"
+#define PACKED_FRAMES_FILE "frames.csv.gz"
+#define OUR_TITLE "<title>portalbench report</title>"
 
-typedef struct history {
-    path_text path;
-    file_contents text; // NULL if there is no file yet.
-    results rows;
-} history;
+// Git hosts refuse large files, and a year of them would fill a site.
+enum { MAX_PLAIN_FRAMES_BYTES = 8 << 20 };
+
+typedef struct site {
+    const char *path;
+    int lock;
+    site_history history;
+    json_t *files; // Each run's, by its id. ci/publish does not fetch the files themselves.
+} site;
+
+// ---- What may be published, and where ----
+
+static bool names_a_folder(const char *id) { return *id && *id != '.' && !strchr(id, '/'); }
 
 static pt_status check_publishable(const results *run, const char *path, pt_error *err) {
     if (!run->run) return fail_with(err, PT_BAD_ARGUMENT, "%s: not a result folder", path);
@@ -26,114 +46,165 @@ static pt_status check_publishable(const results *run, const char *path, pt_erro
     if (shard.count > 1)
         return fail_with(err, PT_BAD_ARGUMENT, "%s is shard %u/%u; merge the shards first", path,
                          shard.number, shard.count);
+    const pt_status status = integrity_check(run, ALL_TABLES, 1U << TABLE_COMPARE, err);
+    if (status) return status;
     if (!results_count(run, TABLE_SUMMARY))
         return fail_with(err, PT_BAD_ARGUMENT, "%s has no times to publish", path);
     const char *id = run_text(run->run, "run_id");
-    if (*id == '.' || strchr(id, '/'))
-        return fail_with(err, PT_BAD_ARGUMENT, "%s: the run_id \"%s\" cannot name a folder", path,
-                         id);
-    return PT_OK;
+    if (names_a_folder(id)) return PT_OK;
+    return fail_with(err, PT_BAD_ARGUMENT, "%s: the run_id \"%s\" cannot name a folder", path, id);
 }
 
-// How many columns the file's header has after ours, or -1 if it does not start with ours.
-static int count_later_columns(const char *text) {
-    if (!text) return -1;
-    const table_layout *layout = &table_layouts[TABLE_SUMMARY];
-    for (uint32_t i = 0; i < layout->column_count; i++) {
-        const size_t length = strlen(layout->columns[i].name);
-        if ((i && *text++ != ',') || strncmp(text, layout->columns[i].name, length) != 0) return -1;
-        text += length;
-    }
-    if (!strchr(",\r\n", *text)) return -1;
-    int count = 0;
-    bool quoted = false;
-    for (; *text && (quoted || !strchr("\r\n", *text)); text++) {
-        quoted ^= *text == '"';
-        count += !quoted && *text == ',';
-    }
-    return count;
+static pt_status check_site_is_ours(const char *site_path, pt_error *err) {
+    FILE *index = fopen(path_join(site_path, INDEX_FILE).text, "rbe");
+    if (!index) return PT_OK;
+    char start[1024] = {0};
+    const bool is_report = fread(start, 1, sizeof start - 1, index) && strstr(start, OUR_TITLE);
+    fclose(index);
+    if (is_report && (path_exists(path_join(site_path, HISTORY_FILE).text) ||
+                      path_exists(path_join(site_path, RUN_LIST_FILE).text)))
+        return PT_OK;
+    return fail_with(err, PT_BAD_ARGUMENT,
+                     "the site has an " INDEX_FILE " of its own, which publishing would replace");
 }
 
-// A history in another layout is written anew, which must lose no column.
-static pt_status read_history(const char *site_path, history *out, pt_error *err) {
-    out->path = path_join(site_path, HISTORY_FILE);
-    if (!path_exists(out->path.text)) {
-        if (!path_exists(path_join(site_path, INDEX_FILE).text)) return PT_OK;
-        return fail_with(err, PT_BAD_ARGUMENT,
-                         "the site has an " INDEX_FILE
-                         " of its own, which publishing would replace");
-    }
-    pt_status status = file_read_text(out->path.text, MAX_CSV_BYTES, &out->text, err);
+// A file, because NFS locks only what is open for writing.
+static pt_status lock_site(site *self, pt_error *err) {
+    const path_text path = path_join(self->path, LOCK_FILE);
+    self->lock = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    return self->lock < 0 || flock(self->lock, LOCK_EX) ? fail_with_errno(err, path.text) : PT_OK;
+}
+
+static pt_status read_run_list(site *self, pt_error *err) {
+    const path_text path = path_join(self->path, RUN_LIST_FILE);
+    if (!path_exists(path.text)) return (self->files = json_object()) ? PT_OK : fail_no_memory(err);
+    json_t *list;
+    const pt_status status = json_file_read(path.text, &list, err);
+    self->files = json_incref(json_object_get(list, "files_by_run"));
+    json_decref(list);
+    if (status || json_is_object(self->files)) return status;
+    return fail_with(err, PT_BAD_ARGUMENT,
+                     "the site has a " RUN_LIST_FILE " of its own, which publishing would replace");
+}
+
+static pt_status open_site(site *self, pt_error *err) {
+    pt_status status = check_site_is_ours(self->path, err);
+    if (!status) status = folder_create(self->path, err);
+    if (!status) status = lock_site(self, err);
+    if (!status) status = read_run_list(self, err);
+    return status ? status : history_read(self->path, &self->history, err);
+}
+
+// ---- A run's folder on the site ----
+
+static path_text run_folder(const site *self, const char *id) {
+    return path_join(path_join(self->path, "runs").text, id);
+}
+
+static pt_status write_gzipped(const char *from, const char *to, pt_error *err) {
+    file_contents text;
+    pt_status status = file_read(from, MAX_CSV_BYTES, &text, err);
     if (status) return status;
-    const char *text = (const char *)out->text.bytes;
-    const other_columns others =
-        count_later_columns(text) < 0 ? OTHER_COLUMNS_REFUSED : OTHER_COLUMNS_IGNORED;
-    status = csv_parse_rows(text, out->text.size, TABLE_SUMMARY, others, &out->rows, err);
-    return status ? fail_at(err, status, HISTORY_FILE) : PT_OK;
+    gzFile out = gzopen(to, "wbe");
+    const bool written = out && gzfwrite(text.bytes, 1, text.size, out) == text.size;
+    if (!out || gzclose(out) != Z_OK || !written) status = fail_with_errno(err, to);
+    free(text.bytes);
+    return status;
 }
 
-static bool history_has_run(const history *past, const results *run) {
-    for (size_t i = 0; i < results_count(&past->rows, TABLE_SUMMARY); i++)
-        if (!strcmp(results_summary(&past->rows)[i].run_id, results_summary(run)->run_id))
-            return true;
-    return false;
-}
-
-// Keeps the old lines byte for byte, with any columns of a later version.
-static pt_status write_history(const history *past, const results *run, pt_error *err) {
-    const char *text = (const char *)past->text.bytes;
-    const int later_columns = count_later_columns(text);
-    if (later_columns < 0) return csv_write_file(past->path.text, &past->rows, TABLE_SUMMARY, err);
-    file_writer writer;
-    const pt_status status = file_writer_open(&writer, past->path.text, err);
-    if (status) return status;
-    fwrite(text, 1, past->text.size, writer.stream);
-    if (text[past->text.size - 1] != '\n') fputs(CSV_LINE_END, writer.stream);
-    for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
-        csv_write_row(writer.stream, TABLE_SUMMARY, &results_summary(run)[i]);
-        for (int later = 0; later < later_columns; later++) fputc(',', writer.stream);
-        fputs(CSV_LINE_END, writer.stream);
-    }
-    return file_writer_commit(&writer, err);
-}
-
-static pt_status store_run(const results *run, const char *site_path, pt_error *err) {
-    const path_text folder =
-        path_join(path_join(site_path, "runs").text, run_text(run->run, "run_id"));
-    pt_status status = PT_OK;
+static pt_status copy_run(const results *run, const char *folder, pt_error *err) {
+    pt_status status = layout_copy_file(path_join(run->folder, RESULT_RUN_FILE).text, folder, err);
     for (result_table table = 0; !status && table < TABLE_COUNT; table++) {
         const path_text path = path_join(run->folder, table_layouts[table].file);
-        if (results_count(run, table)) status = layout_copy_file(path.text, folder.text, err);
+        struct stat facts;
+        if (!results_count(run, table) || stat(path.text, &facts)) continue;
+        status = table == TABLE_FRAMES && facts.st_size > MAX_PLAIN_FRAMES_BYTES
+                     ? write_gzipped(path.text, path_join(folder, PACKED_FRAMES_FILE).text, err)
+                     : layout_copy_file(path.text, folder, err);
     }
-    return status
-               ? status
-               : layout_copy_file(path_join(run->folder, RESULT_RUN_FILE).text, folder.text, err);
+    return status;
 }
 
-// The history comes last: once it names the run, the rest is there.
-static pt_status add_to_site(const results *run, history *past, const char *site_path,
-                             pt_error *err) {
-    pt_status status = store_run(run, site_path, err);
-    for (size_t i = 0; !status && i < results_count(run, TABLE_SUMMARY); i++)
-        status = results_add(&past->rows, TABLE_SUMMARY, &results_summary(run)[i], err);
-    if (!status) status = page_write(run, &past->rows, path_join(site_path, INDEX_FILE).text, err);
-    if (!status) status = ci_files_write(run, site_path, err);
+static json_t *list_files(const char *folder) {
+    json_t *names = json_pack("[s]", RESULT_REPORT_FILE);
+    for (result_table table = 0; table < TABLE_COUNT; table++)
+        if (path_exists(path_join(folder, table_layouts[table].file).text))
+            json_push(&names, json_string(table_layouts[table].file));
+    if (path_exists(path_join(folder, PACKED_FRAMES_FILE).text))
+        json_push(&names, json_string(PACKED_FRAMES_FILE));
+    json_push(&names, json_string(RESULT_RUN_FILE));
+    return names;
+}
+
+// Gives a run whose files are on the site its report, its entry in the list and its history.
+static pt_status enter_run(site *self, const results *run, pt_error *err) {
+    const char *id = run_text(run->run, "run_id");
+    const path_text folder = run_folder(self, id);
+    json_t *own_files = json_pack("{s:o}", id, list_files(folder.text));
+    const page_request page = {.run = run, .site_root = "../../", .site_files = own_files};
+    pt_status status = json_object_update(self->files, own_files) ? fail_no_memory(err) : PT_OK;
+    if (!status) status = page_write(&page, path_join(folder.text, RESULT_REPORT_FILE).text, err);
+    json_decref(own_files);
+    return status ? status : history_add_run(&self->history, run, err);
+}
+
+// The first release stored a run's tables, but no report and no history of speed-ups. A run whose
+// folder is gone or unreadable keeps its times, and gets no links.
+static pt_status enter_earlier_runs(site *self, pt_error *err) {
+    const results *rows = &self->history.rows;
+    pt_status status = PT_OK;
+    for (size_t i = 0; !status && i < self->history.stored[TABLE_SUMMARY]; i++) {
+        const char *id = results_summary(rows)[i].run_id;
+        if ((i && id == results_summary(rows)[i - 1].run_id) || !names_a_folder(id) ||
+            json_object_get(self->files, id))
+            continue;
+        results old = {0};
+        if (!results_read(run_folder(self, id).text, ALL_TABLES, &old, NULL) &&
+            strcmp(run_text(old.run, "run_id"), id) == 0) {
+            status = overall_fill_in(&old, err);
+            if (!status) status = enter_run(self, &old, err);
+        }
+        results_free(&old);
+    }
+    return status;
+}
+
+// ---- Publishing ----
+
+static pt_status write_run_list(const site *self, pt_error *err) {
+    json_t *list = json_pack("{s:O}", "files_by_run", self->files);
+    const pt_status status = json_file_write(path_join(self->path, RUN_LIST_FILE).text, list, err);
+    json_decref(list);
+    return status;
+}
+
+// Each step may be repeated after a crash. Once history.csv names a run, the rest is there.
+static pt_status add_to_site(site *self, const results *run, pt_error *err) {
+    pt_status status = enter_earlier_runs(self, err);
+    if (!status) status = history_write(&self->history, self->path, err);
+    if (!status) status = copy_run(run, run_folder(self, run_text(run->run, "run_id")).text, err);
+    if (!status) status = enter_run(self, run, err);
+    if (!status) status = write_run_list(self, err);
+    const page_request index = {run, &self->history.rows, "", self->files};
+    if (!status) status = page_write(&index, path_join(self->path, INDEX_FILE).text, err);
+    if (!status) status = ci_files_write(run, self->path, err);
     // GitHub Pages then serves the files as they are.
-    if (!status) status = file_write(path_join(site_path, ".nojekyll").text, "", 0, err);
-    return status ? status : write_history(past, run, err);
+    if (!status) status = file_write(path_join(self->path, ".nojekyll").text, "", 0, err);
+    return status ? status : history_write(&self->history, self->path, err);
 }
 
 pt_status publish_run(const char *run_path, const char *site_path, bool *added, pt_error *err) {
     results run = {0};
-    history past = {0};
+    site self = {.path = site_path, .lock = -1};
     pt_status status = results_read_complete(run_path, ALL_TABLES, &run, err);
     if (!status) status = check_publishable(&run, run_path, err);
-    if (!status) status = read_history(site_path, &past, err);
-
-    *added = !status && !history_has_run(&past, &run);
-    if (*added) status = add_to_site(&run, &past, site_path, err);
-    free(past.text.bytes);
-    results_free(&past.rows);
+    if (!status) status = overall_fill_in(&run, err);
+    if (!status) status = open_site(&self, err);
+    *added = !status && !history_has_run(&self.history, TABLE_SUMMARY, run_text(run.run, "run_id"));
+    if (*added) status = add_to_site(&self, &run, err);
+    if (self.lock >= 0) close(self.lock);
+    json_decref(self.files);
+    history_free(&self.history);
     results_free(&run);
     return status;
 }

@@ -1,8 +1,11 @@
 #include "bench/report/report.h"
 
 #include "bench/report/assets.h"
+#include "bench/report/history.h"
 #include "bench/report/page.h"
 #include "bench/results/folder.h"
+#include "bench/results/integrity.h"
+#include "bench/results/overall.h"
 #include "scenes/base/failure.h"
 
 #include <string.h>
@@ -10,7 +13,7 @@
 bool report_has_charts(void) { return page_chart_library[0] != 0; }
 
 pt_status report_write_run(const results *run, const char *page_path, pt_error *err) {
-    return page_write(run, NULL, page_path, err);
+    return page_write(&(page_request){.run = run}, page_path, err);
 }
 
 typedef struct newest_folder {
@@ -28,7 +31,15 @@ static bool supersedes(const results *part, const newest_folder *newest) {
 static pt_status add_to_history(const char *path, results *history, newest_folder *newest,
                                 pt_error *err) {
     results part = {0};
-    pt_status status = results_read(path, 1U << TABLE_SUMMARY, &part, err);
+    pt_status status = results_read(path, HISTORY_TABLES, &part, err);
+    // A folder of the first release has its typical times only in its frames.
+    if (!status && part.run && results_count(&part, TABLE_SUMMARY) &&
+        !(results_summary(&part)->typical_ms > 0)) {
+        results_free(&part);
+        status = results_read(path, HISTORY_TABLES | 1U << TABLE_FRAMES, &part, err);
+        part.tables[TABLE_FRAMES].count = 0;
+    }
+    if (!status) status = overall_fill_in(&part, err);
     if (!status && part.run && supersedes(&part, newest)) {
         *newest = (newest_folder){path, results_keep_text(history, run_text(part.run, "date")),
                                   results_count(&part, TABLE_SUMMARY) > 0};
@@ -52,6 +63,15 @@ static pt_status take_newest_run(const results *history, results *run, pt_error 
     return status;
 }
 
+static pt_status read_shown_run(const char *path, results *run, pt_error *err) {
+    const pt_status status = results_read(path, ALL_TABLES, run, err);
+    if (status) return status;
+    pt_error damage;
+    if (integrity_check(run, ALL_TABLES, 0, &damage) && !run_add_warning(run->run, damage.message))
+        return fail_no_memory(err);
+    return overall_fill_in(run, err);
+}
+
 pt_status report_write(const char *const *paths, size_t path_count, const char *page_path,
                        pt_error *err) {
     results history = {0}, run = {0};
@@ -60,11 +80,12 @@ pt_status report_write(const char *const *paths, size_t path_count, const char *
     for (size_t i = 0; !status && i < path_count; i++)
         status = add_to_history(paths[i], &history, &newest, err);
     if (!status)
-        status = newest.path ? results_read(newest.path, ALL_TABLES, &run, err)
+        status = newest.path ? read_shown_run(newest.path, &run, err)
                              : take_newest_run(&history, &run, err);
     const bool has_trend =
         results_count(&history, TABLE_SUMMARY) > results_count(&run, TABLE_SUMMARY);
-    if (!status) status = page_write(&run, has_trend ? &history : NULL, page_path, err);
+    const page_request page = {.run = &run, .history = has_trend ? &history : NULL};
+    if (!status) status = page_write(&page, page_path, err);
     results_free(&history);
     results_free(&run);
     return status;

@@ -5,12 +5,14 @@
 
 #include <stdio.h>
 
-void write_picture_answer(FILE *out, const results *run, const standing_list *standings);
+// The answer stays short. The tables have the settings beyond these.
+enum { MAX_ANSWERED_SETTINGS = 8 };
 
 // From the paired rounds of `compare`.
 void write_speed_answer(FILE *out, const results *run, const standing_list *standings);
 
 // These return false if memory runs out.
+bool write_picture_answer(FILE *out, const results *run);
 bool write_time_answer(FILE *out, const results *run);
 bool write_peer_answer(FILE *out, const results *run);
 

@@ -1,6 +1,6 @@
 #include "bench/report/standings.h"
 
-#include "bench/results/row_index.h"
+#include "bench/results/columns.h"
 #include "scenes/base/failure.h"
 
 #include <string.h>
@@ -11,9 +11,9 @@ bool renderer_measures_noise(const char *renderer) {
 }
 
 bool renderer_drew_wrong(const results *run, const result_config *config) {
-    for (size_t i = 0; i < results_count(run, TABLE_COMPARE); i++) {
-        const compare_row *row = &results_compare(run)[i];
-        if (row->verdict == VERDICT_WRONG &&
+    for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
+        const summary_row *row = &results_summary(run)[i];
+        if (row->picture == PICTURE_WRONG &&
             !config_compare(row->config, config, CONFIG_RENDERER | CONFIG_DRAW))
             return true;
     }
@@ -32,73 +32,89 @@ static double work_done(const summary_row *row, work_kind kind) {
     return (double)work[kind];
 }
 
-static void count_row(standing *into, const compare_row *row, const row_index *summaries) {
-    into->row_count++;
-    into->verdicts[row->verdict == NO_VALUE ? VERDICT_UNCLEAR : row->verdict]++;
-    if (row->verdict == VERDICT_WRONG) return;
-    geometric_mean_add(&into->speedup, standing_is_baseline(into) ? 1 : row->speedup);
-
+const void *find_baseline_row(const row_index *index, const compare_row *row) {
     result_config baseline = *row->config;
     baseline.renderer = row->baseline;
-    const summary_row *own = row_index_first(summaries, row->config);
-    const summary_row *other = row_index_first(summaries, &baseline);
-    if (!own || !other || own == other) return;
-    if (own->image_hash && other->image_hash) {
-        into->same_images += own->image_hash == other->image_hash;
-        into->other_images += own->image_hash != other->image_hash;
+    return row_index_first(index, &baseline);
+}
+
+unsigned varying_setting_parts(const results *run) {
+    const result_config *first = NULL;
+    unsigned parts = 0;
+    for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
+        const result_config *config = results_summary(run)[i].config;
+        if (config_is_peer(config)) continue;
+        if (!first) first = config;
+        for (unsigned part = 1; part < CONFIG_ALL; part <<= 1)
+            if (config_compare(first, config, part & CONFIG_SETTING)) parts |= part;
     }
+    return parts;
+}
+
+static bool counters_differ(const summary_row *a, const summary_row *b) {
+    const table_layout *layout = &table_layouts[TABLE_SUMMARY];
+    for (const column *at = layout->columns; at < layout->columns + layout->column_count; at++) {
+        if (at->kind == COLUMN_COUNTER && column_has_counter(at, a) && column_has_counter(at, b) &&
+            column_counter(at, a) != column_counter(at, b))
+            return true;
+    }
+    return false;
+}
+
+static void count_scene(standing *into, const compare_row *row, const row_index *summaries) {
+    into->row_count++;
+    into->verdicts[row->verdict == NO_VALUE ? VERDICT_UNCLEAR : row->verdict]++;
+    const summary_row *own = row_index_first(summaries, row->config);
+    const summary_row *other = find_baseline_row(summaries, row);
+    if (own) geometric_mean_add(&into->ms, summary_ms(own));
+    if (!own || !other || own == other) return;
+    into->counters_differ |= counters_differ(own, other);
     for (work_kind kind = 0; kind < WORK_KIND_COUNT; kind++) {
         if (work_done(other, kind) > 0)
             geometric_mean_add(&into->work[kind], work_done(own, kind) / work_done(other, kind));
     }
 }
 
-static standing *find_or_add(standing_list *list, const compare_row *row) {
-    const standing fresh = {
-        .renderer = row->config->renderer, .baseline = row->baseline, .draw = row->config->draw};
-    for (size_t i = 0; i < list->count; i++) {
-        standing *at = &list->items[i];
-        if (at->renderer == fresh.renderer && at->draw == fresh.draw) return at;
-    }
-    return array_push(list, fresh) ? &list->items[list->count - 1] : NULL;
-}
-
-static double rank_of(const standing *of) {
-    return of->verdicts[VERDICT_WRONG] || !of->speedup.count ? 0
-                                                             : geometric_mean_value(of->speedup);
-}
-
 static int compare_standings(const void *left, const void *right) {
     const standing *a = left, *b = right;
-    if (a->draw != b->draw) return a->draw - b->draw;
-    const double first = rank_of(a), second = rank_of(b);
-    return first != second ? (first < second) - (first > second) : strcmp(a->renderer, b->renderer);
+    if (a->order != b->order) return a->order < b->order ? -1 : 1;
+    const double first = geometric_mean_value(a->ms), second = geometric_mean_value(b->ms);
+    if (first != second) return (first > second) - (first < second);
+    return (a->overall > b->overall) - (a->overall < b->overall);
 }
 
-static bool is_noise_row(const compare_row *row) {
+static bool is_noise_row(const overall_row *row) {
     return row->config->renderer != row->baseline && renderer_measures_noise(row->config->renderer);
 }
 
 pt_status standings_of(const results *run, standing_list *out, pt_error *err) {
     *out = (standing_list){0};
-    const compare_row *rows = results_compare(run);
-    const size_t count = results_count(run, TABLE_COMPARE);
-    bool has_contest = false;
-    for (size_t i = 0; i < count; i++)
-        has_contest |= !config_is_peer(rows[i].config) && !is_noise_row(&rows[i]) &&
-                       rows[i].config->renderer != rows[i].baseline;
+    if (!results_count(run, TABLE_OVERALL)) return PT_OK;
+    const overall_row *rows = results_overall(run), *end = rows + results_count(run, TABLE_OVERALL);
+    bool has_rivals = false;
+    for (const overall_row *row = rows; row < end; row++)
+        has_rivals |= !config_is_peer(row->config) && !is_noise_row(row) &&
+                      row->config->renderer != row->baseline;
 
-    row_index summaries;
+    row_index summaries = {0}, scenes = {0}, settings = {0};
     pt_status status = row_index_create(run, TABLE_SUMMARY, CONFIG_ALL, &summaries, err);
-    for (size_t i = 0; !status && i < count; i++) {
-        if (config_is_peer(rows[i].config) || (has_contest && is_noise_row(&rows[i]))) continue;
-        standing *into = find_or_add(out, &rows[i]);
-        if (into)
-            count_row(into, &rows[i], &summaries);
-        else
-            status = fail_no_memory(err);
+    if (!status)
+        status = row_index_create(run, TABLE_COMPARE, CONFIG_ALL & ~CONFIG_SCENE, &scenes, err);
+    if (!status)
+        status = row_index_create(run, TABLE_OVERALL, CONFIG_SETTING | CONFIG_DRAW, &settings, err);
+    for (const overall_row *row = rows; !status && row < end; row++) {
+        if (config_is_peer(row->config) || row->verdict == VERDICT_WRONG ||
+            (has_rivals && is_noise_row(row)))
+            continue;
+        const overall_row *first = row_index_first(&settings, row->config);
+        standing next = {.overall = row, .order = (size_t)(first - rows)};
+        const row_group own = row_index_find(&scenes, row->config);
+        for (size_t i = 0; i < own.count; i++) count_scene(&next, own.rows[i], &summaries);
+        if (next.ms.count && !array_push(out, next)) status = fail_no_memory(err);
     }
     row_index_free(&summaries);
+    row_index_free(&scenes);
+    row_index_free(&settings);
     if (out->count) qsort(out->items, out->count, sizeof *out->items, compare_standings);
     return status;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/results/geometric_mean.h"
-#include "bench/results/results.h"
+#include "bench/results/row_index.h"
 #include "scenes/base/array.h"
 
 // The counters that can explain a difference in time.
@@ -16,23 +16,32 @@ typedef enum work_kind {
     WORK_KIND_COUNT,
 } work_kind;
 
+// One variant in one draw mode and setting.
 typedef struct standing {
-    const char *renderer, *baseline;
-    int draw;
-    size_t row_count, verdicts[VERDICT_COUNT];
-    size_t same_images, other_images;     // By image_hash, against the baseline.
-    geometric_mean speedup;               // Of the rows that are not wrong.
+    const overall_row *overall;
+    size_t row_count, verdicts[VERDICT_COUNT]; // Of its scenes.
+    bool counters_differ;                      // From the baseline's, in any scene.
+    geometric_mean ms;
     geometric_mean work[WORK_KIND_COUNT]; // As a share of the baseline's.
+    size_t order;                         // Of its draw mode and setting in the run.
 } standing;
 
 typedef ARRAY(standing) standing_list;
 
-// One for each variant and draw mode, by draw mode and then fastest first. Twins and repeats
-// measure noise, and are left out if there is anything else to compare.
+// By setting and draw mode, and then fastest first. Wrong variants are left out. So are twins and
+// repeats, which measure noise, if there is anything else to compare.
 pt_status standings_of(const results *run, standing_list *out, pt_error *err);
 
 // Equal texts of one run share their address.
-static inline bool standing_is_baseline(const standing *of) { return of->renderer == of->baseline; }
+static inline bool standing_is_baseline(const standing *of) {
+    return of->overall->config->renderer == of->overall->baseline;
+}
+
+// The baseline's row in an index by CONFIG_ALL, or NULL.
+const void *find_baseline_row(const row_index *index, const compare_row *row);
+
+// The parts of the setting in which the variants' rows differ.
+unsigned varying_setting_parts(const results *run);
 
 bool renderer_measures_noise(const char *renderer);
 

@@ -32,6 +32,7 @@ typedef enum config_parts {
     CONFIG_SIZE = 1 << 6,
     CONFIG_TILE = 1 << 7,
     CONFIG_ALL = (1 << 8) - 1,
+    CONFIG_SETTING = CONFIG_ALL & ~(CONFIG_SCENE | CONFIG_RENDERER | CONFIG_DRAW),
 } config_parts;
 
 // Orders configurations as strcmp does, by the config_parts in `parts` alone.

@@ -1,6 +1,5 @@
 #include "bench/results/csv.h"
 
-#include "bench/results/columns.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 #include "scenes/base/table.h"
@@ -41,16 +40,20 @@ void csv_write_header(FILE *out, result_table table) {
         fprintf(out, i ? ",%s" : "%s", layout->columns[i].name);
 }
 
+void csv_write_cell(FILE *out, const column *of, const void *row) {
+    cell_buffer buffer;
+    const char *text = column_text(of, row, &buffer);
+    if (of->kind == COLUMN_TEXT)
+        write_text(out, text);
+    else
+        fputs(text, out);
+}
+
 void csv_write_row(FILE *out, result_table table, const void *row) {
     const table_layout *layout = &table_layouts[table];
     for (uint32_t i = 0; i < layout->column_count; i++) {
-        cell_buffer buffer;
-        const char *text = column_text(&layout->columns[i], row, &buffer);
         if (i) fputc(',', out);
-        if (layout->columns[i].kind == COLUMN_TEXT)
-            write_text(out, text);
-        else
-            fputs(text, out);
+        csv_write_cell(out, &layout->columns[i], row);
     }
 }
 

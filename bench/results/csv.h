@@ -1,6 +1,7 @@
 // Result rows as CSV.
 #pragma once
 
+#include "bench/results/columns.h"
 #include "bench/results/results.h"
 
 #include <stdio.h>
@@ -10,6 +11,7 @@
 
 // These write no line end, and leave errors to the stream.
 void csv_write_header(FILE *out, result_table table);
+void csv_write_cell(FILE *out, const column *of, const void *row);
 void csv_write_row(FILE *out, result_table table, const void *row);
 
 // Whole lines, of the rows from `first` on.

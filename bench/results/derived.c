@@ -10,16 +10,14 @@
 
 static void derive_times(frame_times times, summary_row *row) {
     const frame_times medians = frame_times_medians(times);
-    row->typical_ms = row->slowest_ms = NAN;
+    row->typical_ms = frame_times_mean(medians);
+    row->slowest_ms = NAN;
     row->slowest_frame = NO_VALUE;
-    double total = 0;
     for (size_t i = 0; i < medians.count; i++) {
-        total += medians.items[i].ms;
         if (i && medians.items[i].ms <= row->slowest_ms) continue;
         row->slowest_ms = medians.items[i].ms;
         row->slowest_frame = medians.items[i].frame;
     }
-    if (medians.count) row->typical_ms = total / (double)medians.count;
 }
 
 static picture_state picture_of(const compare_row *row) {

@@ -57,3 +57,9 @@ frame_times frame_times_medians(frame_times times) {
     }
     return (frame_times){items, kept};
 }
+
+double frame_times_mean(frame_times medians) {
+    double total = 0;
+    for (size_t i = 0; i < medians.count; i++) total += medians.items[i].ms;
+    return medians.count ? total / (double)medians.count : (double)NAN;
+}

@@ -31,3 +31,6 @@ void frame_times_sort_by_ms(frame_times times);
 
 // Each frame's median over the rounds, in the order of the path. Overwrites `times`.
 frame_times frame_times_medians(frame_times times);
+
+// The typical time: the mean of those medians. NAN if there are none.
+double frame_times_mean(frame_times medians);

@@ -1,11 +1,13 @@
 #include "bench/results/overall.h"
 
+#include "bench/results/derived.h"
 #include "bench/results/geometric_mean.h"
 #include "bench/results/row_index.h"
 #include "bench/results/run.h"
 #include "bench/results/verdict.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The scenes' errors are independent, so the distances from each speed-up to the ends of its
 // interval add in squares (Zou and Donner's method of variance estimates recovery).
@@ -82,4 +84,17 @@ pt_status overall_add_rows(const results *run, results *out, pt_error *err) {
     }
     row_index_free(&index);
     return status;
+}
+
+pt_status overall_fill_in(results *run, pt_error *err) {
+    if (results_count(run, TABLE_OVERALL)) return PT_OK;
+    results rows = {0};
+    pt_status status = overall_add_rows(run, &rows, err);
+    if (!status) status = results_append(run, &rows, err);
+    results_free(&rows);
+    return status ? status : stamp_rows(run, TABLE_OVERALL, 0, err);
+}
+
+bool renderer_is_of_other_build(const char *renderer) {
+    return strstr(renderer, OTHER_BUILD_SUFFIX);
 }

@@ -13,3 +13,8 @@
 // Adds to `out`, which is not `run`, a row for each contender and setting of the run's comparisons.
 // The threshold of the verdicts is the one in run.json.
 pt_status overall_add_rows(const results *run, results *out, pt_error *err);
+
+// Gives a run that was read without overall rows, as an incomplete or an old one is, those rows.
+pt_status overall_fill_in(results *run, pt_error *err);
+
+bool renderer_is_of_other_build(const char *renderer);

@@ -46,7 +46,7 @@ static pt_status read_folder(const char *folder, unsigned tables, results *out, 
             status = read_saved_part(path.text, table, progress.tables[table], out, err);
         else if (path_exists(path.text))
             status = csv_read_file(path.text, table, out, err);
-        if (!status && table != TABLE_SUMMARY) status = stamp_rows(out, table, 0, err);
+        if (!status) status = stamp_rows(out, table, 0, err);
     }
     return status ? status : derive_summaries(out, out->tables[TABLE_SUMMARY].rows, err);
 }

@@ -27,7 +27,8 @@ function line(label, color, points, style = {}) {
         showLine: true,
         borderWidth: 1.8,
         pointRadius: points.length > 24 ? 0 : 3,
-        pointHitRadius: 6,
+        pointHitRadius: 8,
+        pointHoverRadius: 6,
         ...style,
     };
 }
@@ -38,6 +39,23 @@ function contenderLine(row, points, label = contenderOf(row)) {
         borderDash: dashed ? [5, 3] : [],
         pointStyle: markers[colorOrder.indexOf(row.renderer) % markers.length],
     });
+}
+
+// For a dataset that draws rings around points of the others.
+const ringStyle = {
+    showLine: false,
+    unlisted: true,
+    pointRadius: 7,
+    borderWidth: 1.5,
+    backgroundColor: 'transparent',
+    order: -1
+};
+
+// What the rings mark, in words. A long list is folded.
+function markList(items, noun) {
+    const list = element('ul', {class: 'marks'}, items);
+    if (items.length <= 4) return items.length > 0 && list;
+    return element('details', {}, element('summary', {}, plural(items.length, noun)), list);
 }
 
 const axis = (text, options = {}) => ({title: {display: true, text}, ...options});
@@ -78,18 +96,24 @@ function rangeOf(times) {
     ];
 }
 
-function logTimeAxis(times) {
-    const [low, high] = rangeOf(times);
+// Fits the values. A narrow range holds too few round values for a logarithmic axis, and looks the
+// same on a linear one.
+function fittedAxis(text, values) {
+    const [low, high] = rangeOf(values);
+    if (high < 3 * low)
+        return axis(
+            text, {suggestedMin: low / 1.05, suggestedMax: high * 1.05, ticks: {maxTicksLimit: 7}});
     const [min, max] = [low / 1.15, high * 1.15];
     return axisAt(
-        'ms per frame (log scale)', logTicks(min, max, 8),
+        `${text} (log scale)`, logTicks(min, max, 8),
         {type: 'logarithmic', min, max, ticks: {callback: String}});
 }
 
 // Starts at zero, unless the times span so much that the small ones would vanish.
 function timeAxis(times) {
     const [low, high] = rangeOf(times);
-    return high > 8 * low ? logTimeAxis(times) : axis('ms per frame', {beginAtZero: true});
+    return high > 8 * low ? fittedAxis('ms per frame', times) :
+                            axis('ms per frame', {beginAtZero: true});
 }
 
 const coordinates = (datasets, name) => datasets.flatMap(set => set.data.map(point => point[name]));
@@ -97,30 +121,68 @@ const coordinates = (datasets, name) => datasets.flatMap(set => set.data.map(poi
 // A chart is drawn once its canvas is in the page, by drawCharts.
 const chartConfigs = new WeakMap();
 
-function chartFigure(name, title, caption, config, ...after) {
-    if (!hasCharts || !config.data.datasets.length) return null;
-    const canvas = element('canvas', {'data-chart': name, role: 'img', 'aria-label': title});
-    const plot = element('div', {class: 'plot'}, canvas);
-    if (config.options.indexAxis === 'y')
-        plot.style.height = `${Math.max(12, 5.5 + 1.6 * config.data.labels.length)}rem`;
-    chartConfigs.set(canvas, config);
-    return figure(title, caption, plot, after);
+// As text, which wraps where a canvas would cut it.
+function legendOf({type, data: {datasets}}) {
+    const listed = datasets.filter(set => !set.unlisted);
+    if (type === 'bar' && listed.length < 2) return null;
+    return element('p', {class: 'legend'}, listed.map(set => {
+        const swatch = element(
+            'i',
+            {class: type === 'bar'      ? 'box' :
+                 set.borderDash?.length ? 'dashed' :
+                                          ''});
+        swatch.style.color = set.backgroundColor;
+        return element('span', {}, swatch, set.label);
+    }));
 }
 
-function lineChart(datasets, x, y, callbacks = {}) {
-    const label = ({dataset, raw}) =>
-        `${dataset.label}: ${raw.note ?? `${formatDigits(raw.y)} ms at ${raw.x}`}`;
-    const plugins = {tooltip: {callbacks: {title: () => '', label, ...callbacks}}};
+function chartFigure(name, title, caption, config, ...after) {
+    if (!hasCharts || !config.data.datasets.length) return null;
+    const canvas = element('canvas', {
+        'data-chart': name,
+        role: 'application',
+        tabindex: 0,
+        'aria-label': `${title}. The arrow keys read its values.`
+    });
+    const plot = element('div', {class: 'plot'}, canvas);
+    if (config.options.indexAxis === 'y')
+        plot.style.height = `${Math.max(9, 4.5 + 2.1 * config.data.labels.length)}rem`;
+    chartConfigs.set(canvas, config);
+    const readout = element('p', {class: 'readout', 'aria-live': 'polite'});
+    readByKeyboard(canvas, config, readout);
+    return figure(title, caption, plot, legendOf(config), readout, after);
+}
+
+const pointText = (dataset, point) =>
+    `${dataset.label}: ${point.note ?? `${formatDigits(point.y)} ms at ${point.x}`}`;
+
+function lineChart(datasets, x, y) {
+    // A tooltip is cut at the canvas's edge, so it is given short lines.
+    const label = ({dataset, raw}) => wrapped(pointText(dataset, raw), 36);
+    const plugins = {tooltip: {callbacks: {title: () => '', label}}};
     return {type: 'scatter', data: {datasets}, options: {scales: {x, y}, plugins}};
 }
 
+const wrapped = (text, width) =>
+    text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S{${width}}`, 'g')) ?? [text];
+
+// Chart.js cuts a label at half of the chart's width.
 function barChart(labels, datasets, x) {
-    const y = {stacked: true, grid: {display: false}, ticks: {autoSkip: false}};
-    const plugins = {legend: {display: datasets.length > 1}};
+    const ticks = {
+        autoSkip: false,
+        callback(index) {
+            return wrapped(labels[index], Math.max(8, Math.floor(this.chart.width / 15)));
+        }
+    };
+    const y = {stacked: true, grid: {display: false}, ticks};
     return {
         type: 'bar',
         data: {labels, datasets},
-        options: {indexAxis: 'y', maxBarThickness: 22, scales: {x, y}, plugins}
+        options: {
+            indexAxis: 'y',
+            maxBarThickness: 22,
+            scales: {x: {...x, ticks: {maxRotation: 0, autoSkipPadding: 12}}, y}
+        }
     };
 }
 
@@ -134,16 +196,9 @@ function drawCharts(root) {
         borderColor: themeColor('rule')
     });
     Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
-    Chart.defaults.plugins.legend.position = 'bottom';
-    Object.assign(
-        Chart.defaults.plugins.legend.labels,
-        {boxWidth: 18, boxHeight: 1, filter: item => item.text !== 'crossing'});
-    for (const canvas of root.querySelectorAll('canvas')) {
-        const config = chartConfigs.get(canvas);
-        if (config.type === 'bar')
-            config.options.plugins.legend.labels = {boxWidth: 10, boxHeight: 10};
-        new Chart(canvas, config);
-    }
+    Chart.defaults.plugins.legend.display = false;
+    for (const canvas of root.querySelectorAll('canvas'))
+        new Chart(canvas, chartConfigs.get(canvas));
 }
 
 function eraseCharts(root) {

@@ -18,8 +18,8 @@ const present = nodes => nodes.flat(Infinity).filter(node => node || node === 0)
 function section(id, title, lead, ...content) {
     if (!present(content).length) return null;
     return element(
-        'section', {id}, element('h2', {}, title), lead && element('p', {class: 'lead'}, lead),
-        content);
+        'section', {id}, element('h2', {tabindex: -1}, title),
+        lead && element('p', {class: 'lead'}, lead), content);
 }
 
 function cards(...figures) {
@@ -42,19 +42,37 @@ function chooser(label, options, chosen, choose) {
     return element('label', {}, label, select);
 }
 
-// A column is {title, cell(row), text, tone(row)}. One without any value is left out.
-function table(columns, rows) {
-    const isEmpty = value => value === null || value === undefined || value === '';
+// A column is {title, cell(row), text, tone(row)}. One without any value is left out. The first
+// names the rows, and stays in view while the others scroll.
+function table(label, columns, rows) {
+    const isEmpty = value => present([value]).length === 0;
     const shown = columns.filter(column => rows.some(row => !isEmpty(column.cell(row))));
-    const cell = (tag, column, value, tone = '') =>
-        element(tag, {class: `${column.text ? 'text' : ''} ${tone}`}, value);
-    const line = row => element(
-        'tr', {}, shown.map(column => cell('td', column, column.cell(row), column.tone?.(row))));
-    const head = element('tr', {}, shown.map(column => cell('th', column, column.title)));
+    const classOf = (column, row) =>
+        present([column.text && 'text', row && column.tone?.(row)]).join(' ');
+    const cell = (column, row, index) => element(
+        index ? 'td' : 'th', {class: classOf(column, row), ...(index ? {} : {scope: 'row'})},
+        column.cell(row));
+    const line = row => element('tr', {}, shown.map((column, i) => cell(column, row, i)));
+    const head = element(
+        'tr', {},
+        shown.map(column => element('th', {class: classOf(column), scope: 'col'}, column.title)));
     return element(
-        'div', {class: 'scroll'},
+        'div', {class: 'scroll', tabindex: 0, role: 'region', 'aria-label': label},
         element('table', {}, element('thead', {}, head), element('tbody', {}, rows.map(line))));
 }
+
+// Without a clipboard, as on a page that is not served securely, the button selects the text.
+function copyable(text) {
+    const code = element('code', {}, text);
+    const copy = async ({target}) => {
+        getSelection().selectAllChildren(code);
+        await navigator.clipboard?.writeText(text).then(
+            () => target.textContent = 'Copied', () => {});
+    };
+    return element('div', {class: 'copyable'}, code, element('button', {onclick: copy}, 'Copy'));
+}
+
+const shortCommit = commit => commit.replace(/^(\w{10})\w+/, '$1');
 
 const countFormat = new Intl.NumberFormat('en');
 const digitsFormat =

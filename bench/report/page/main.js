@@ -1,13 +1,15 @@
 // Puts the page together, and redraws the parts that depend on a choice.
 
 const parts = [
-    {build: speedupSection, needs: ['setting', 'renderer']},
-    {build: rankingSection, needs: ['setting']},
-    {build: sceneSection, needs: ['setting', 'scene', 'peers']},
-    {build: sweepSection, needs: ['setting', 'peers']},
-    {build: trendSection, needs: ['trendScene', 'workload']},
-    {build: tableSection, needs: []},
-    {build: factSection, needs: []},
+    {build: wrongSection, name: 'Wrong pictures', needs: []},
+    {build: trendSection, name: 'Trends', needs: ['trend', 'workload']},
+    {build: runSection, name: 'Runs', needs: []},
+    {build: speedupSection, name: 'Speed-ups', needs: ['setting', 'renderer']},
+    {build: rankingSection, name: 'Times', needs: ['setting']},
+    {build: sceneSection, name: 'Scenes', needs: ['setting', 'scene', 'peers']},
+    {build: sweepSection, name: 'Sweeps', needs: ['setting', 'peers']},
+    {build: tableSection, name: 'All rows', needs: []},
+    {build: factSection, name: 'Method', needs: []},
 ].map(part => ({...part, holder: element('div')}));
 
 function redraw({build, holder}) {
@@ -24,23 +26,58 @@ function redraw({build, holder}) {
 
 function show(choice) {
     Object.assign(view, choice);
+    writeAddress(choice);
     parts.filter(part => part.needs.some(name => name in choice)).forEach(redraw);
+}
+
+function goTo(id) {
+    const heading = document.querySelector(`#${id} h2`);
+    heading?.parentNode.scrollIntoView();
+    heading?.focus({preventScroll: true});
+}
+
+// The address holds the choices, so these are buttons and not links to anchors.
+function showControls() {
+    const jumps = parts.filter(({holder}) => holder.firstChild)
+                      .map(
+                          ({holder, name}) =>
+                              element('button', {onclick: () => goTo(holder.firstChild.id)}, name));
+    const home =
+        data.site?.root && element('a', {href: `${data.site.root}index.html`}, '← All runs');
+    document.getElementById('controls').replaceChildren(...present([
+        element('div', {class: 'jumps'}, home, jumps),
+        chooser('Setting', [...settings.keys()], view.setting, setting => show({setting})),
+        hasCharts && rows.some(isPeer) &&
+            chooser(
+                'Peers in line charts', ['hidden', 'shown'], view.peers, peers => show({peers})),
+    ]));
+}
+
+function showAddress() {
+    const asked = readAddress();
+    parts.forEach(redraw);
+    showControls();
+    if (asked.has('scene') && !asked.has('trend'))
+        document.getElementById('scene')?.scrollIntoView();
 }
 
 function showHeader() {
     const variants =
         unique(rows.filter(row => !isPeer(row) && !measuresNoise(row)).map(row => row.renderer));
-    const subject = variants.length === 2 ? variants.join(' against ') :
-        variants.length === 1             ? variants[0] :
-                                            plural(variants.length, 'variant');
+    const subject = rows.some(isOfOtherBuild) ? 'this build against another' :
+        variants.length === 2                 ? variants.join(' against ') :
+        variants.length === 1                 ? variants[0] :
+                                                plural(variants.length, 'variant');
     const title = `Portal traversal: ${subject} on ${plural(scenes.length, 'scene')}`;
     document.title = document.getElementById('title').textContent = title;
     const {date, machine, commit, complete, shard, shard_count: shards, warnings = []} = data.run;
     document.getElementById('byline').textContent = [
         date?.slice(0, 10),
         machine,
-        settings.size === 1 && view.setting,
-        commit && `commit ${commit.replace(/^(\w{10})\w+/, '$1')}`,
+        settings.size === 1 && [...settings.keys()][0],
+        ...unique((data.run.inputs ?? []).map(input => input.edition)),
+        commit && `commit ${shortCommit(commit)}`,
+        data.run.against?.commit && `against ${shortCommit(data.run.against.commit)}`,
     ].filter(Boolean).join(' · ');
     const notices = present([
         complete === false && 'This run is incomplete. Only its finished scenes are shown.',
@@ -55,11 +92,7 @@ function showHeader() {
 }
 
 showHeader();
-document.getElementById('controls').append(...present([
-    chooser('Setting', [...settings.keys()], view.setting, setting => show({setting})),
-    hasCharts && rows.some(isPeer) &&
-        chooser('Peers in line charts', ['hidden', 'shown'], view.peers, peers => show({peers})),
-]));
 document.getElementById('sections').append(...parts.map(part => part.holder));
-parts.forEach(redraw);
+showAddress();
+onhashchange = showAddress;
 matchMedia('(prefers-color-scheme: dark)').onchange = () => parts.forEach(redraw);

@@ -22,19 +22,29 @@ function geometricMean(values) {
 const records = ({columns, rows}) =>
     rows.map(cells => Object.fromEntries(columns.map((name, i) => [name, cells[i]])));
 
-// The settings of overall.csv come last, and have no scene.
-const rows = records(data.configs).filter(row => row.scene);
+const configs = records(data.configs);
 for (const part
-         of [records(data.verify), records(data.summary), records(data.compare), data.frames.series,
-             data.breakdowns])
-    for (const record of part) Object.assign(rows[record.config], record);
+         of [records(data.verify), records(data.summary), records(data.compare),
+             records(data.overall), data.frames.series, data.breakdowns, data.commands,
+             data.differences])
+    for (const record of part) Object.assign(configs[record.config], record);
+const rows = configs.filter(row => row.scene);
+const overallRows = configs.filter(row => !row.scene);
 
-// Each frame's median over the rounds, averaged over the path. Unlike mean_ms, which stands in
-// for it without frames.csv, it is not moved by a few interrupted frames.
+// A lone summary of the first release has only the mean.
 for (const row of rows) row.ms = row.typical_ms ?? row.mean_ms;
-const timeMeaning = data.frames.series.length ? 'Each frame’s median time, averaged over the path' :
-                                                'Mean frame time';
+const timeMeaning = rows.some(row => row.typical_ms) ?
+    'Typical time: each frame’s median over the rounds, averaged over the path' :
+    'Mean frame time';
 
+const isWrong = row =>
+    row.verdict === 'wrong' || row.picture === 'wrong' || Number.isFinite(row.worst_frame);
+const isCompared = row => row.verdict && row.renderer !== row.baseline;
+const hasInterval = row => row.speedup_low > 0 && row.speedup_high > 0;
+const intervalOf = row =>
+    hasInterval(row) ? `${formatRatio(row.speedup_low)} to ${formatRatio(row.speedup_high)}` : '';
+const lacksIntervals = rows.some(row => isCompared(row) && row.speedup > 0 && !hasInterval(row));
+const isOfOtherBuild = row => row.renderer.endsWith('@other');
 const isPeer = row => !row.draw;
 const measuresNoise = row => /#|-twin$/.test(row.renderer);
 const contenderOf = row => isPeer(row) ? row.renderer : `${row.renderer}, ${row.draw}`;
@@ -72,17 +82,29 @@ function runOption(name) {
 // The smallest ratio that counts as a difference.
 const threshold = 1 + Number(runOption('threshold') ?? 2) / 100;
 
-// What the reader has chosen to see.
-const view = {
-    scene: scenes[0],
-    peers: 'hidden',
-    setting: [...settings.keys()][0]
-};
+// What the reader has chosen to see. The address keeps it, so that a link shows the same.
+const view = {};
+
+function readAddress() {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    for (const name of ['scene', 'setting', 'peers', 'renderer', 'trend', 'workload'])
+        view[name] = asked.get(name);
+    if (!scenes.includes(view.scene)) view.scene = scenes[0];
+    if (!settings.has(view.setting)) view.setting = [...settings.keys()][0];
+    if (view.peers !== 'shown') view.peers = 'hidden';
+    return asked;
+}
+
+function writeAddress(choice) {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    for (const [name, value] of Object.entries(choice)) asked.set(name, value);
+    history.replaceState(null, '', `#${asked}`);
+}
 
 // A peer's times lie so far off that the variants' lines would merge.
 const getsLine = row => !measuresNoise(row) && (!isPeer(row) || view.peers === 'shown');
 
-function rowsInView() {
+function rowsInView(among = rows) {
     const model = settings.get(view.setting)?.[0];
-    return rows.filter(row => !model || sharesSetting(row, model));
+    return among.filter(row => !model || sharesSetting(row, model));
 }

@@ -5,8 +5,9 @@ function gallery() {
     const pictures = new Map(Object.entries(data.thumbnails));
     const tile = scene => {
         const group = byScene.get(scene) ?? [];
-        const best = Math.min(...group.map(row => row.ms ?? Infinity));
-        const wrong = group.some(row => row.verdict === 'wrong' || row.wrong_pixels > 0);
+        const best = Math.min(...group.filter(row => !isWrong(row) && !measuresNoise(row))
+                                  .map(row => row.ms ?? Infinity));
+        const wrong = group.some(isWrong);
         return element(
             'button', {'aria-pressed': scene === view.scene, onclick: () => show({scene})},
             pictures.has(scene) && element('img', {src: pictures.get(scene), alt: ''}),
@@ -49,8 +50,8 @@ function distributionFigure(shown) {
 function scalingFigure() {
     const model = settings.get(view.setting)?.[0];
     const timed = rows.filter(
-        row => row.scene === view.scene && row.ms > 0 && row.threads && getsLine(row) && model &&
-            sharesSetting(row, model, ['shading', 'size', 'isa']));
+        row => row.scene === view.scene && row.ms > 0 && row.threads && !isWrong(row) &&
+            getsLine(row) && model && sharesSetting(row, model, ['shading', 'size', 'isa']));
     const counts = unique(timed.map(row => row.threads)).sort((a, b) => a - b);
     if (counts.length < 2) return null;
     const closest = group => group.find(row => sharesSetting(row, model, ['tile'])) ?? group[0];
@@ -78,14 +79,14 @@ function scalingFigure() {
 }
 
 function phaseFigure(profiled) {
-    const colors = [palette[4], palette[2], themeColor('rule')];
+    const colors = [palette[4], palette[2], palette[8]];
     const datasets = ['traversal', 'fill', 'waiting'].map(
         (label, i) =>
             ({label, data: profiled.map(row => row.phases[i]), backgroundColor: colors[i]}));
     if (!profiled.length) return null;
     return chartFigure(
         'phases', 'Where the time goes',
-        'The mean worker, in a separate pass that its own clock readings slow down.',
+        'Averaged over the workers. Measured in a separate pass, which reading the clock slows down.',
         barChart(profiled.map(contenderOf), datasets, axis('ms per frame', {stacked: true})));
 }
 
@@ -95,12 +96,12 @@ function workerFigure(profiled) {
     const stripe = worker => ({
         label: `worker ${worker}`,
         backgroundColor: palette[worker % 2 ? 6 : 1],
+        unlisted: true,
         data: profiled.map(row => 100 * (row.shares[worker] ?? 0)),
     });
     const datasets = [...Array(workers).keys()].map(stripe);
     const config = barChart(
         profiled.map(contenderOf), datasets, axis('% of the work', {stacked: true, max: 100}));
-    config.options.plugins.legend.display = false;
     return chartFigure(
         'workers', 'Each worker’s share',
         'A stripe for each worker. Equal stripes are an even load.', config);
@@ -109,30 +110,70 @@ function workerFigure(profiled) {
 function counterFigure(shown) {
     const counted = shown.filter(row => Number.isFinite(row.cell_visits));
     if (!counted.length) return null;
-    const names = data.summary.columns.slice(data.summary.columns.indexOf('cell_visits'));
-    const columns =
-        names.filter(name => counted.some(row => row[name] > 0))
-            .map(name => ({title: name.replaceAll('_', ' '), cell: row => formatCount(row[name])}));
-    const slowest = row => row.path && frameAt(row, row.path.indexOf(Math.max(...row.path)));
+    const cell = name => row => {
+        const baseline = counted.find(
+            other => other !== row && other.renderer === row.baseline && other.draw === row.draw);
+        const ratio = row[name] === null ? '' : formatRatio(row[name] / baseline?.[name]);
+        return [formatCount(row[name]), ratio && element('small', {}, ratio)];
+    };
+    const columns = data.counters.filter(name => counted.some(row => row[name] > 0))
+                        .map(name => ({title: name.replaceAll('_', ' '), cell: cell(name)}));
     return figure(
-        'Counters',
-        'Exact totals over one pass of the path. Counters that are zero throughout are left out.',
+        'Counters', present([
+                        'Exact totals over one pass of the path.',
+                        counted.some(isCompared) && 'Below each is its ratio to the baseline’s.',
+                        'Counters that are zero throughout are left out.'
+                    ]).join(' '),
         table(
-            [
-                {title: 'contender', text: true, cell: contenderOf}, ...columns,
-                {title: 'slowest frame', cell: slowest}
-            ],
+            'Counters', [{title: 'contender', text: true, cell: contenderOf}, ...columns],
             counted));
+}
+
+function slowestFigure(shown) {
+    const [row] = shown.filter(row => row.command).sort((a, b) => b.slowest_ms - a.slowest_ms);
+    if (!row) return null;
+    return figure(
+        'The slowest frame',
+        `Frame ${row.slowest_frame} took ${formatDigits(row.slowest_ms)} ms with ${
+            contenderOf(row)}. This command draws it.`,
+        copyable(row.command));
 }
 
 function sceneSection() {
     if (!scenes.length) return null;
-    const shown = rowsInView().filter(row => row.scene === view.scene && getsLine(row));
+    const own = rowsInView().filter(row => row.scene === view.scene);
+    const shown = own.filter(getsLine);
     const profiled = shown.filter(row => row.phases);
     return section(
         'scene', `Scene in detail: ${view.scene}`,
         scenes.length > 1 && 'Choose a scene to see its frames, time and work.', gallery(),
         cards(pathFigure(shown), distributionFigure(shown)),
+        cards(slowestFigure(shown.length ? shown : own)),
         cards(phaseFigure(profiled), workerFigure(profiled)), cards(scalingFigure()),
         cards(counterFigure(shown)));
+}
+
+function wrongFigure(row) {
+    const title = `${row.scene}: ${contenderOf(row)}`;
+    const facts = [
+        settingOf(row), row.wrong_pixels > 0 && plural(row.wrong_pixels, 'wrong pixel'),
+        Number.isFinite(row.worst_frame) && `most in frame ${row.worst_frame}`
+    ];
+    return figure(
+        title, present(facts).join(', '),
+        row.differences &&
+            element(
+                'img',
+                {class: 'differences', src: row.differences, alt: `Differences in ${title}`}));
+}
+
+function wrongSection() {
+    const most = 24;
+    const wrong = rows.filter(isWrong).sort((a, b) => !a.differences - !b.differences);
+    return section(
+        'wrong', 'Wrong pictures',
+        'Each image is the worst frame. Red pixels show the wrong polygon, yellow ones the wrong ' +
+            'colour, and blue ones differ within the tolerance.' +
+            (wrong.length > most ? ` These are ${most} of ${wrong.length} wrong rows.` : ''),
+        cards(wrong.slice(0, most).map(wrongFigure)));
 }

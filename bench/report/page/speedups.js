@@ -15,7 +15,7 @@ function ratioScale(shown) {
     const ticks = [];
     for (const tick
              of [1, 2, 0.5, 10, 0.1, 5, 0.2, 100, 0.01, 20, 50, 3, 1.5, 0.7, 1.2, 0.8, 1.1, 0.9,
-                 1.05, 0.95, 1.02, 0.98]) {
+                 1.05, 0.95, 1.02, 0.98, 1.03, 0.97]) {
         const fits = place(tick) >= 0 && place(tick) <= 1;
         if (fits && ticks.every(other => Math.abs(place(other) - place(tick)) > 0.22))
             ticks.push(tick);
@@ -33,30 +33,37 @@ function trackMark(scale, kind, from, to = from, text = '') {
     return mark;
 }
 
+function openScene(scene) {
+    show({scene});
+    goTo('scene');
+}
+
 function forestRow(scale, row) {
-    const interval = row.speedup_low > 0 && row.speedup_high > 0 ?
-        `${formatRatio(row.speedup_low)} to ${formatRatio(row.speedup_high)}` :
-        'no interval';
+    const name = row.scene || 'All scenes';
+    const title = `${name}: ${intervalOf(row) || 'no interval'}`;
     const track = element(
         'span', {class: `track ${row.verdict}`}, trackMark(scale, 'band', 1 / threshold, threshold),
         trackMark(scale, 'unity', 1),
         trackMark(scale, 'interval', row.speedup_low, row.speedup_high),
         trackMark(scale, 'estimate', row.speedup));
     return element(
-        'div', {class: 'row', title: `${row.scene}: ${interval}`},
-        element('span', {class: 'name'}, row.scene), track,
+        row.scene ? 'button' : 'div', {
+            class: 'row',
+            title,
+            ...row.scene &&
+                {
+                    onclick: () => openScene(row.scene)
+                }
+        },
+        element('span', {class: 'name'}, name), track,
         element('span', {class: 'ratio'}, formatRatio(row.speedup)),
         element('span', {class: row.verdict}, row.verdict));
 }
 
-function forest(shown, scale) {
+function forest(group, scale) {
+    const overall = group.find(row => !row.scene);
+    const shown = group.filter(row => row.scene).sort((a, b) => b.speedup - a.speedup);
     const [first] = shown;
-    const right = shown.filter(row => row.verdict !== 'wrong');
-    const overall = {
-        scene: 'Geometric mean',
-        verdict: '',
-        speedup: geometricMean(right.map(row => row.speedup))
-    };
     const ticks = scale.ticks.map(tick => trackMark(scale, 'tick', tick, tick, `${tick}×`));
     const verdicts =
         [...groupBy(shown, row => row.verdict)].map(([name, group]) => `${group.length} ${name}`);
@@ -65,14 +72,16 @@ function forest(shown, scale) {
         verdicts.join(', '),
         element(
             'div', {class: 'forest'},
+            shown.length > 1 && overall &&
+                element('div', {class: 'overall'}, forestRow(scale, overall)),
             element('div', {class: 'rows'}, shown.map(row => forestRow(scale, row))),
-            shown.length > 1 && element('div', {class: 'overall'}, forestRow(scale, overall)),
             element(
-                'div', {class: 'row'}, element('span'), element('span', {class: 'track'}, ticks))));
+                'div', {},
+                element('div', {class: 'row'}, element('span', {class: 'track'}, ticks)))));
 }
 
 function speedupSection() {
-    const compared = rowsInView().filter(row => row.verdict && row.renderer !== row.baseline);
+    const compared = rowsInView(configs).filter(isCompared);
     if (!compared.length) return null;
     const names = colorOrder.filter(name => compared.some(row => row.renderer === name));
     if (!names.includes(view.renderer)) view.renderer = names[0];
@@ -81,8 +90,9 @@ function speedupSection() {
     return section(
         'speedups', 'Speed-up by scene',
         'The baseline’s time over the contender’s: right of the line is faster. A dot is ' +
-            'the median over paired rounds and its bar the confidence interval. Differences ' +
-            `inside the shaded band (${formatCount(100 * (threshold - 1))}%) do not count.`,
+            'that ratio, and its bar the interval from paired rounds. Differences ' +
+            `inside the shaded band (${formatCount(100 * (threshold - 1))}%) do not count. ` +
+            'Choose a row to open its scene.',
         element(
             'div', {class: 'choices'},
             chooser('Contender', names, view.renderer, name => show({renderer: name}))),
@@ -102,11 +112,11 @@ function rankingSection() {
     const bars = contenders
                      .map(group => ({
                               row: group[0],
-                              wrong: group.some(row => row.verdict === 'wrong'),
+                              wrong: group.some(isWrong),
                               ms: geometricMean(
                                   group.filter(row => common.has(row.scene)).map(row => row.ms)),
                           }))
-                     .sort((a, b) => a.ms - b.ms);
+                     .sort((a, b) => a.wrong - b.wrong || (lacksIntervals ? 0 : a.ms - b.ms));
     const labels = bars.map(
         bar => `${contenderOf(bar.row)}${bar.wrong ? ' (wrong)' : ''}: ${formatDigits(bar.ms)} ms`);
     const dataset = {
@@ -117,7 +127,9 @@ function rankingSection() {
     const scope = common.size > 1 ? `Geometric mean over the ${common.size} scenes that all drew` :
                                     [...common][0];
     return section(
-        'ranking', 'Frame time by contender', `${timeMeaning}. Shorter is faster.`,
+        'ranking', 'Frame time by contender',
+        `${timeMeaning}. ${
+            lacksIntervals ? 'Without intervals, the bars are not ranked.' : 'Shorter is faster.'}`,
         cards(chartFigure(
             'ranking', scope, view.setting,
             barChart(labels, [dataset], axis('ms per frame', {beginAtZero: true})))));

@@ -64,35 +64,25 @@ function sweepFigure(title, group) {
     const crossings =
         lines.flatMap((a, i) => lines.slice(i + 1).flatMap(b => crossingsOf(a, b, scaleX)))
             .sort((a, b) => a.x - b.x);
-    const marks = line('crossing', themeColor('ink'), crossings, {
-        showLine: false,
-        pointRadius: 7,
-        borderWidth: 1.5,
-        backgroundColor: 'transparent',
-        order: -1
-    });
+    const marks = line('crossing', themeColor('ink'), crossings, ringStyle);
     const config = lineChart(
         crossings.length ? [...lines, marks] : lines,
         axisAt(group[0].parameter, values, {type: scaleX.type}),
-        logTimeAxis(coordinates(lines, 'y')));
-    const list =
-        element('ul', {class: 'crossings'}, crossings.map(({note}) => element('li', {}, note)));
-    const folded =
-        element('details', {}, element('summary', {}, plural(crossings.length, 'crossing')));
-    if (crossings.length > 4) folded.append(list);
+        fittedAxis('ms per frame', coordinates(lines, 'y')));
     return chartFigure(
         'sweep', title,
         crossings.length ? 'Rings mark where lines cross.' : 'No clear lead changes hands.', config,
-        crossings.length > 4 ? folded : list);
+        markList(crossings.map(({note}) => element('li', {}, note)), 'crossing'));
 }
 
 function sweepSection() {
-    const swept = rowsInView().filter(
-        row => row.parameter && row.ms > 0 && getsLine(row) && row.verdict !== 'wrong');
+    const swept =
+        rowsInView().filter(row => row.parameter && row.ms > 0 && getsLine(row) && !isWrong(row));
     const figures = [...groupBy(swept, sweepOf)].flatMap(
         ([name, group]) => drawModes.map(
             draw => sweepFigure(
                 `${name}, ${draw}`, group.filter(row => row.draw === draw || isPeer(row)))));
     return section(
-        'sweeps', 'Sweeps', `${timeMeaning}, as a generator’s parameter grows.`, cards(figures));
+        'sweeps', 'Sweeps', `How the time follows a scene’s parameter. ${timeMeaning}.`,
+        cards(figures));
 }

@@ -1,28 +1,31 @@
 // Every row as a table, and the facts of the run.
 
 function resultTable() {
-    const time = name => ({title: name.replace('_', ' '), cell: row => formatDigits(row[name])});
-    const count = name => ({title: name.replace('_', ' '), cell: row => formatCount(row[name])});
-    const compared = row => row.renderer !== row.baseline;
-    const interval = row => compared(row) && row.speedup_low > 0 && row.speedup_high > 0 ?
-        `${formatRatio(row.speedup_low)} to ${formatRatio(row.speedup_high)}` :
-        '';
+    const column = (name, format) =>
+        ({title: name.replaceAll('_', ' '), cell: row => format(row[name])});
+    const {columns} = data.summary;
+    const times =
+        [rows.some(row => row.typical_ms) ? 'typical_ms' : 'mean_ms', 'p50_ms', 'p95_ms', 'p99_ms'];
+    // A column that is appended to summary.csv shows here by itself.
+    const appended =
+        columns.slice(columns.indexOf('picture') + 1).filter(name => !data.counters.includes(name));
+    const formatAny = value =>
+        Number.isInteger(value) ? formatCount(value) : formatDigits(value) || value;
     return table(
+        'All rows',
         [
-            {title: 'scene', text: true, cell: row => row.scene},
-            {title: 'contender', text: true, cell: contenderOf},
+            {
+                title: 'scene and contender',
+                text: true,
+                cell: row => [row.scene, element('small', {}, contenderOf(row))]
+            },
             {title: 'setting', text: true, cell: row => settings.size > 1 ? settingOf(row) : ''},
-            count('rounds'),
-            time('mean_ms'),
-            time('p50_ms'),
-            time('p95_ms'),
-            time('p99_ms'),
-            time('fps'),
-            {title: 'speed-up', cell: row => compared(row) ? formatRatio(row.speedup) : ''},
-            {title: 'interval', cell: interval},
+            ...times.map(name => column(name, formatDigits)),
+            {title: 'speed-up', cell: row => isCompared(row) ? formatRatio(row.speedup) : ''},
+            {title: 'interval', cell: row => isCompared(row) ? intervalOf(row) : ''},
             {title: 'verdict', text: true, cell: row => row.verdict, tone: row => row.verdict},
-            count('wrong_pixels'),
-            count('wrong_colors'),
+            ...['rounds', 'wrong_pixels', 'wrong_colors', ...appended].map(
+                name => column(name, formatAny)),
         ],
         rows);
 }
@@ -41,6 +44,9 @@ function tableSection() {
 const shellWord = word =>
     /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll('\'', '\'\\\'\'')}'`;
 
+const describeInput = ({file, edition, bytes, hash}) =>
+    element('div', {}, present([file, edition, plural(bytes, 'byte'), hash]).join(', '));
+
 function factSection() {
     const {run} = data;
     const {topology, binding} = run;
@@ -49,9 +55,15 @@ function factSection() {
         'Command': command(run.command),
         'Options': command(run.options),
         'Run': run.run_id,
+        'Files': data.site && runLinks(run.run_id),
         'Shards': run.merged_from && `merged from ${run.merged_from.length}`,
         'Version': present([run.version, run.commit]).join(', '),
         'Build': present([run.compiler, run.build_type, run.flags]).join(', '),
+        'Other build': run.against &&
+            present(['version', 'commit', 'compiler', 'build_type', 'flags'].map(
+                        key => run.against[key]))
+                .join(', '),
+        'Scene files': run.inputs?.length && run.inputs.map(describeInput),
         'CPU': run.cpu ?? run.machine,
         'Topology': topology &&
             [

@@ -1,69 +1,52 @@
-// Mean frame time from run to run, with a line for each machine.
+// Times and speed-ups from run to run.
 
-const ALL_SCENES = 'All scenes';
+const MAX_LISTED_LINES = 6;
 
-const trendConfigs = data.trends ? records(data.trends.configs) : [];
-const trendSeries = (data.trends?.machines ?? [])
-                        .flatMap(
-                            machine => machine.series.map(
-                                ([config, packed]) => ({...trendConfigs[config], machine, packed})))
-                        .filter(series => !measuresNoise(series));
-
-// The times by run, with holes where a run lacks the row. page_trends.c describes the packing.
-function unpackTimes({packed}) {
-    let level = 0;
-    return packed.split(',').map(
-        step => step ? Math.exp((level += Number(step)) / data.trends.steps) : null);
+function annotated(point, isSpeedup) {
+    const value =
+        isSpeedup ? `${formatRatio(point.y)}, ${point.verdict}` : `${formatDigits(point.y)} ms`;
+    const note =
+        present([`${value} on ${formatDate(point.date)}`, shortCommit(point.commit)]).join(', ');
+    return {...point, note, links: () => runLinks(point.id)};
 }
 
-// A mean over other scenes would jump for no reason, so only scenes that every run has count.
-function trendTimes(group) {
-    const byScene =
-        [...groupBy(group, series => series.scene).values()].map(parts => parts.map(unpackTimes));
-    const runs = group[0].machine.runs.map(
-        (_, run) => byScene.map(parts => parts.map(times => times[run]).find(Boolean)));
-    const measured = runs.filter(times => times.some(Boolean));
-    const common = byScene.map((_, scene) => measured.every(times => times[scene]));
-    return runs.map(times => geometricMean(times.filter((_, scene) => common[scene])));
+// One machine's lines: one for each setup, and for each set of scenes and frames.
+function machineLines(machine, own, times) {
+    const parts = setupParts(own);
+    const setups = groupBy(own, series => settingOf(series, parts));
+    const pieces = [...setups].flatMap(([setup, group]) => {
+        const timed = times.filter(
+            series => series.machine === machine && settingOf(series, parts) === setup);
+        const works = [...groupBy(trendPoints(group, timed), point => point.work).values()];
+        const isAmbiguous = ([first]) =>
+            works.filter(([other]) => other.workText === first.workText).length > 1;
+        return works.map(
+            points => ({
+                points,
+                label: present([
+                           (trendMachines.length > 1 || setups.size + works.length === 2) &&
+                               machine.name,
+                           setups.size > 1 && setup,
+                           (works.length > 1 || points[0].workText.endsWith('mean time')) &&
+                               points[0].workText,
+                           isAmbiguous(points) && `from ${formatDate(points[0].date)}`
+                       ]).join(', ')
+            }));
+    });
+    return pieces.map(
+        piece =>
+            ({...piece, points: piece.points.map(point => annotated(point, own[0].baseline))}));
 }
 
-// The default tile may change from one version to the next, which must not break a line. Tiles get
-// lines of their own only if one run has several.
-function setupParts(group) {
-    const parts = ['isa', 'threads'];
-    const overlaps = alike => {
-        const runs =
-            alike.flatMap(series => unpackTimes(series).flatMap((ms, run) => ms ? run : []));
-        return unique(runs).length < runs.length;
-    };
-    const alike = [...groupBy(group, series => series.scene + settingOf(series, parts)).values()];
-    return alike.some(series => series.length > 1 && overlaps(series)) ? [...parts, 'tile'] : parts;
-}
-
-function trendLines(group) {
-    return [...groupBy(group, series => series.machine)]
-        .flatMap(([machine, own]) => {
-            const parts = setupParts(own);
-            const setups = [...groupBy(own, series => settingOf(series, parts))];
-            return setups.map(([setup, series], index) => {
-                const points = trendTimes(series)
-                                   .map((y, run) => {
-                                       const [id, date, commit] = machine.runs[run];
-                                       return {
-                                           x: Date.parse(date),
-                                           y,
-                                           note: `${formatDigits(y)} ms`,
-                                           run: `${id} ${commit.slice(0, 10)}`
-                                       };
-                                   })
-                                   .filter(point => point.y > 0 && Number.isFinite(point.x));
-                const color = palette[(data.trends.machines.indexOf(machine) + 1) % palette.length];
-                return line(
-                    setups.length > 1 ? `${machine.name}, ${setup}` : machine.name, color, points,
-                    {borderDash: index ? [2 * index + 1, 3] : []});
-            });
-        })
-        .filter(({data: points}) => points.length);
+function trendLines(group, times) {
+    const pieces = [...groupBy(group, series => series.machine)].flatMap(
+        ([machine, own]) => machineLines(machine, own, times));
+    const newest = [...pieces].sort((a, b) => b.points.at(-1).x - a.points.at(-1).x);
+    return pieces.map(
+        (piece, index) => line(piece.label, palette[(index + 1) % palette.length], piece.points, {
+            pointRadius: piece.points.length > 60 ? 1 : 3,
+            unlisted: newest.indexOf(piece) >= MAX_LISTED_LINES,
+        }));
 }
 
 function dateAxis(dates) {
@@ -71,44 +54,93 @@ function dateAxis(dates) {
     const span = last - first, hour = 3600e3;
     const [from, to] = span > 72 * hour ? [0, 10] : span > hour / 6 ? [5, 16] : [11, 19];
     const callback = time => new Date(time).toISOString().slice(from, to).replace('T', ' ');
-    const margin = Math.max(span / 30, 1000);
+    const margin = Math.max(span / 20, 2000);
+    const ticks = span < 4000 ? [first - 1000, last + 1000] : [first, first + span / 2, last];
     return axisAt(
-        'date (UTC)', unique([0, 1, 2, 3].map(i => first + span * i / 3)),
+        'date (UTC)', ticks,
         {min: first - margin, max: last + margin, ticks: {callback, maxRotation: 0}});
 }
 
-function trendFigure(contender, group) {
-    const lines = trendLines(group);
-    const runs = unique(lines.flatMap(({data: points}) => points.map(point => point.run))).length;
-    if (!runs) return figure(contender, 'These runs have no scene in common. Choose one scene.');
+function trendFigure(title, group, times) {
+    const lines = trendLines(group, times);
+    const isSpeedup = group[0].baseline;
+    const runs = unique(lines.flatMap(({data: points}) => points.map(point => point.id))).length;
+    if (!runs) return null;
+    const caption =
+        `${plural(runs, 'run')}${trendMachines.length > 1 ? '' : ` on ${trendMachines[0].name}`}`;
+    const steps = lines.flatMap(({data: points}) => stepsOf(points))
+                      .map(point => ({
+                               ...point,
+                               note: `${point.change > 0 ? '+' : '−'}${
+                                   Math.abs(100 * point.change).toFixed(1)}% to ${point.note}`
+                           }));
+    const marks = line('step', themeColor('ink'), steps, ringStyle);
+    const values = coordinates(lines, 'y');
+    const y =
+        isSpeedup ? fittedAxis('speed-up', [1, ...values]) : fittedAxis('ms per frame', values);
+    const items = steps.map(
+        step => element('li', {}, `Step of ${step.note} `, runLinks(step.id, ['report.html'])));
     return chartFigure(
-        'trend', contender, plural(runs, 'run'),
-        lineChart(
-            lines, dateAxis(coordinates(lines, 'x')), logTimeAxis(coordinates(lines, 'y')),
-            {title: ([item]) => item.raw.run}));
+        isSpeedup ? 'speedup-trend' : 'trend', title, caption,
+        lineChart(steps.length ? [...lines, marks] : lines, dateAxis(coordinates(lines, 'x')), y),
+        markList(items, 'step'));
+}
+
+// This run's shading and size if it has a past, and otherwise those of the most runs.
+function chooseWorkload(byWorkload) {
+    if (byWorkload.has(view.workload)) return;
+    const runCount = name => Math.max(...unique(
+        (byWorkload.get(name) ?? []).map(({packed}) => packed.split(',').filter(Boolean).length)));
+    const own = rows.map(workloadOf)[0];
+    view.workload = runCount(own) > 1 ?
+        own :
+        [...byWorkload.keys()].sort((a, b) => runCount(b) - runCount(a))[0];
+}
+
+const workloadParts = ['shading', 'size'];
+const workloadOf = series => settingOf(series, workloadParts);
+
+function failureNotice() {
+    const failed = allRuns.filter(run => run.wrong > 0);
+    return failed.length > 0 &&
+        element(
+               'p', {class: 'notice'},
+               element(
+                   'span', {class: 'wrong'},
+                   `${plural(failed.length, 'run')} drew a wrong picture`),
+               `, most recently on ${formatDate(failed[0].date)}. Wrong rows are in no trend. `,
+               runLinks(failed[0].id, ['report.html']));
 }
 
 function trendSection() {
-    if (!trendSeries.length || !hasCharts) return null;
-    const workloadOf = series => settingOf(series, ['shading', 'size']);
-    const workloads =
-        unique([...rows, ...trendSeries].filter(series => !isPeer(series)).map(workloadOf));
-    if (!workloads.includes(view.workload)) view.workload = workloads[0];
-    const model = trendSeries.find(series => workloadOf(series) === view.workload);
-    const alike =
-        trendSeries.filter(series => model && sharesSetting(series, model, ['shading', 'size']));
-    const names = [ALL_SCENES, ...unique(alike.map(series => series.scene))];
-    if (!names.includes(view.trendScene)) view.trendScene = ALL_SCENES;
-    const shown =
-        alike.filter(series => view.trendScene === ALL_SCENES || series.scene === view.trendScene);
+    const byWorkload = groupBy(trendSeries.filter(series => !isPeer(series)), workloadOf);
+    if (!byWorkload.size || !hasCharts) return null;
+    chooseWorkload(byWorkload);
+    const [model] = byWorkload.get(view.workload);
+    const alike = trendSeries.filter(series => sharesSetting(series, model, workloadParts));
+    const names = [ALL_SCENES, ...unique(alike.map(series => series.scene).filter(Boolean))];
+    if (!names.includes(view.trend)) view.trend = ALL_SCENES;
+    const isAll = view.trend === ALL_SCENES;
+    const times = groupBy(
+        alike.filter(series => !series.baseline && (isAll || series.scene === view.trend)),
+        contenderOf);
+    const speedups = groupBy(
+        alike.filter(series => series.baseline && series.scene === (isAll ? '' : view.trend)),
+        series => `Speed-up of ${series.renderer} over ${series.baseline}${
+            series.draw && `, ${series.draw}`}`);
     return section(
         'trends', 'Trends',
-        'Mean frame time from run to run, with a line for each machine. All scenes means the ' +
-            'geometric mean over the scenes that every run of the line has.',
+        'Typical frame time and speed-ups from run to run, as geometric means over the scenes. A line ' +
+            'joins only runs of one machine that drew the same scenes and frames. Rings mark lasting steps.' +
+            (data.site ? ' Choose a point for its report and CSV files.' : ''),
         element(
             'div', {class: 'choices'},
-            chooser('Trend of', names, view.trendScene, trendScene => show({trendScene})),
-            chooser('Workload', workloads, view.workload, workload => show({workload}))),
-        cards([...groupBy(shown, contenderOf)].map(
-            ([contender, group]) => trendFigure(contender, group))));
+            chooser('Trend of', names, view.trend, trend => show({trend})),
+            chooser(
+                'Workload', [...byWorkload.keys()], view.workload, workload => show({workload}))),
+        failureNotice(),
+        cards([...times].map(([contender, group]) => trendFigure(contender, group, group))),
+        cards([...speedups].map(
+            ([title, group]) =>
+                trendFigure(title, group, times.get(contenderOf(group[0])) ?? []))));
 }

@@ -39,12 +39,18 @@ static void speedups_can_be_worked_out_from_the_frames(void **state) {
         assert_true(row->wrong_pixels == 0 && row->same_image == 1 && row->twin_noise >= 0);
         assert_int_equal(row->verdict == VERDICT_BASELINE, row == baseline);
         if (row == baseline) continue;
-        // Of 11 rounds and 4 comparisons: the 2nd, the 6th and the 10th.
-        const double found[] = {row->speedup_low, row->speedup, row->speedup_high};
-        for (int k = 0; k < 3; k++) {
-            assert_true(rounds_below(&run, baseline, row, 11, found[k] * 0.999) <= 1 + 4 * k);
-            assert_true(rounds_below(&run, baseline, row, 11, found[k] * 1.001) >= 2 + 4 * k);
-        }
+        const double ratio =
+            results_summary(&run)[i - i % 3].typical_ms / results_summary(&run)[i].typical_ms;
+        assert_true(fabs(row->speedup / ratio - 1) < 1e-5);
+        // Of 11 rounds and 4 comparisons: the 2nd and the 10th, unless the speed-up lies beyond.
+        const double ends[] = {row->speedup_low, row->speedup_high};
+        assert_true(ends[0] <= row->speedup && row->speedup <= ends[1]);
+        assert_true(rounds_below(&run, baseline, row, 11, ends[0] * 0.999) <= 1);
+        assert_true(rounds_below(&run, baseline, row, 11, ends[1] * 1.001) >= 10);
+        assert_true(ends[0] == row->speedup ||
+                    rounds_below(&run, baseline, row, 11, ends[0] * 1.001) >= 2);
+        assert_true(ends[1] == row->speedup ||
+                    rounds_below(&run, baseline, row, 11, ends[1] * 0.999) <= 9);
     }
     const summary_row *rows = results_summary(&run);
     assert_true(rows[0].image_hash == rows[1].image_hash);
@@ -61,7 +67,8 @@ static void the_output_fits_100_columns_and_ends_with_the_folder(void **state) {
                 "--rounds 2 >out && test -s \"$(tail -1 out)/compare.csv\" && cat out");
     assert_holds(complained, "skipped: planes has no --draw clipped");
     assert_holds(printed, "An interval needs");
-    assert_holds(printed, "ranking");
+    assert_holds(printed, "\nAll scenes");
+    assert_null(strstr(printed, "ranking"));
     assert_runs("! grep -v '^portalbench render' out | grep '.\\{101\\}'");
     assert_runs("! grep -E ',(faster|slower|same),' */compare.csv");
 }

@@ -42,7 +42,7 @@ static void write_history(const results *run, random_source *noise) {
         for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
             summary_row row = results_summary(run)[i];
             row.run_id = row.date = date;
-            row.mean_ms *= random_between(noise, 0.95, 1.05) * (1.5 - 0.5 * (double)day / DAYS);
+            row.typical_ms *= random_between(noise, 0.95, 1.05) * (1.5 - 0.5 * (double)day / DAYS);
             assert_ok(results_add(&history, TABLE_SUMMARY, &row, &last_error));
         }
     }

@@ -1,5 +1,6 @@
 #include "bench/report/report.h"
 #include "bench/report/thumbnail.h"
+#include "scenes/base/png.h"
 #include "scenes/catalog/catalog.h"
 #include "tests/bench/report/browser.h"
 #include "tests/bench/results/fixtures.h"
@@ -25,19 +26,27 @@ static void save_thumbnail(const char *folder, const char *scene_argument) {
 
 static void a_comparison_is_drawn_from_its_rows(void **state) {
     (void)state;
-    save_run(
-        "run", {.scene = "room", BASE, .ms = 4},
-        {.scene = "room", .baseline = "combined", .ms = 2, .speedup = 2, .verdict = VERDICT_FASTER},
-        {.scene = "room", .threads = 4, .ms = 1.25}, {BASE, .ms = 16},
-        {.baseline = "combined", .ms = 2, .speedup = 8, .verdict = VERDICT_FASTER});
+    save_run("run", {.scene = "room", BASE, .ms = 4, .counters.cell_visits = 80},
+             {.scene = "room",
+              .baseline = "combined",
+              .counters.cell_visits = 20,
+              .ms = 2,
+              .speedup = 2,
+              .verdict = VERDICT_FASTER},
+             {.scene = "room", .threads = 4, .ms = 1.25}, {BASE, .ms = 16},
+             {.baseline = "combined", .ms = 2, .speedup = 8, .verdict = VERDICT_FASTER});
     save_thumbnail("run", "room");
     assert_ok(report("run"));
     const char *drawn = drawn_by("page.html");
     static const char *const lines[] = {
         "text: Portal traversal: combined against nested on 2 scenes\n",
-        "text: Under clipped, nested is faster than combined in each of 2 cases, at 4.00x",
-        "text: room 2.000× faster room: 1.980× to 2.020×\n",
-        "text: Geometric mean 4.000×",
+        "text: Under clipped (2 threads), nested is faster than combined, at 4.000x",
+        "text: maze 8.000× faster maze: 7.920× to 8.080×\ntext: room 2.000× faster",
+        "text: portalbench render room --frame 2 --variant combined -o slow.png\n",
+        "text: nested, clipped 20 0.250×\n",
+        "key: combined, clipped: 4.00 ms at 3\n",
+        "last speed-up\ntext: Scene in detail: room\n",
+        "text: All scenes 4.000× faster",
         "ranking: ms: 2 8\n",
         "path: nested, clipped: 0:1 1:2 2:3 3:2\n",
         "distribution: combined, clipped: 0:2 1:2 5:2 10:2 15:2 20:2 25:2 30:4 ",
@@ -82,14 +91,87 @@ static void several_runs_give_a_line_for_each_machine(void **state) {
     (void)state;
     save_dated_run("1", "2030-01-01T00:00:00Z", "old", ROWS({.ms = 2}, {.scene = "b", .ms = 8}));
     save_dated_run("2", "2030-01-02T00:00:00Z", "new", ROWS({.threads = 8, .ms = 0.5}));
-    save_dated_run(
-        "3", "2030-01-03T00:00:00Z", "old",
-        ROWS({.ms = 1, .tile_width = 32}, {.scene = "b", .ms = 4}, {.scene = "added", .ms = 99}));
+    save_dated_run("3", "2030-01-03T00:00:00Z", "old",
+                   ROWS({.ms = 1, .tile_width = 32}, {.scene = "b", .ms = 4},
+                        {.scene = "b", .renderer = "planes"}));
     assert_ok(report("3", "1", "2", "1/summary.csv"));
     const char *drawn = drawn_by("page.html");
-    assert_contains(drawn, "on 3 scenes");
+    assert_contains(drawn, "nested against planes on 2 scenes");
     assert_contains(drawn, "trend: old: 2030-01-01:4 2030-01-03:2\n");
     assert_contains(drawn, "trend: new: 2030-01-02:0.5\n");
+    assert_contains(drawn, "address again\ntext: Scene in detail: b\n");
+}
+
+#define save_day(day, ...)                                                                         \
+    save_dated_run(#day, "2030-01-0" #day "T00:00:00Z", "box", ROWS(__VA_ARGS__))
+
+static void only_runs_of_the_same_work_are_joined(void **state) {
+    (void)state;
+    save_day(1, {.ms = 2});
+    save_day(2, {.ms = 3, .frames = 8});
+    save_day(3, {.ms = 4, .scene_hash = 1});
+    save_day(4, {.ms = 2});
+    save_day(5, {.scene = "other", .ms = 9});
+    assert_ok(report("1", "2", "3", "4", "5"));
+    const char *drawn = drawn_by("page.html");
+    assert_contains(drawn, ": 2030-01-01:2 2030-01-04:2\n");
+    assert_contains(drawn, "trend: 1 scene of 8 frames: 2030-01-02:3\n");
+    assert_contains(drawn, ": 2030-01-03:4\n");
+    assert_contains(drawn, ": 2030-01-05:9\n");
+}
+
+static void a_lasting_step_is_marked_but_not_one_odd_run(void **state) {
+    (void)state;
+    save_day(1, {.ms = 2});
+    save_day(2, {.ms = 2.02});
+    save_day(3, {.ms = 3});
+    save_day(4, {.ms = 3.02});
+    save_day(5, {.ms = 3});
+    save_day(6, {.ms = 6});
+    save_day(7, {.ms = 3});
+    assert_ok(report("1", "2", "3", "4", "5", "6", "7"));
+    const char *drawn = drawn_by("page.html");
+    assert_contains(drawn, "trend: step: 2030-01-03:3\n");
+    assert_contains(drawn, "text: Step of +49.6% to 3.00 ms on 2030-01-03");
+}
+
+static void a_wrong_row_shows_its_image_and_enters_no_trend(void **state) {
+    (void)state;
+    save_day(1, {BASE},
+             {.baseline = "combined", .ms = 0.5, .speedup = 2, .verdict = VERDICT_FASTER});
+    save_day(2, {BASE},
+             {.baseline = "combined",
+              .ms = 0.1,
+              .speedup = 10,
+              .verdict = VERDICT_WRONG,
+              .wrong_pixels = 5});
+    results run = {0};
+    assert_ok(results_read("2", SMALL_TABLES, &run, &last_error));
+    assert_ok(folder_create("2/differences", &last_error));
+    assert_ok(
+        image_write_png(layout_differences_path("2/differences", results_verify(&run)->config).text,
+                        (const uint32_t[6]){0}, (pt_size){3, 2}, 0, &last_error));
+    results_free(&run);
+    assert_ok(report("1", "2"));
+    const char *drawn = drawn_by("page.html");
+    assert_contains(drawn, "image: 3x2\n");
+    assert_contains(drawn, "\ntrend: box: 2030-01-01:0.5\n");
+    assert_contains(drawn, "speedup-trend: box: 2030-01-01:2\n");
+    assert_contains(drawn, "text: 1 run drew a wrong picture, most recently on 2030-01-02");
+}
+
+static void long_names_fit_and_missing_intervals_are_named(void **state) {
+    (void)state;
+    save_run("run", {BASE, .ms = 9.5},
+             {.renderer = "a-variant-with-a-really-long-name-of-its-own",
+              .baseline = "combined",
+              .ms = 9.4,
+              .verdict = VERDICT_UNCLEAR,
+              .lacks_interval = true});
+    assert_ok(report("run"));
+    const char *drawn = drawn_by("page.html");
+    assert_contains(drawn, "text: There are too few rounds for intervals");
+    assert_contains(drawn, "ranking: ms: 9.5 9.4\n");
 }
 
 static void names_stay_text(void **state) {
@@ -131,6 +213,10 @@ int main(void) {
         scratch_test(a_sweep_marks_crossings_but_not_noise),
         scratch_test(a_lead_within_the_intervals_is_no_crossing),
         scratch_test(several_runs_give_a_line_for_each_machine),
+        scratch_test(only_runs_of_the_same_work_are_joined),
+        scratch_test(a_lasting_step_is_marked_but_not_one_odd_run),
+        scratch_test(a_wrong_row_shows_its_image_and_enters_no_trend),
+        scratch_test(long_names_fit_and_missing_intervals_are_named),
         scratch_test(names_stay_text),
         scratch_test(a_long_path_keeps_the_page_small),
         scratch_test(what_holds_no_results_is_refused),

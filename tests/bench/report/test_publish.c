@@ -38,6 +38,67 @@ static void two_publishes_give_a_two_point_trend(void **state) {
     assert_contains(drawn_by("site/index.html"), "trend: box: 2030-01-01:2 2030-01-02:1\n");
 }
 
+#define PUBLISH_TO_FOLDER "\"$PORTALBENCH\" publish --out site "
+
+static void a_trend_point_leads_to_its_report_and_csv(void **state) {
+    (void)state;
+    run(0, PUBLISH_TO_FOLDER "first && " PUBLISH_TO_FOLDER "second");
+    const char *found = followed_from("site/index.html");
+    assert_contains(found,
+                    "runs: 2\ncsv: a|*b*,nested,clipped,nearest,avx2,2,640,360,256,64,4,2,2,");
+    assert_contains(found, "/site/runs/2030-01-01T00%3A00%3A00Z/report.html: Portal traversal");
+    assert_contains(found, ",0,0,1,,,2030-01-01T00:00:00Z,");
+    assert_contains(found, "back: Trends\n");
+}
+
+static void publishers_of_one_folder_at_the_same_time_all_arrive(void **state) {
+    (void)state;
+    enum { COUNT = 12 };
+    for (int i = 0; i < COUNT; i++) {
+        const char name[] = {'_', (char)('a' + i), 0};
+        save_dated_run(name, name, "box", ROWS({.baseline = "nested"}));
+    }
+    run(0, "for name in _?; do " PUBLISH_TO_FOLDER "$name & done; wait");
+    assert_int_equal(count_of(text_of_file("site/history.csv"), "\nmaze,"), COUNT);
+    assert_int_equal(count_of(text_of_file("site/history-compare.csv"), "\nmaze,"), COUNT);
+    assert_int_equal(count_of(text_of_file("site/runs.json"), "report.html"), COUNT);
+}
+
+static void a_released_site_takes_new_runs_with_its_history_whole(void **state) {
+    (void)state;
+    copy_released("site");
+    run(0, "cd site && git init -q -b results && git add . && " COMMIT
+           "-m start && git push -q ../remote.git results");
+    run(0, PUBLISH "first" TO_REMOTE " && " PUBLISH "second" TO_REMOTE
+                   " && git clone -q --branch results remote.git new");
+    // Its eight rows and their header keep every cell, and its runs every file.
+    run(0, "tr -d '\\r' <site/history.csv >old && head -9 new/history.csv | cut -d, -f-37 | cmp - "
+           "old");
+    run(0, "cd site && for file in runs/*/*; do cmp $file ../new/$file || exit; done");
+    assert_int_equal(count_of(text_of_file("new/history.csv"), "\r\n"), 11);
+    assert_int_equal(count_of(text_of_file("new/history-compare.csv"), ",20270102-"), 6);
+    assert_int_equal(count_of(text_of_file("new/history-overall.csv"), ",20270102-"), 3);
+    assert_false(path_exists("new/.portalbench.lock"));
+    const char *found = followed_from("new/index.html#workload=shading+nearest,+96×54");
+    assert_contains(found, "runs: 4\ncsv: room,combined,");
+    assert_contains(found, "/report.html: Portal traversal: combined against nested on 2 scenes\n");
+}
+
+static void a_wrong_row_is_marked_in_the_history(void **state) {
+    (void)state;
+    save_run("bad", {.baseline = "nested", .verdict = VERDICT_WRONG, .wrong_pixels = 3});
+    run(0, PUBLISH_TO_FOLDER "bad");
+    assert_contains(text_of_file("site/history.csv"), ",wrong");
+    assert_string_equal(text_of_file("site/" RESULT_ACTION_FILE), "[]\n");
+}
+
+static void large_frames_are_gzipped(void **state) {
+    (void)state;
+    save_run("long", {.frames = 50000});
+    run(0, PUBLISH_TO_FOLDER "long && gzip -dc site/runs/*/frames.csv.gz | cmp - long/frames.csv");
+    assert_contains(text_of_file("site/runs.json"), "\"frames.csv.gz\"");
+}
+
 static void publishing_again_adds_nothing(void **state) {
     (void)state;
     run(0, PUBLISH "first" TO_REMOTE " && " PUBLISH "second" TO_REMOTE);
@@ -104,6 +165,8 @@ static void a_site_of_someone_else_is_not_replaced(void **state) {
            "-m start && git push -q ../remote.git results");
     assert_contains(run(2, PUBLISH "first" TO_REMOTE), "index.html of its own");
     assert_commits("1\n");
+    run(0, "rm -rf site && " PUBLISH_TO_FOLDER "first && echo mine >site/index.html");
+    assert_contains(run(2, PUBLISH_TO_FOLDER "second"), "index.html of its own");
 }
 
 static void what_is_not_a_whole_run_is_refused(void **state) {
@@ -114,6 +177,8 @@ static void what_is_not_a_whole_run_is_refused(void **state) {
     request.shard = request.shard_count = 2;
     save_run_of("shard", &request, ROWS({0}));
     assert_contains(run(2, PUBLISH "shard" TO_REMOTE), "merge the shards");
+    assert_contains(run(2, "sed -i '$d' second/summary.csv && " PUBLISH "second" TO_REMOTE),
+                    "second/summary.csv is cut short");
     assert_contains(run(2, PUBLISH "first --branch 'a..b'" TO_REMOTE), "branch");
     assert_contains(run(2, PUBLISH "first --remote"), "usage");
     assert_contains(run(3, PUBLISH "first --remote nowhere.git"), "nowhere.git");
@@ -133,6 +198,11 @@ int main(void) {
     unsetenv("GITHUB_STEP_SUMMARY");
     const struct CMUnitTest tests[] = {
         remote_test(two_publishes_give_a_two_point_trend),
+        remote_test(a_trend_point_leads_to_its_report_and_csv),
+        remote_test(publishers_of_one_folder_at_the_same_time_all_arrive),
+        remote_test(a_released_site_takes_new_runs_with_its_history_whole),
+        remote_test(a_wrong_row_is_marked_in_the_history),
+        remote_test(large_frames_are_gzipped),
         remote_test(publishing_again_adds_nothing),
         remote_test(ci_gets_a_summary_and_the_actions_json),
         remote_test(a_race_loses_nothing_and_the_checkout_is_untouched),
