@@ -31,7 +31,8 @@ static void carry_camera(pt_camera *camera, const pt_transform *motion) {
 static pt_vec3 advance(fly_camera *self, uint32_t *cell, pt_vec3 step, double gap) {
     pt_vec3 *position = &self->camera.position;
     pt_exit exit;
-    if (!pt_world_find_exit(self->source->world, *cell, *position, step, &exit) || exit.distance > 1) {
+    if (!pt_world_find_exit(self->source->world, *cell, *position, step, &exit) ||
+        exit.distance > 1) {
         *position = vec3_add(*position, step);
         return (pt_vec3){0};
     }

@@ -2,6 +2,7 @@
 
 #include "scenes/base/failure.h"
 
+#include <endian.h>
 #include <fts.h>
 #include <physfs.h>
 #include <pthread.h>
@@ -44,6 +45,9 @@ static pt_status check_size(size_t entries, size_t depth, pt_error *err) {
     return PT_OK;
 }
 
+// What version control and macOS leave among a user's files.
+static bool is_clutter(const char *name) { return name[0] == '.' || strcmp(name, "__MACOSX") == 0; }
+
 // ---- Folders ----
 
 static pt_status list_folder(archive *out, pt_error *err) {
@@ -56,7 +60,7 @@ static pt_status list_folder(archive *out, pt_error *err) {
         if (entry->fts_info == FTS_DNR && entry->fts_level == 0)
             status = fail_with(err, PT_BAD_ARGUMENT, "%s", strerror(entry->fts_errno));
         if (entry->fts_level == 0 || entry->fts_info == FTS_DP) continue;
-        if (entry->fts_name[0] == '.') { // Such as .git.
+        if (is_clutter(entry->fts_name)) {
             fts_set(tree, entry, FTS_SKIP);
             continue;
         }
@@ -89,7 +93,9 @@ static size_t declared_entries(const mapped_file *file) {
     const uint8_t *bytes = file->bytes;
     if (container_of(file) == CONTAINER_PAK) {
         if (file->size < PAK_HEADER_SIZE) return 0;
-        const size_t size = bytes[8] | bytes[9] << 8 | bytes[10] << 16 | (size_t)bytes[11] << 24;
+        uint32_t field;
+        memcpy(&field, bytes + 8, sizeof field);
+        const size_t size = le32toh(field);
         return (size < file->size ? size : file->size) / PAK_ENTRY_SIZE;
     }
     for (size_t back = ZIP_END_SIZE; back <= file->size && back <= ZIP_END_SIZE + UINT16_MAX;
@@ -111,6 +117,7 @@ static PHYSFS_EnumerateCallbackResult list_entry(void *context, const char *fold
                                                  const char *name) {
     listing *list = context;
     archive *into = list->into;
+    if (is_clutter(name)) return PHYSFS_ENUM_OK;
     const char *path = arena_format(&into->storage, "%s/%s", folder, name);
     list->status =
         path ? check_size(++list->seen, list->depth, list->err) : fail_no_memory(list->err);
@@ -173,6 +180,24 @@ static int by_name(const void *left, const void *right) {
     return order ? order : strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+// Packing a mod's folder, and not what is in it, puts everything one level down. Returns the length
+// of that folder's name with its slash, or 0.
+static size_t wrapper_length(const archive_names *names) {
+    static const char *const usual[] = {"maps/",    "textures/", "flats/",
+                                        "patches/", "sprites/",  "gfx/"};
+    const char *first = names->count ? names->items[0] : "";
+    const size_t length = strcspn(first, "/") + 1;
+    bool holds_usual = false;
+    for (size_t i = 0; i < names->count; i++) {
+        if (first[length - 1] != '/' || strncmp(names->items[i], first, length) != 0) return 0;
+        for (size_t k = 0; k < sizeof usual / sizeof *usual; k++) {
+            if (archive_stem_length(first, usual[k], "")) return 0;
+            holds_usual |= archive_stem_length(names->items[i] + length, usual[k], "") > 0;
+        }
+    }
+    return holds_usual ? length : 0;
+}
+
 pt_status archive_open(const char *path, archive *out, pt_error *err) {
     *out = (archive){0};
     out->path = arena_copy_text(&out->storage, path);
@@ -182,6 +207,11 @@ pt_status archive_open(const char *path, archive *out, pt_error *err) {
     if (status) return status;
     status = is_packed ? list_packed(out, err) : list_folder(out, err);
     if (status) return fail_at(err, status, "%s", path);
+    const size_t skipped = wrapper_length(&out->names);
+    out->root = arena_format(&out->storage, "%s/%.*s", is_packed ? out->mount_point : path,
+                             (int)skipped, skipped ? out->names.items[0] : "");
+    if (!out->root) return fail_no_memory(err);
+    for (size_t i = 0; i < out->names.count; i++) out->names.items[i] += skipped;
     if (out->names.count) qsort(out->names.items, out->names.count, sizeof(char *), by_name);
     return PT_OK;
 }
@@ -203,8 +233,7 @@ const char *archive_find(const archive *source, const char *name) {
 
 pt_status archive_read(archive *source, const char *name, file_contents *out, pt_error *err) {
     *out = (file_contents){0};
-    const char *path = arena_format(&source->storage, "%s/%s",
-                                    source->mount_point ? source->mount_point : source->path, name);
+    const char *path = arena_format(&source->storage, "%s%s", source->root, name);
     if (!path) return fail_no_memory(err);
     pt_status status;
     if (source->mount_point) {

@@ -19,6 +19,7 @@ typedef struct archive {
     const char *path;
     archive_names names;     // Such as "maps/E1M1.bsp", sorted without regard to letter case.
     const char *mount_point; // NULL for a folder.
+    const char *root;        // What the names are relative to, with a slash at its end.
     mapped_file file;
     uint64_t unpacked;
     arena storage;

@@ -35,7 +35,7 @@ uint32_t polygon_simplify(convex_polygon ring, pt_vec3 normal, double epsilon, p
 
 // Clipping takes the signed height of each point over the plane, so that the caller decides what
 // counts as on it: exactly 0. Such points belong to both sides.
-typedef enum clip_side { CLIP_KEEP_BELOW = -1, CLIP_KEEP_ABOVE = 1 } clip_side;
+typedef enum clip_side { CLIP_KEEP_BELOW, CLIP_KEEP_ABOVE } clip_side;
 
 // A point of a clipped polygon: the old point `from` if that equals `to`, and otherwise where the
 // edge between the two crosses the plane.
@@ -49,7 +49,8 @@ typedef struct clip_vertex {
 static inline uint32_t polygon_clip_edge(const double *heights, uint32_t count, uint32_t from,
                                          clip_side kept, clip_vertex out[2]) {
     const uint32_t to = from + 1 < count ? from + 1 : 0;
-    const double here = kept * heights[from], there = kept * heights[to];
+    const double sign = kept == CLIP_KEEP_ABOVE ? 1 : -1;
+    const double here = sign * heights[from], there = sign * heights[to];
     uint32_t added = 0;
     if (here >= 0) out[added++] = (clip_vertex){from, from, here == 0 && there < 0};
     if ((here > 0 && there < 0) || (here < 0 && there > 0))

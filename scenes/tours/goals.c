@@ -142,7 +142,7 @@ static double novelty(const floor_graph *graph, uint32_t node, const uint32_t *g
 
 uint32_t goals_choose(const floor_graph *graph, random_source *random,
                       uint32_t goals[MAX_WALK_GOALS]) {
-    sample samples[SAMPLES];
+    sample samples[SAMPLES] = {0};
     const choice chosen = choose_island(graph, samples, take_samples(graph, random, samples));
     if (chosen.score == 0) return 0;
     const sample *own = &samples[chosen.samples.first];

@@ -26,9 +26,10 @@ static int compare_by_x(const void *left, const void *right) {
 }
 
 bool probe_create(ray_probe *out, const pt_world_desc *desc, const pt_world *world) {
-    *out = (ray_probe){.desc = desc, .world = world,
+    *out = (ray_probe){.desc = desc,
+                       .world = world,
                        .shapes = calloc(desc->cell_count, sizeof(cell_shape)),
-                       
+
                        .objects = calloc(desc->object_count + 1, sizeof(object_box)),
                        .sprites = calloc(desc->sprite_count + 1, sizeof(pt_sprite))};
     if (!out->shapes || !out->objects || !out->sprites) return false;
@@ -79,7 +80,8 @@ double probe_advance(ray_probe *probe, cell_point *at, pt_vec3 direction, double
     double distance = 0;
     pt_exit exit;
     for (int step = 0; step < MAX_CELLS_PER_RAY &&
-                       pt_world_find_exit(probe->world, at->cell, at->point, direction, &exit); step++) {
+                       pt_world_find_exit(probe->world, at->cell, at->point, direction, &exit);
+         step++) {
         distance = exit.distance;
         const pt_polygon *face = &probe->desc->polygons[exit.polygon];
         if (!probe_is_open(probe, face) || distance >= limit) break;

@@ -15,7 +15,8 @@ static void orbit(const scene_soup *soup, pt_camera cameras[TOUR_FRAMES]) {
     for (uint32_t frame = 0; frame < TOUR_FRAMES; frame++) {
         const double turn = 360.0 * frame / TOUR_FRAMES;
         pt_camera *camera = &cameras[frame];
-        *camera = (pt_camera){.yaw = 90 + turn, .pitch = -20 - 10 * sin_degrees(2 * turn), .fov = 90};
+        *camera =
+            (pt_camera){.yaw = 90 + turn, .pitch = -20 - 10 * sin_degrees(2 * turn), .fov = 90};
         // At twice its radius, a sphere just fits the height of a 16:9 frame.
         camera->position = vec3_add_scaled(centre, camera_axes_of(camera).forward, -2 * radius);
     }

@@ -11,7 +11,8 @@ static pt_vec3 direction_of(double yaw, double pitch) {
     return camera_axes_of(&(pt_camera){.yaw = yaw, .pitch = pitch}).forward;
 }
 
-// The square root keeps one long sight line from outweighing a wall that fills the rest of the view.
+// The square root keeps one long sight line from outweighing a wall that fills the rest of the
+// view.
 pt_camera view_choose(pt_vec3 position, pt_vec3 travel, random_source *random,
                       depth_function *depth_towards, void *context) {
     const double climb = atan2_degrees(travel.z, sqrt(travel.x * travel.x + travel.y * travel.y));

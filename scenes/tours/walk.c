@@ -86,7 +86,7 @@ static void aim_cameras(const floor_graph *graph, const uint32_t stops[TOUR_FRAM
 static bool walk_floors(const floor_graph *graph, uint64_t seed, pt_camera cameras[TOUR_FRAMES],
                         bool *is_planned) {
     random_source random = random_seeded(seed);
-    uint32_t goals[MAX_WALK_GOALS], stops[TOUR_FRAMES];
+    uint32_t goals[MAX_WALK_GOALS], stops[TOUR_FRAMES] = {0};
     const uint32_t goal_count = goals_choose(graph, &random, goals);
     if (goal_count < 2) return true;
     const size_t max_stride = (size_t)ceil(MAX_STRIDE * graph->eye_height);

@@ -31,7 +31,7 @@ wad_name wad_name_of_file(const char *path) {
     doom_map_name name = {{0}};
     for (size_t i = 0; i < 8 && base[i] && base + i != dot; i++)
         name.text[i] =
-            base[i] == '^' ? (char)'\\' : base[i]; // No file's name can hold a backslash.
+            (char)(base[i] == '^' ? '\\' : base[i]); // No file's name can hold a backslash.
     return wad_name_of(name.text);
 }
 

@@ -98,6 +98,14 @@ static void folders_in_an_archive_say_what_its_images_are(void **state) {
     assert_int_equal(color_of("mod.pk3", "flat-CEILING"), 0xff464646);
 }
 
+static void a_mod_may_be_packed_with_its_folder_on_a_mac(void **state) {
+    (void)state;
+    zip_save("mod.zip",
+             FILES({"Mod/maps/a.wad", "map.wad"}, {"Mod/textures/newwall.png", "red.png"},
+                   {"Mod/maps/._a.wad", "red.lmp"}, {"__MACOSX/Mod/a", "red.lmp"}));
+    assert_int_equal(color_of("mod.zip", "wall-NEWWALL"), RED);
+}
+
 static void a_map_may_name_an_image_by_its_path(void **state) {
     (void)state;
     save_map("map.wad", "art/walls/Old Brick.png");
@@ -185,6 +193,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ARCHIVE_TEST(every_map_of_an_archive_is_a_scene),
         ARCHIVE_TEST(folders_in_an_archive_say_what_its_images_are),
+        ARCHIVE_TEST(a_mod_may_be_packed_with_its_folder_on_a_mac),
         ARCHIVE_TEST(a_map_may_name_an_image_by_its_path),
         ARCHIVE_TEST(resources_come_from_archives_and_folders_in_turn),
         ARCHIVE_TEST(a_quake_map_takes_the_palette_from_its_pak_or_the_first),
