@@ -74,7 +74,8 @@ function showHeader() {
     document.getElementById('byline').textContent = [
         date?.slice(0, 10),
         machine,
-        settings.size === 1 && [...settings.keys()][0],
+        variantRows.length > 0 &&
+            settingOf(variantRows[0], allParts.filter(part => settingCount([part]) === 1)),
         ...unique((data.run.inputs ?? []).map(input => input.edition)),
         commit && `commit ${shortCommit(commit)}`,
         data.run.against?.commit && `against ${shortCommit(data.run.against.commit)}`,

@@ -72,7 +72,15 @@ function sharesSetting(row, model, parts = allParts) {
 const scenes = unique(rows.map(row => row.scene));
 const renderers = unique(rows.map(row => row.renderer));
 const drawModes = unique(rows.map(row => row.draw).filter(Boolean));
-const settings = groupBy(rows.filter(row => !isPeer(row)), row => settingOf(row));
+
+// A setting is named by the parts that vary, which fits a narrow screen. A default tile follows the
+// other parts, and names nothing by itself.
+const variantRows = rows.filter(row => !isPeer(row));
+const settingCount = parts => unique(variantRows.map(row => settingOf(row, parts))).length;
+const untiledParts = allParts.filter(part => part !== 'tile');
+const varyingParts = (settingCount(untiledParts) < settingCount(allParts) ? allParts : untiledParts)
+                         .filter(part => settingCount([part]) > 1);
+const settings = groupBy(variantRows, row => settingOf(row, varyingParts));
 
 function runOption(name) {
     const word = data.run.options?.find(option => option.startsWith(`--${name}=`));

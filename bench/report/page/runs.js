@@ -26,16 +26,24 @@ const allRuns =
 function runSection() {
     if (!allRuns.length) return null;
     const columns = [
-        {title: 'date (UTC)', text: true, cell: run => formatDate(run.date)},
+        {
+            title: 'date (UTC)',
+            text: true,
+            cell: run => [formatDate(run.date), ' ', runLinks(run.id, ['report.html'])]
+        },
         {
             title: 'failures',
             text: true,
             cell: run => run.wrong > 0 && plural(run.wrong, 'wrong row'),
             tone: () => 'wrong'
         },
-        {title: 'files', text: true, cell: run => runLinks(run.id)},
         {title: 'commit', text: true, cell: run => shortCommit(run.commit)},
         {title: 'machine', text: true, cell: run => run.machine},
+        {
+            title: 'files',
+            text: true,
+            cell: run => runLinks(run.id, ['summary.csv', 'compare.csv', 'overall.csv', 'run.json'])
+        },
     ];
     const history = data.site && [
         'The times of all runs are in ',

@@ -131,6 +131,6 @@ function rankingSection() {
         `${timeMeaning}. ${
             lacksIntervals ? 'Without intervals, the bars are not ranked.' : 'Shorter is faster.'}`,
         cards(chartFigure(
-            'ranking', scope, view.setting,
+            'ranking', scope, settingOf(settings.get(view.setting)?.[0] ?? timed[0]),
             barChart(labels, [dataset], axis('ms per frame', {beginAtZero: true})))));
 }

@@ -17,9 +17,11 @@ function resultTable() {
             {
                 title: 'scene and contender',
                 text: true,
-                cell: row => [row.scene, element('small', {}, contenderOf(row))]
+                cell: row => [row.scene, element('small', {}, present([
+                                                                  contenderOf(row),
+                                                                  settingOf(row, varyingParts)
+                                                              ]).join(', '))]
             },
-            {title: 'setting', text: true, cell: row => settings.size > 1 ? settingOf(row) : ''},
             ...times.map(name => column(name, formatDigits)),
             {title: 'speed-up', cell: row => isCompared(row) ? formatRatio(row.speedup) : ''},
             {title: 'interval', cell: row => isCompared(row) ? intervalOf(row) : ''},

@@ -122,6 +122,9 @@ static void ci_gets_a_summary_and_the_actions_json(void **state) {
     assert_string_equal(unit, "ms");
     assert_true(value == 2);
     json_decref(entries);
+    scratch_write("second/" RESULT_JOB_SUMMARY_FILE, "mine");
+    run(0, PUBLISH "second" TO_REMOTE);
+    assert_string_equal(text_of_file("second/" RESULT_JOB_SUMMARY_FILE), "mine");
 }
 
 // The checkout's hook publishes the other run at the worst moment: just before the push.
