@@ -220,6 +220,7 @@ static uint32_t lay_out(pt_size frame, uint32_t count, pt_vec3 extent, panel *ou
 void floor_plan_draw(const scene *source, const floor_heights *floors, const pt_target *target) {
     const bounding_box bounds = bounds_of(source);
     const pt_vec3 extent = vec3_sub(bounds.high, bounds.low);
+    const floor_heights all = floor_plan_find_floors(source); // Each camera belongs to one.
     panel view = {0};
     const uint32_t columns = lay_out(target->size, floors->count, extent, &view);
     view.stride = target->stride;
@@ -244,7 +245,7 @@ void floor_plan_draw(const scene *source, const floor_heights *floors, const pt_
                 draw_layer_of_cell(&view, &source->desc, cell, drawn);
         for (uint32_t i = 0; i < source->frame_count; i++) {
             const pt_vec3 eye = source->frames[i].camera.position;
-            if (nearest_floor(floors, eye.z) == floor)
+            if (nearest_floor(&all, eye.z) == nearest_floor(&all, view.height))
                 draw_line(&view, (point[]){project(&view, eye), project(&view, eye)}, 3 * view.pen,
                           CAMERA_INK);
         }

@@ -3,7 +3,7 @@
 #include "scenes/base/array.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
-#include "scenes/base/png.h"
+#include "scenes/base/image.h"
 #include "scenes/formats/json_values.h"
 
 #include <sys/stat.h>
@@ -40,7 +40,7 @@ static pt_status load_texture(scene_builder *builder, const char *path, uint32_t
     if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) // A pipe would wait for ever.
         return fail_with(err, PT_BAD_ARGUMENT, "%s: not a file", path);
     image picture;
-    const pt_status status = image_read_png(path, PT_MAX_TEXTURE_SIDE, &picture, err);
+    const pt_status status = image_read(path, PT_MAX_TEXTURE_SIDE, &picture, err);
     if (status) return status;
     *index =
         scene_add_texture(builder, &(pt_texture){picture.pixels, picture.width, picture.height});

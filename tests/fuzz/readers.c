@@ -117,9 +117,10 @@ static void mend_png_checksums(uint8_t *bytes, size_t size) {
 static pt_status read_png(const uint8_t *bytes, size_t size, pt_error *err) {
     uint8_t *mended = malloc(size + 1);
     if (!mended) return fail_no_memory(err);
-    mend_png_checksums(memcpy(mended, bytes, size), size);
+    memcpy(mended, bytes, size);
+    if (image_is_png(bytes, size)) mend_png_checksums(mended, size);
     image picture;
-    const pt_status status = image_decode_png(mended, size, PT_MAX_TEXTURE_SIDE, &picture, err);
+    const pt_status status = image_decode(mended, size, PT_MAX_TEXTURE_SIDE, &picture, err);
     free(picture.pixels);
     free(mended);
     return status;

@@ -8,7 +8,7 @@
 
 enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
 enum { COMPONENT_FLOAT = 5126, MODE_POINTS = 0 };
-enum { MAX_NODE_DEPTH = 1024, MAX_NODES = 1 << 22 };
+enum { MAX_NODE_DEPTH = 1024, MAX_NODES = 1 << 20 };
 enum { TRANSLATION, ROTATION, SCALE, POSE_PARTS };
 
 // A node that has a mesh. The indices are of the nodes that Assimp is given.

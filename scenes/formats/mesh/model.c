@@ -125,10 +125,9 @@ pt_status model_read(const char *path, const mesh_options *options, partition_pr
     if (stream) (void)fclose(stream);
     close(ends[0]);
     if (!is_broken_off) return status;
-    return fail_with(err, status, "the file is damaged: Assimp %s",
-                     signal_number == SIGXCPU || signal_number == SIGALRM
-                         ? "took far longer than a file of this size needs"
-                         : "crashed on it");
+    if (signal_number == SIGXCPU || signal_number == SIGALRM)
+        return fail_with(err, status, "reading it took far longer than a file of its size should");
+    return fail_with(err, status, "the file is damaged: Assimp crashed on it");
 }
 
 void model_free(mesh_model *model) {

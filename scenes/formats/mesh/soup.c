@@ -5,6 +5,8 @@
 #include "scenes/geometry/polygon.h"
 #include "scenes/vector.h"
 
+#include <string.h>
+
 // Each colour of a face is a material. Past this many, colours are rounded to six bits a channel,
 // which makes at most as many again.
 enum { EXACT_COLORS = 1 << 18, COLOR_SLOTS = 4 * EXACT_COLORS };
@@ -121,6 +123,8 @@ static void fit_row(const pt_vec3 points[3], pt_vec3 normal, const double values
     row[1] = slope.y;
     row[2] = slope.z;
     row[3] = values[0] - vec3_dot(slope, points[0]);
+    // Too steep for the engine: the triangle is a sliver, or its coordinates mean nothing.
+    if (!(vec3_length(slope) + fabs(row[3]) < PT_MAX_COORDINATE)) memset(row, 0, 4 * sizeof *row);
 }
 
 static uint32_t clip_at(convex_polygon whole, const double row[4], double limit, clip_side kept,

@@ -176,7 +176,7 @@ static void damaged_files_are_refused(void **state) {
     assert_load_fails("a.ply", "cut short");
     // Assimp follows this node into itself until its stack runs out.
     write_collada("Y_UP", "<node id='self'><instance_node url='#self'/></node>");
-    assert_load_fails("a.dae", "a.dae: ");
+    assert_load_fails("a.dae", "a.dae: the file is damaged");
 }
 
 static void floats_that_blur_a_model_give_a_warning(void **state) {

@@ -182,6 +182,25 @@ static void what_cannot_be_drawn_is_counted(void **state) {
     assert_left_out(source, "points and lines (3)");
 }
 
+static void a_textured_sliver_loads(void **state) {
+    (void)state;
+    load_square_with("map_Kd gone.png");
+    scratch_write("a.obj", "mtllib a.mtl\nusemtl paint\n" OBJ_CORNERS
+                           "v 0.5 1e-20 0\nf 1/1 2/2 5/3\n" OBJ_FACE);
+    assert_int_equal(load("a.obj")->soup.count, 3);
+}
+
+// Cutting this one face into triangles would take minutes. The reader is stopped after seconds.
+static void a_file_that_takes_too_long_is_refused(void **state) {
+    (void)state;
+    FILE *file = fopen("a.obj", "w");
+    assert_non_null(file);
+    (void)fputs(OBJ_CORNERS "v 0.4 0.5 0\nf", file);
+    for (int i = 0; i < 45000; i++) (void)fputs(" 1 2 3 4 5", file);
+    assert_int_equal(fclose(file), 0);
+    assert_load_fails("a.obj", "took far longer");
+}
+
 static void bad_files_name_the_line(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -220,6 +239,8 @@ int main(void) {
         mesh_test(other_folders_are_not_read),
         mesh_test(a_model_far_from_the_origin_keeps_its_shape),
         mesh_test(what_cannot_be_drawn_is_counted),
+        mesh_test(a_textured_sliver_loads),
+        mesh_test(a_file_that_takes_too_long_is_refused),
         mesh_test(bad_files_name_the_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
