@@ -4,7 +4,7 @@ add_library(shell STATIC shell.c)
 target_link_libraries(shell PUBLIC scratch bench_results)
 target_compile_definitions(shell PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:portalbench>")
 
-foreach(name comparing conditions drawing protecting running)
+foreach(name comparing conditions drawing meshes protecting running)
     add_cmocka_test(cli_${name} SOURCES ${name}.c LIBRARIES shell)
     add_dependencies(test_cli_${name} portalbench)
 endforeach()
