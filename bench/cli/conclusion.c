@@ -8,58 +8,41 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct build_differences {
-    size_t pairs, other_pictures, other_counters;
-    const result_config *first_other_picture;
-    // For each column of summary.csv that is a counter: this build's total, and the other's.
-    double totals[MAX_COLUMNS][2];
-    bool differs[MAX_COLUMNS];
-} build_differences;
+// For each column of summary.csv that is a counter of both builds.
+typedef struct counter_totals {
+    double own, other;
+    bool differ;
+} counter_totals;
 
-static void add_pair(build_differences *found, const summary_row *own, const summary_row *other) {
+static void add_counters(counter_totals *totals, const summary_row *own, const summary_row *other) {
     const table_layout *layout = &table_layouts[TABLE_SUMMARY];
-    found->pairs++;
-    if (own->image_hash != other->image_hash && !found->other_pictures++)
-        found->first_other_picture = own->config;
-    bool any_differs = false;
     for (uint32_t i = 0; i < layout->column_count; i++) {
         const column *at = &layout->columns[i];
         if (at->kind != COLUMN_COUNTER || !column_has_counter(at, other)) continue;
-        found->totals[i][0] += (double)column_counter(at, own);
-        found->totals[i][1] += (double)column_counter(at, other);
-        if (column_counter(at, own) != column_counter(at, other))
-            any_differs = found->differs[i] = true;
+        totals[i].own += (double)column_counter(at, own);
+        totals[i].other += (double)column_counter(at, other);
+        totals[i].differ |= column_counter(at, own) != column_counter(at, other);
     }
-    found->other_counters += any_differs;
 }
 
-static void print_differences(FILE *out, const build_differences *found) {
-    if (found->other_pictures)
-        (void)fprintf(
-            out, "The builds' pictures differ in %zu of %zu rows, first in %s.\n",
-            found->other_pictures, found->pairs,
-            config_describe(found->first_other_picture, CONFIG_SCENE | CONFIG_RENDERER).text);
-    else
-        (void)fputs("The builds' pictures are identical.\n", out);
-    if (found->other_counters)
-        (void)fprintf(
-            out,
-            "Their counters differ in %zu of %zu rows. In total, the other's and this one's:\n",
-            found->other_counters, found->pairs);
-    else
-        (void)fputs("Their counters are identical.\n", out);
+static void print_counters(FILE *out, const counter_totals *totals) {
     const table_layout *layout = &table_layouts[TABLE_SUMMARY];
-    for (uint32_t i = 0; i < layout->column_count; i++)
-        if (found->differs[i])
-            (void)fprintf(out, "  %-20s %14.0f %14.0f\n", layout->columns[i].name,
-                          found->totals[i][1], found->totals[i][0]);
+    size_t printed = 0;
+    for (uint32_t i = 0; i < layout->column_count; i++) {
+        if (!totals[i].differ) continue;
+        if (!printed++)
+            (void)fprintf(out, "  %-24s %14s %14s\n", "counters that differ", "other build",
+                          "this build");
+        (void)fprintf(out, "  %-24s %14.0f %14.0f\n", layout->columns[i].name, totals[i].other,
+                      totals[i].own);
+    }
 }
 
 pt_status print_build_differences(FILE *out, const results *run, pt_error *err) {
     row_index summaries;
     const pt_status status = row_index_create(run, TABLE_SUMMARY, CONFIG_ALL, &summaries, err);
     if (status) return status;
-    build_differences found = {0};
+    counter_totals totals[MAX_COLUMNS] = {0};
     for (size_t i = 0; i < results_count(run, TABLE_COMPARE); i++) {
         const compare_row *row = &results_compare(run)[i];
         result_config baseline = *row->config;
@@ -67,7 +50,7 @@ pt_status print_build_differences(FILE *out, const results *run, pt_error *err) 
         const summary_row *own = row_index_first(&summaries, row->config);
         const summary_row *other = row_index_first(&summaries, &baseline);
         if (own && other && own != other && !config_is_peer(row->config))
-            add_pair(&found, own, other);
+            add_counters(totals, own, other);
     }
     row_index_free(&summaries);
     const json_t *other = json_object_get(run->run, "against");
@@ -75,7 +58,7 @@ pt_status print_build_differences(FILE *out, const results *run, pt_error *err) 
     (void)fprintf(out, "\nThe other build is %s, a %s build with %s.\n",
                   *commit ? commit : run_text(other, "version"), run_text(other, "build_type"),
                   run_text(other, "compiler"));
-    print_differences(out, &found);
+    print_counters(out, totals);
     return PT_OK;
 }
 

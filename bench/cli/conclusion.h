@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-// Says whether the pictures and the counters of this build differ from those of --against.
+// Names the build of --against, and gives the totals of the counters that differ from it.
 pt_status print_build_differences(FILE *out, const results *run, pt_error *err);
 
 // Tells of each overall verdict that falls short of --require. Only the variants that the user

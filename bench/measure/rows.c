@@ -100,8 +100,7 @@ static double typical_ms(const row_writer *self, const measurement *timed) {
     return frame_times_mean(frame_times_medians(all));
 }
 
-// The speed-up is the ratio of the times that are shown beside it. The rounds give its interval.
-static ratio_estimate speedup_over(const row_writer *self, const measurement *baseline,
+static ratio_estimate paired_ratio(const row_writer *self, const measurement *baseline,
                                    const measurement *rival) {
     const size_t frames = self->current->work->frame_count;
     for (uint32_t round = 0; round < self->current->rounds; round++) {
@@ -114,12 +113,15 @@ static ratio_estimate speedup_over(const row_writer *self, const measurement *ba
     }
     const uint32_t rounds = self->current->rounds;
     const double chance = self->rule.miss_chance;
-    ratio_estimate speedup = estimate_ratio(
-        self->scratch, rounds, self->current->builds ? strict_miss_chance(chance, rounds) : chance);
-    speedup.ratio = typical_ms(self, baseline) / typical_ms(self, rival);
-    if (speedup.low > speedup.ratio) speedup.low = speedup.ratio;
-    if (speedup.high < speedup.ratio) speedup.high = speedup.ratio;
-    return speedup;
+    return estimate_ratio(self->scratch, rounds,
+                          self->current->builds ? strict_miss_chance(chance, rounds) : chance);
+}
+
+// The speed-up is the ratio of the times that are shown beside it. The rounds give its interval.
+static ratio_estimate speedup_over(const row_writer *self, const measurement *baseline,
+                                   const measurement *rival) {
+    return ratio_with_interval(typical_ms(self, baseline) / typical_ms(self, rival),
+                               paired_ratio(self, baseline, rival));
 }
 
 // The order of the two copies must not matter, or rounding could let the twin outrun itself.
@@ -145,14 +147,21 @@ static bool same_image(const measurement *baseline, const measurement *rival) {
 
 static pt_status add_comparison(const row_writer *self, const measurement *rival) {
     const measurement *baseline = &self->current->measurements[rival->planned->baseline];
-    const ratio_estimate speedup = rival->declined     ? (ratio_estimate){NAN, NAN, NAN}
-                                   : rival == baseline ? (ratio_estimate){1, 1, 1}
-                                                       : speedup_over(self, baseline, rival);
+    ratio_estimate paired = {NAN, NAN, NAN}, speedup = paired;
+    if (rival == baseline) {
+        paired = speedup = (ratio_estimate){1, 1, 1};
+    } else if (!rival->declined) {
+        paired = paired_ratio(self, baseline, rival);
+        speedup = speedup_over(self, baseline, rival);
+    }
     compare_row row = {.config = &rival->config,
                        .baseline = baseline->config.renderer,
                        .speedup = speedup.ratio,
                        .speedup_low = speedup.low,
                        .speedup_high = speedup.high,
+                       .paired_speedup = paired.ratio,
+                       .paired_low = paired.low,
+                       .paired_high = paired.high,
                        .twin_noise = twin_noise_of(self, rival->planned),
                        .wrong_pixels = NO_VALUE,
                        .same_image = NO_VALUE};

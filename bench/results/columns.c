@@ -95,6 +95,9 @@ static const column compare_columns[] = {
     {FIELD(compare_row, same_image, COLUMN_NAME), .names = &truth_names},
     SWEEP_COLUMNS,
     ORIGIN_COLUMNS(compare_row),
+    {FIELD(compare_row, paired_speedup, COLUMN_REAL), .optional = true},
+    {FIELD(compare_row, paired_low, COLUMN_REAL), .optional = true},
+    {FIELD(compare_row, paired_high, COLUMN_REAL), .optional = true},
 };
 
 static const column verify_columns[] = {

@@ -9,21 +9,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The scenes' errors are independent, so the distances from each speed-up to the ends of its
+// In runs of the first release, the speed-up is the paired one.
+static ratio_estimate paired_of(const compare_row *row) {
+    if (row->paired_speedup > 0)
+        return (ratio_estimate){row->paired_speedup, row->paired_low, row->paired_high};
+    return (ratio_estimate){row->speedup, row->speedup_low, row->speedup_high};
+}
+
+// The scenes' errors are independent, so the distances from each paired speed-up to the ends of its
 // interval add in squares (Zou and Donner's method of variance estimates recovery).
 static ratio_estimate combine(row_group scenes, uint32_t *timed_count) {
-    geometric_mean mean = {0};
+    geometric_mean mean = {0}, paired_mean = {0};
     double below = 0, above = 0;
     for (size_t i = 0; i < scenes.count; i++) {
         const compare_row *row = scenes.rows[i];
         if (isnan(row->speedup)) continue; // A peer declined the scene.
+        const ratio_estimate paired = paired_of(row);
         geometric_mean_add(&mean, row->speedup);
-        below = hypot(below, log(row->speedup / row->speedup_low));
-        above = hypot(above, log(row->speedup_high / row->speedup));
+        geometric_mean_add(&paired_mean, paired.ratio);
+        below = hypot(below, log(paired.ratio / paired.low));
+        above = hypot(above, log(paired.high / paired.ratio));
     }
-    const double ratio = geometric_mean_value(mean), count = (double)mean.count;
+    const double middle = geometric_mean_value(paired_mean), count = (double)mean.count;
     *timed_count = (uint32_t)mean.count;
-    return (ratio_estimate){ratio, ratio / exp(below / count), ratio * exp(above / count)};
+    return ratio_with_interval(
+        geometric_mean_value(mean),
+        (ratio_estimate){middle, middle / exp(below / count), middle * exp(above / count)});
 }
 
 static double speedup_of(const row_index *index, result_config setting, const char *renderer) {

@@ -42,8 +42,9 @@ typedef struct compare_row {
     const result_config *config;
     const char *baseline; // A renderer.
     double speedup, speedup_low, speedup_high;
-    double twin_noise; // As a fraction: 0.01 is 1%.
-    int verdict;       // A verdict.
+    double paired_speedup, paired_low, paired_high; // The median of the rounds' ratios.
+    double twin_noise;                              // As a fraction: 0.01 is 1%.
+    int verdict;                                    // A verdict.
     int64_t wrong_pixels;
     int same_image; // As the baseline: 1, 0 or NO_VALUE.
     ROW_ORIGIN;

@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+ratio_estimate ratio_with_interval(double ratio, ratio_estimate paired) {
+    return (ratio_estimate){ratio, paired.low > ratio ? ratio : paired.low,
+                            paired.high < ratio ? ratio : paired.high};
+}
+
 double ratio_gap(double ratio) { return (ratio < 1 ? 1 / ratio : ratio) - 1; }
 
 verdict judge_speedup(ratio_estimate speedup, double threshold, double twin_noise) {

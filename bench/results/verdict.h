@@ -8,6 +8,9 @@ typedef struct ratio_estimate {
     double low, high; // NAN if there are too few rounds.
 } ratio_estimate;
 
+// `ratio` with the interval of `paired`, which is widened to hold it if need be.
+ratio_estimate ratio_with_interval(double ratio, ratio_estimate paired);
+
 // By what fraction the larger side of a ratio exceeds the smaller: 0.25 for both 1.25 and 0.8.
 double ratio_gap(double ratio);
 

@@ -36,7 +36,7 @@ small=(room --size 64x48 --frames 2 --rounds 1 --out "$scratch/run" --overwrite)
 ci/compare-commits HEAD~ "${small[@]}"
 [[ $(sort -u "$STARTS" | paste -s) == $'base\tedited' ]] || fail "it ran $(<"$STARTS")"
 contains '^nested,.*,nested@other,' "$scratch/run/overall.csv"
-contains '^    .*pictures are identical' "$GITHUB_STEP_SUMMARY"
+contains '^    The other build is' "$GITHUB_STEP_SUMMARY"
 contains '-DCMAKE_C_FLAGS=-O2 -g' build/base/build/arguments
 
 status=0

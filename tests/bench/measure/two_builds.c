@@ -6,6 +6,7 @@
 #include "scenes/base/files.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -16,6 +17,14 @@ static void write_other(const char *script) {
     (void)snprintf(text, sizeof text, "#!/bin/sh\n%s\n", script);
     scratch_write("other", text);
     assert_int_equal(chmod("other", 0755), 0);
+}
+
+// Wherever the console broke the line.
+static void assert_said(const char *words) {
+    char *text = strdup(printed);
+    for (char *end = text; (end = strchr(end, '\n'));) *end = ' ';
+    assert_holds(text, words);
+    free(text);
 }
 
 // A process that was killed may be a zombie until init has reaped it.
@@ -29,8 +38,8 @@ static void two_builds_get_the_rows_that_two_variants_get(void **state) {
     (void)state;
     write_other("echo started >>starts; exec portalbench \"$@\"");
     assert_runs("portalbench compare doors objects" TINY "--against ./other --rounds 7 --out run");
-    assert_holds(printed, "pictures are identical");
-    assert_holds(printed, "counters are identical");
+    assert_said("the images are identical");
+    assert_said("counters are identical");
     results run = read_run("run");
     assert_int_equal(results_count(&run, TABLE_COMPARE), 4);
     assert_int_equal(results_count(&run, TABLE_FRAMES), 4 * 7 * 6);
@@ -58,6 +67,7 @@ static void require_turns_the_verdict_into_a_status(void **state) {
     (void)state;
     write_other("PORTALBENCH_SLOWDOWN=900 exec " SLOWED_PROGRAM " \"$@\"");
     assert_runs(AGAINST_OTHER "--threads 1 --rounds 11 --require faster --peer floor");
+    assert_null(strstr(printed, "--variant nested@"));
     assert_status(shell("PORTALBENCH_SLOWDOWN=900 " SLOWED_PROGRAM " compare pillars" TINY
                         "--against portalbench --threads 1 --rounds 11 --require not-slower"),
                   1);
@@ -74,7 +84,7 @@ static void other_counters_variants_and_members_are_no_obstacle(void **state) {
     write_other("portalbench \"$@\" | sed -u 's/widenings/from_the_future/; s/^{/{\"new\":[1],/;"
                 "s/,}/}/; s/\"combined\"/\"gone\"/g; s/\"cell_visits\":/&1/g'");
     assert_runs(AGAINST_OTHER "--variant combined,nested,scissor --draw whole --rounds 1");
-    assert_holds(printed, "counters differ in 3 of 3");
+    assert_said("counters differ");
     assert_holds(printed, "cell_visits");
     results run = read_run("run");
     static const char *const expected[][2] = {{"nested@other", "nested@other"},
@@ -99,12 +109,12 @@ static void both_builds_draw_the_same_cameras_and_files(void **state) {
         " | portalbench \"$@\"");
     assert_runs("printf 'x,y,z,yaw,pitch\\n1,1,1,0,0\\n' >own.csv && " AGAINST_OTHER "--rounds 1");
     assert_holds(complained, "both draw this build's path");
-    assert_holds(printed, "pictures are identical");
+    assert_said("the images are identical");
     assert_runs("name=$(printf -- '-caf\\351.json') && portalbench export room -o r.json && cp "
                 "r.json ./$name && "
                 "portalbench compare" TINY
                 "--against portalbench --rounds 1 --tile 32x16 -- $name");
-    assert_holds(printed, "counters are identical");
+    assert_said("counters are identical");
 }
 
 static void a_wrong_picture_of_the_other_build_is_caught(void **state) {

@@ -45,8 +45,8 @@ static void files_have_the_promised_columns_and_spelling(void **state) {
     assert_string_equal(
         written(row, TABLE_COMPARE), CONFIG_HEADER
         "baseline,speedup,speedup_low,speedup_high,twin_noise,verdict,wrong_pixels,same_image,"
-        "parameter,value,run_id,commit\r\n" CONFIG_CELLS
-        "combined,2,1.98,2.02,0.005,faster,0,true,side,8,,\r\n");
+        "parameter,value,run_id,commit,paired_speedup,paired_low,paired_high\r\n" CONFIG_CELLS
+        "combined,2,1.98,2.02,0.005,faster,0,true,side,8,,,2,1.98,2.02\r\n");
 }
 
 static void a_peer_leaves_empty_what_does_not_apply(void **state) {

@@ -41,6 +41,28 @@ static void scenes_that_are_unclear_alone_can_be_clear_together(void **state) {
     assert_int_equal(row.verdict, VERDICT_FASTER);
 }
 
+// Load can move the ratio of typical times much further than it moves the paired ratios.
+static void typical_times_that_stray_from_the_rounds_prove_nothing(void **state) {
+    (void)state;
+    results run = {0};
+    for (char scene[] = "a"; *scene < 'e'; ++*scene) {
+        const result_config config = {.scene = scene, .renderer = "mine"};
+        const compare_row row = {.config = &config,
+                                 .baseline = "base",
+                                 .speedup = 1.2,
+                                 .speedup_low = 0.98,
+                                 .speedup_high = 1.2,
+                                 .paired_speedup = 1,
+                                 .paired_low = 0.98,
+                                 .paired_high = 1.02,
+                                 .verdict = VERDICT_UNCLEAR};
+        assert_int_equal(results_add(&run, TABLE_COMPARE, &row, NULL), PT_OK);
+    }
+    const overall_row row = first_overall(&run);
+    assert_true(fabs(row.speedup_low - sqrt(0.98)) < 1e-12 && row.speedup_high == row.speedup);
+    assert_int_equal(row.verdict, VERDICT_UNCLEAR);
+}
+
 static void one_scene_without_an_interval_leaves_none(void **state) {
     (void)state;
     results run = {0};
@@ -76,6 +98,7 @@ static void a_gain_within_the_threshold_or_the_twins_noise_is_none(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scenes_that_are_unclear_alone_can_be_clear_together),
+        cmocka_unit_test(typical_times_that_stray_from_the_rounds_prove_nothing),
         cmocka_unit_test(one_scene_without_an_interval_leaves_none),
         cmocka_unit_test(a_wrong_picture_on_either_side_outweighs_speed),
         cmocka_unit_test(a_gain_within_the_threshold_or_the_twins_noise_is_none),
