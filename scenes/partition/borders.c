@@ -88,11 +88,15 @@ static void place_occluder(cell_maker *maker, uint32_t index, convex_polygon sha
         return;
     }
     const bsp_node *node = &maker->nodes[at];
+    // What reaches no further across the node than rounding explains, along its own plane, is left.
+    const pt_vec3 across =
+        vec3_cross(node->plane.normal, plan->set->planes.items[one->plane].normal);
+    const double overhang = plan->set->rounding * vec3_length(across);
     double heights[MAX_POINTS];
     bool reaches[2] = {false, false};
     for (uint32_t i = 0; i < shape.count; i++) {
         heights[i] = height_above(&node->plane, shape.points[i]);
-        reaches[heights[i] < 0] |= fabs(heights[i]) > plan->set->rounding;
+        reaches[heights[i] < 0] |= fabs(heights[i]) > overhang;
     }
     if (!reaches[BSP_FRONT] && !reaches[BSP_BACK]) maker->is_all_wall[index] = false;
     for (int side = 0; side < 2; side++) {
@@ -120,8 +124,14 @@ static void place_occluders(cell_maker *maker) {
     for (uint32_t i = 0; i < set->occluders.count; i++) {
         const occluder *one = &set->occluders.items[i];
         maker->is_all_wall[i] = one->area >= maker->plan->min_wall_area;
-        if (maker->is_all_wall[i])
-            place_occluder(maker, i, occluder_shape(set, one), maker->tree.root);
+        if (!maker->is_all_wall[i]) continue;
+        const bsp_plane *plane = &set->planes.items[one->plane];
+        const convex_polygon shape = occluder_shape(set, one);
+        pt_vec3 flat[MAX_POINTS];
+        for (uint32_t j = 0; j < shape.count; j++)
+            flat[j] = vec3_add_scaled(shape.points[j], plane->normal,
+                                      -height_above(plane, shape.points[j]));
+        place_occluder(maker, i, (convex_polygon){flat, shape.count}, maker->tree.root);
     }
     if (maker->placements.count)
         qsort(maker->placements.items, maker->placements.count, sizeof(placement),
@@ -139,8 +149,19 @@ static bsp_plane own_plane(const cell_maker *maker, const occluder *one) {
     return (bsp_plane){normal, vec3_dot(normal, source->points[0])};
 }
 
-// A wall keeps its own plane, so that it shows exactly as its polygons would. Across the whole
-// cell, that must stay well within what the engine allows for rounding (docs/architecture.md).
+// A third of how far the engine lets a cell's points be off (docs/architecture.md).
+static double leeway_in(const cell_extent *cell) {
+    const pt_vec3 far = vec3_max(cell->bounds.high, vec3_scale(cell->bounds.low, -1));
+    const double diagonal = vec3_distance(cell->bounds.low, cell->bounds.high);
+    return fmin(2e-5 * fmax(far.x, fmax(far.y, far.z)), 3e-3 * diagonal) / 3;
+}
+
+// An occluder's edge that is this near to the edge of a piece counts as on it.
+static double edge_epsilon(const cell_maker *maker, uint32_t cell) {
+    return fmin(maker->plan->set->rounding, leeway_in(&maker->extents[cell]) / 2);
+}
+
+// A wall stays in its own plane, which must stay close to the cell's side all across the cell.
 static bool fits_cell(const cell_maker *maker, const occluder *one, const cell_extent *cell) {
     const bsp_plane own = own_plane(maker, one),
                     *side = &maker->plan->set->planes.items[one->plane];
@@ -150,10 +171,8 @@ static bool fits_cell(const cell_maker *maker, const occluder *one, const cell_e
     const double drift =
         fabs(height_above(&own, middle) - height_above(side, middle)) +
         (fabs(tilt.x * size.x) + fabs(tilt.y * size.y) + fabs(tilt.z * size.z)) / 2;
-    const pt_vec3 far = vec3_max(cell->bounds.high, vec3_scale(cell->bounds.low, -1));
-    const double allowed = fmin(2e-5 * fmax(far.x, fmax(far.y, far.z)), 3e-3 * vec3_length(size));
     const double thickness = fabs(height_above(side, vec3_scale(cell->sum, 1.0 / cell->corners)));
-    return drift <= fmin(allowed / 3, thickness / 8);
+    return drift <= fmin(leeway_in(cell), thickness / 8);
 }
 
 static void add_part(void *context, convex_polygon shape) {
@@ -183,6 +202,8 @@ static pt_status cover_side(cell_maker *maker, const bsp_piece *piece, bsp_side 
     const occluder_set *set = maker->plan->set;
     const convex_polygon shape = {&maker->borders.points[piece->first_point], piece->point_count};
     const bounding_box bounds = polygon_bounds(shape);
+    const double epsilon = fmin(edge_epsilon(maker, piece->leaves[BSP_FRONT]),
+                                edge_epsilon(maker, piece->leaves[BSP_BACK]));
     const size_t first_part = maker->parts.count;
     maker->next = (part){.cell = piece->leaves[side], .node = piece->node, .side = side};
     pt_status status = cover_start(&maker->cover, shape, err);
@@ -192,7 +213,7 @@ static pt_status cover_side(cell_maker *maker, const bsp_piece *piece, bsp_side 
         const occluder *one = &set->occluders.items[placed->occluder];
         if (!one->shows[side]) continue;
         const polygon_stencil face = {occluder_shape(set, one),
-                                      maker->nodes[piece->node].plane.normal, set->rounding};
+                                      maker->nodes[piece->node].plane.normal, epsilon};
         polygon_buffer common;
         polygon_copy(shape, &common);
         if (polygon_trim(&common, &face, NULL, NULL) && !common.count) continue;
@@ -261,31 +282,57 @@ static int compare_parts(const void *first, const void *second) {
     return order ? order : (a->shape > b->shape) - (a->shape < b->shape);
 }
 
-static void lift_onto_own_plane(const cell_maker *maker, const occluder *one, pt_vec3 *points,
-                                uint32_t count) {
-    const bsp_plane own = own_plane(maker, one);
-    double most = 0;
-    for (uint32_t i = 0; i < count; i++) most = fmax(most, fabs(height_above(&own, points[i])));
-    for (uint32_t i = 0; most > maker->plan->set->noise && i < count; i++)
-        points[i] = vec3_add_scaled(points[i], own.normal, -height_above(&own, points[i]));
+static double distance_to_edges(convex_polygon shape, pt_vec3 point) {
+    double least = INFINITY;
+    for (uint32_t i = 0, before = shape.count - 1; i < shape.count; before = i++) {
+        const pt_vec3 from = shape.points[before], edge = vec3_sub(shape.points[i], from);
+        const double share = vec3_dot(vec3_sub(point, from), edge) / vec3_dot(edge, edge);
+        least =
+            fmin(least, vec3_distance(point, vec3_add_scaled(from, edge, fmax(0, fmin(1, share)))));
+    }
+    return least;
 }
 
-static bool add_face(const cell_maker *maker, const part *kind, convex_polygon shape,
+// A wall is cut from the occluder itself, and not from the border. So it keeps the plane and the
+// edges of the polygons as read, and meets its neighbours as exactly as they did.
+static void cut_out_wall(const cell_maker *maker, const part *kind, polygon_buffer *shape) {
+    const occluder_set *set = maker->plan->set;
+    polygon_stencil covered = {.normal = maker->nodes[kind->node].plane.normal,
+                               .epsilon = edge_epsilon(maker, kind->cell)};
+    pt_vec3 corners[PT_MAX_POINTS_PER_POLYGON];
+    covered.shape = (convex_polygon){
+        corners, polygon_simplify(polygon_in(shape), covered.normal, maker->tree.epsilon, corners)};
+    polygon_copy(occluder_shape(set, &set->occluders.items[kind->occluder]), shape);
+    bool fits = covered.shape.count && polygon_trim(shape, &covered, NULL, NULL);
+    // Past a sharp corner, a point can be near both edges' lines and yet far from the corner.
+    bool strays = false;
+    for (uint32_t i = 0; fits && i < shape->count; i++)
+        strays |= distance_to_edges(covered.shape, shape->points[i]) >
+                  leeway_in(&maker->extents[kind->cell]);
+    covered.epsilon = 0;
+    if (strays) fits = polygon_trim(shape, &covered, NULL, NULL);
+    if (!fits) shape->count = 0;
+}
+
+static bool add_face(const cell_maker *maker, const part *kind, convex_polygon joined,
                      partition *out) {
-    pt_vec3 *points = arena_allocate(&out->points, shape.count, sizeof *points);
-    if (!points) return false;
-    for (uint32_t i = 0; i < shape.count; i++)
-        points[i] = shape.points[kind->side == BSP_FRONT ? i : shape.count - 1 - i];
+    polygon_buffer shape;
+    polygon_copy(joined, &shape);
     pt_polygon face = {.material = maker->plan->soup->background, .light = 1};
     if (kind->node != BSP_OUTSIDE && kind->occluder == NO_OCCLUDER) {
         face = (pt_polygon){
             .kind = PT_PORTAL, .target = kind->target, .light = 1, .one_sided = kind->one_sided};
     } else if (kind->node != BSP_OUTSIDE) {
-        const occluder *one = &maker->plan->set->occluders.items[kind->occluder];
-        face = maker->plan->soup->polygons[one->source];
+        face =
+            maker->plan->soup->polygons[maker->plan->set->occluders.items[kind->occluder].source];
         face.one_sided = false;
-        lift_onto_own_plane(maker, one, points, shape.count);
+        cut_out_wall(maker, kind, &shape);
     }
+    if (shape.count < 3) return true;
+    pt_vec3 *points = arena_allocate(&out->points, shape.count, sizeof *points);
+    if (!points) return false;
+    for (uint32_t i = 0; i < shape.count; i++)
+        points[i] = shape.points[kind->side == BSP_FRONT ? i : shape.count - 1 - i];
     face.points = points;
     face.point_count = shape.count;
     out->cells.items[kind->cell].count++;

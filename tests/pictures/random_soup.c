@@ -137,6 +137,8 @@ static void add_random_part(soup_maker *maker, random_source *rng) {
     pt_vec3 up = flat == 2 ? (pt_vec3){0, size.y, 0} : (pt_vec3){0, 0, size.z};
     if (kind == 3) right = random_vector(rng, 6);
     if (kind == 4) up = random_vector(rng, 0.5);
+    if (kind == 5) // All but parallel to its neighbours.
+        right = vec3_add(right, random_vector(rng, random_below(rng, 2) ? 1e-3 : 5e-5));
     if (kind <= 2) // The third has no thickness: two layers, and sides without area.
         soup_add_block(maker, corner, end);
     else if (random_below(rng, 2))

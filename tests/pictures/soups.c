@@ -188,6 +188,21 @@ static void a_layer_just_behind_a_wall_stays_hidden(void **state) {
     fixture_close(&in);
 }
 
+// Near where two such planes cross, a wide strip of one is within rounding of the other.
+static void walls_in_nearly_parallel_planes_lose_nothing(void **state) {
+    (void)state;
+    soup_maker maker = soup_start(soup_unmoved());
+    soup_add_rectangle(&maker, (pt_vec3){6, 4, 0}, (pt_vec3){0, 4, 0}, (pt_vec3){0, 0, 4});
+    soup_add_rectangle(&maker, (pt_vec3){6, -92, 0}, (pt_vec3){0, 2, 0}, (pt_vec3){0, 0, 4});
+    soup_add_rectangle(&maker, (pt_vec3){6.004, 47.8, 0}, (pt_vec3){0.004, 40, 0},
+                       (pt_vec3){0, 0, 9});
+    fixture in = fixture_open(soup_finish(&maker, MANY_CELLS));
+    assert_true(in.source->desc.cell_count > 2);
+    const shot taken = shot_at_the_wall(&maker.placement, 0);
+    assert_true(fixture_check_all(&in, &taken));
+    fixture_close(&in);
+}
+
 // ---- Builders with faults. The cut stays a valid world, which the engine draws rightly. ----
 
 typedef enum cut_fault { NO_FAULT, LOSES_WALL, INVENTS_WALL, REPAINTS_WALL, MOVES_WALL } cut_fault;
@@ -251,6 +266,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(nothing_is_culled_behind_gaps_fences_and_the_backs_of_walls),
         cmocka_unit_test(a_moved_soup_has_the_same_picture_and_about_as_many_cells),
         cmocka_unit_test(a_layer_just_behind_a_wall_stays_hidden),
+        cmocka_unit_test(walls_in_nearly_parallel_planes_lose_nothing),
         cmocka_unit_test(a_builder_that_loses_or_invents_a_wall_is_caught),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
