@@ -85,7 +85,10 @@ static void ctrl_c_keeps_finished_scenes_and_resume_does_the_rest(void **state) 
 static void a_full_disk_leaves_earlier_scenes_whole(void **state) {
     (void)state;
 #define LONG_RUN "portalbench run room maze --size 16x16 --threads 1 --rounds 45 --out run"
-    assert_status(shell("prlimit --fsize=260000 " LONG_RUN), 3);
+    // Room for one scene and a half, however long a row is in this build.
+    assert_runs(LONG_RUN "-whole");
+    assert_status(shell("prlimit --fsize=$(($(wc -c <run-whole/frames.csv) * 3 / 4)) " LONG_RUN),
+                  3);
     assert_holds(complained, "frames.csv: File too large");
     assert_incomplete_with_one_scene("run");
     assert_runs("test $(wc -l <run/frames.csv) = %d && " LONG_RUN " --resume", 1 + 45 * 64);
