@@ -65,7 +65,7 @@ static void send_part(extraction *self, const struct aiMesh *mesh, sent_part *se
         *next++ = uvs[i].x;
         *next++ = uvs[i].y;
     }
-    if (part->has_colors) next = mempcpy(next, mesh->mColors[0], count * sizeof *mesh->mColors[0]);
+    if (mesh->mColors[0]) next = mempcpy(next, mesh->mColors[0], count * sizeof *mesh->mColors[0]);
     for (const float *number = positions; number < next; number++)
         if (!isfinite(*number)) reader_fail(reader, "a vertex has a value that is NaN or infinite");
 

@@ -169,8 +169,9 @@ const sent_material *send_material_of(material_sender *sender, const struct aiMe
                           .image = MODEL_NO_IMAGE,
                           .opacity_image = MODEL_NO_IMAGE};
     // Scene files are UTF-8, which a name in another encoding, or cut in a character, would break.
-    for (size_t i = 0; i + 1 < sizeof out.name && extras.name[i]; i++)
-        out.name[i] = extras.name[i] >= ' ' && extras.name[i] <= '~' ? extras.name[i] : '_';
+    (void)snprintf(out.name, sizeof out.name, "%s", extras.name);
+    for (char *c = out.name; *c; c++)
+        if (*c < ' ' || *c > '~') *c = '_';
     memcpy(out.uv_transform, extras.uv_transform, sizeof out.uv_transform);
     if (has_own_color(reader->format, &extras))
         assimp_floats(source, KEY(AI_MATKEY_COLOR_DIFFUSE), out.color, 3);

@@ -44,6 +44,7 @@ static bool is_valid(const mesh_model *model, record_header header, const void *
     }
 }
 
+// NOLINTBEGIN(bugprone-sizeof-expression): these arrays do hold pointers.
 static bool store(mesh_model *model, record_header header, const void *data) {
     switch (header.kind) {
     case RECORD_MISSING_FILE: return array_push(&model->missing_files, data);
@@ -58,6 +59,7 @@ static bool store(mesh_model *model, record_header header, const void *data) {
     default: return true;
     }
 }
+// NOLINTEND(bugprone-sizeof-expression)
 
 // Sets *is_broken_off if the records stop or turn to nonsense before the last one.
 static pt_status collect(FILE *stream, partition_progress progress, mesh_model *model,

@@ -39,7 +39,7 @@ typedef struct obj_file {
 
 static void append(obj_file *file, text_buffer *to, const char *text, size_t length) {
     if (!length) return;
-    reader_need(file->reader, array_reserve(to, length));
+    reader_need(file->reader, array_reserve(to, length) && to->items);
     memcpy(to->items + to->count, text, length);
     to->count += length;
 }

@@ -127,20 +127,19 @@ static void fit_row(const pt_vec3 points[3], pt_vec3 normal, const double values
     if (!(vec3_length(slope) + fabs(row[3]) < PT_MAX_COORDINATE)) memset(row, 0, 4 * sizeof *row);
 }
 
+// Gives no points for a part without area. A polygon that lies all on the limit goes below it.
 static uint32_t clip_at(convex_polygon whole, const double row[4], double limit, clip_side kept,
                         pt_vec3 *out) {
     double heights[MAX_PIECE_POINTS];
-    bool has_area = false;
+    bool is_above = false, is_below = false;
     for (uint32_t i = 0; i < whole.count; i++) {
         heights[i] = row_apply(row, whole.points[i]) - limit;
         if (fabs(heights[i]) < 1e-9) heights[i] = 0;
-        has_area |= kept * heights[i] > 0;
+        is_above |= heights[i] > 0;
+        is_below |= heights[i] < 0;
     }
-    // A polygon that lies all on the limit goes below it.
-    bool is_on_limit = kept == CLIP_KEEP_BELOW;
-    for (uint32_t i = 0; i < whole.count; i++) is_on_limit &= heights[i] == 0;
-    const uint32_t count =
-        has_area || is_on_limit ? polygon_clip(whole, heights, kept, out, MAX_PIECE_POINTS) : 0;
+    if (kept == CLIP_KEEP_ABOVE ? !is_above : is_above && !is_below) return 0;
+    const uint32_t count = polygon_clip(whole, heights, kept, out, MAX_PIECE_POINTS);
     return count <= MAX_PIECE_POINTS ? count : 0;
 }
 
@@ -161,6 +160,7 @@ static void add_wrapped(soup_maker *maker, pt_polygon polygon, pt_mapping mappin
     for (int side = 0; side < 2 && wrap == WRAP_CLAMP; side++) {
         const convex_polygon whole = {polygon.points, polygon.point_count};
         const clip_side outwards = side ? CLIP_KEEP_ABOVE : CLIP_KEEP_BELOW;
+        const clip_side inwards = side ? CLIP_KEEP_BELOW : CLIP_KEEP_ABOVE;
         pt_polygon piece = polygon;
         piece.points = outside;
         piece.point_count = clip_at(whole, row, edges[side], outwards, outside);
@@ -168,7 +168,7 @@ static void add_wrapped(soup_maker *maker, pt_polygon polygon, pt_mapping mappin
         double *held_row = axis ? held.v : held.u;
         for (int i = 0; i < 4; i++) held_row[i] = i == 3 ? edges[side] : 0;
         add_wrapped(maker, piece, held, axis + 1);
-        polygon.point_count = clip_at(whole, row, edges[side], (clip_side)-outwards, inside[side]);
+        polygon.point_count = clip_at(whole, row, edges[side], inwards, inside[side]);
         polygon.points = inside[side];
     }
     add_wrapped(maker, polygon, mapping, axis + 1);

@@ -79,6 +79,7 @@ static bool is_convex(const corner *ring, uint32_t count) {
 }
 
 bool triangulate_face(const float *positions, const uint32_t *face, uint32_t count, uint32_t *out) {
+    if (count < 3) return true;
     corner few[16];
     corner *ring = count <= sizeof few / sizeof *few ? few : malloc(count * sizeof *ring);
     if (!ring) return false;
