@@ -182,7 +182,7 @@ static const command commands[] = {
     {.name = "publish",
      .summary = "add a run to a folder that is served as a web site",
      .usage = "DIR --out SITE",
-     .details = "Stores the run, appends its summary to history.csv and renews the trend page.\n"
+     .details = "Stores the run and its report, adds it to history.csv and renews the trend page.\n"
                 "ci/publish does this on a git branch.\n",
      .examples = "  portalbench publish nightly-run --out site\n",
      .operand = "the result folder",

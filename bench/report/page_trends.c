@@ -11,6 +11,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { TREND_STEPS = 10000 };
@@ -24,7 +25,10 @@ typedef struct trend_point {
     uint32_t run; // Among its machine's.
 } trend_point;
 
-typedef ARRAY(trend_point) point_list;
+typedef struct point_list {
+    trend_point *items;
+    size_t count;
+} point_list;
 
 // Equal texts share their address, which spares most comparisons.
 static int compare_texts(const char *a, const char *b) { return a == b ? 0 : strcmp(a, b); }
@@ -79,10 +83,11 @@ static void add_speedup(point_list *points, size_t time_count, const char *run_i
 }
 
 static bool collect_points(const results *history, point_list *points) {
-    if (!array_reserve(points, results_count(history, TABLE_SUMMARY) +
-                                   results_count(history, TABLE_COMPARE) +
-                                   results_count(history, TABLE_OVERALL) + 1))
-        return false;
+    points->items =
+        calloc(results_count(history, TABLE_SUMMARY) + results_count(history, TABLE_COMPARE) +
+                   results_count(history, TABLE_OVERALL) + 1,
+               sizeof *points->items);
+    if (!points->items) return false;
     for (size_t i = 0; i < results_count(history, TABLE_SUMMARY); i++) {
         const summary_row *row = &results_summary(history)[i];
         // The other build of a comparison is another one each time.
@@ -187,7 +192,7 @@ json_t *page_trends(const results *history) {
             end++;
         json_push(&machines, describe_machine(points + first, end - first));
     }
-    array_free(&list);
+    free(points);
     return json_pack("{s:i, s:o, s:o}", "steps", TREND_STEPS, "configs", page_configs(history),
                      "machines", machines);
 }
