@@ -7,8 +7,7 @@
 
 typedef struct owner {
     surface_role role;
-    uint32_t index;   // Of the cell or the object.
-    bool is_reversed; // A face whose points run clockwise as seen from its cell.
+    uint32_t index; // Of the cell or the object.
 } owner;
 
 typedef struct object_pose {
@@ -17,85 +16,14 @@ typedef struct object_pose {
 
 struct surface_set {
     const scene *source;
-    owner *owners; // Of each polygon.
+    owner *owners;  // Of each polygon.
+    bool *reversed; // Of each polygon: see find_reversed_faces.
     object_pose *poses;
     bool *open_doors;
 };
 
 static void assign(surface_set *set, pt_range polygons, owner to) {
     for (uint32_t i = 0; i < polygons.count; i++) set->owners[polygons.first + i] = to;
-}
-
-bounding_box cell_bounds(const pt_world_desc *desc, uint32_t cell) {
-    const pt_polygon *faces = &desc->polygons[desc->cells[cell].faces.first];
-    bounding_box all = {faces->points[0], faces->points[0]};
-    for (uint32_t i = 0; i < desc->cells[cell].faces.count; i++) {
-        const bounding_box box =
-            polygon_bounds((convex_polygon){faces[i].points, faces[i].point_count});
-        all = (bounding_box){vec3_min(all.low, box.low), vec3_max(all.high, box.high)};
-    }
-    return all;
-}
-
-double largest_coordinate(const bounding_box *box) {
-    const pt_vec3 far = vec3_max(vec3_scale(box->low, -1), box->high);
-    return fmax(far.x, fmax(far.y, far.z));
-}
-
-double rounding_limit(const bounding_box *cell) {
-    const double magnitude = largest_coordinate(cell), size = vec3_distance(cell->low, cell->high);
-    return fmax(fmin(2e-5 * magnitude, 3e-3 * size), 1e-10 * magnitude);
-}
-
-pt_vec3 cell_middle(const pt_world_desc *desc, uint32_t cell) {
-    const pt_polygon *faces = &desc->polygons[desc->cells[cell].faces.first];
-    pt_vec3 sum = {0, 0, 0};
-    double points = 0;
-    for (const pt_polygon *face = faces; face < faces + desc->cells[cell].faces.count; face++) {
-        for (uint32_t i = 0; i < face->point_count; i++)
-            sum = vec3_add(sum, vec3_sub(face->points[i], faces->points[0]));
-        points += face->point_count;
-    }
-    return vec3_add_scaled(faces->points[0], sum, 1 / points);
-}
-
-static double perimeter_of(const pt_vec3 *points, uint32_t count) {
-    double perimeter = vec3_distance(points[count - 1], points[0]);
-    for (uint32_t i = 1; i < count; i++) perimeter += vec3_distance(points[i - 1], points[i]);
-    return perimeter;
-}
-
-// A face's front is toward the middle of its cell. But rounding can put the middle of a very thin
-// cell behind some faces. Their winding then decides, if it closes the cell better.
-static void find_fronts(surface_set *set, const pt_world_desc *desc, uint32_t cell) {
-    const pt_range faces = desc->cells[cell].faces;
-    const bounding_box bounds = cell_bounds(desc, cell);
-    const pt_vec3 middle = cell_middle(desc, cell);
-    const double limit = rounding_limit(&bounds);
-    pt_vec3 as_wound = {0, 0, 0}, toward_middle = {0, 0, 0};
-    double volume = 0, total_area = 0;
-    bool is_sure[2] = {false, false}; // That some face is wound this way or that.
-    for (uint32_t id = faces.first; id < faces.first + faces.count; id++) {
-        const pt_polygon *face = &desc->polygons[id];
-        const pt_vec3 normal = polygon_normal(face->points, face->point_count);
-        const pt_vec3 offset =
-            vec3_sub(middle, polygon_mean_point(face->points, face->point_count));
-        const double area = vec3_dot(normal, polygon_area_vector(face->points, face->point_count));
-        const double height = vec3_dot(normal, offset);
-        const double lever =
-            vec3_length(offset) * perimeter_of(face->points, face->point_count) / 4;
-        set->owners[id].is_reversed = height < 0;
-        is_sure[height < 0] |= fabs(height) * area > limit * (area + lever);
-        as_wound = vec3_add_scaled(as_wound, normal, area);
-        toward_middle = vec3_add_scaled(toward_middle, normal, copysign(area, height));
-        volume += height * area;
-        total_area += area;
-    }
-    if ((is_sure[0] && is_sure[1]) ||
-        vec3_length(toward_middle) <= 2 * vec3_length(as_wound) + 1e-9 * total_area)
-        return;
-    for (uint32_t i = 0; i < faces.count; i++)
-        set->owners[faces.first + i].is_reversed = volume < 0;
 }
 
 surface_set *surface_set_create(const scene *source) {
@@ -105,21 +33,22 @@ surface_set *surface_set_create(const scene *source) {
     *set = (surface_set){
         .source = source,
         .owners = calloc(desc->polygon_count, sizeof *set->owners),
+        .reversed = calloc(desc->polygon_count, sizeof *set->reversed),
         .poses = calloc((size_t)desc->object_count + 1, sizeof *set->poses),
         .open_doors = calloc((size_t)desc->door_count + 1, sizeof *set->open_doors),
     };
-    if (!set->owners || !set->poses || !set->open_doors) {
+    if (!set->owners || !set->reversed || !set->poses || !set->open_doors) {
         surface_set_destroy(set);
         return NULL;
     }
-    assign(set, (pt_range){0, desc->polygon_count}, (owner){SURFACE_UNUSED, 0, false});
+    assign(set, (pt_range){0, desc->polygon_count}, (owner){SURFACE_UNUSED, 0});
     for (uint32_t i = 0; i < desc->cell_count; i++) {
-        assign(set, desc->cells[i].faces, (owner){SURFACE_FACE, i, false});
-        assign(set, desc->cells[i].details, (owner){SURFACE_DETAIL, i, false});
-        find_fronts(set, desc, i);
+        assign(set, desc->cells[i].faces, (owner){SURFACE_FACE, i});
+        assign(set, desc->cells[i].details, (owner){SURFACE_DETAIL, i});
+        find_reversed_faces(desc, i, set->reversed);
     }
     for (uint32_t i = 0; i < desc->object_count; i++)
-        assign(set, desc->objects[i].polygons, (owner){SURFACE_OBJECT, i, false});
+        assign(set, desc->objects[i].polygons, (owner){SURFACE_OBJECT, i});
     surface_set_pose(set, &(scene_frame){0});
     return set;
 }
@@ -127,6 +56,7 @@ surface_set *surface_set_create(const scene *source) {
 void surface_set_destroy(surface_set *set) {
     if (!set) return;
     free(set->owners);
+    free(set->reversed);
     free(set->poses);
     free(set->open_doors);
     free(set);
@@ -216,7 +146,7 @@ static surface polygon_surface(const surface_set *set, uint32_t id, pt_vec3 *poi
     if (polygon->light_map) shape.light_map = *polygon->light_map;
 
     if (from.role == SURFACE_OBJECT) place(&shape, &set->poses[from.index], points);
-    if (from.is_reversed) turn_over(&shape, points);
+    if (set->reversed[id]) turn_over(&shape, points);
     shape.offset = vec3_dot(shape.normal, points[0]);
     return shape;
 }
@@ -262,27 +192,4 @@ pt_transform surface_motion(const surface *opening) {
         for (int column = 0; column < 4; column++)
             reflection.rows[row][column] -= 2 * plane[row] * plane[column];
     return reflection;
-}
-
-double polygon_bend(const pt_vec3 *points, uint32_t count) {
-    const pt_vec3 normal = polygon_normal(points, count);
-    double bend = 0;
-    for (uint32_t i = 1; i < count; i++)
-        bend = fmax(bend, fabs(vec3_dot(normal, vec3_sub(points[i], points[0]))));
-    return bend;
-}
-
-pt_vec3 polygon_normal(const pt_vec3 *points, uint32_t count) {
-    pt_vec3 area = polygon_area_vector(points, count), chord = {0, 0, 0};
-    const double perimeter = perimeter_of(points, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const pt_vec3 offset = vec3_sub(points[i], points[0]);
-        if (vec3_dot(offset, offset) > vec3_dot(chord, chord)) chord = offset;
-    }
-    // A sliver's length is known far better than its area.
-    if (2 * vec3_length(area) < 1e-4 * perimeter * perimeter)
-        area = vec3_add_scaled(area, chord, -vec3_dot(area, chord) / vec3_dot(chord, chord));
-    const double magnitude = fmax(fabs(points->x), fmax(fabs(points->y), fabs(points->z)));
-    const bool has_width = vec3_length(area) > 1e-14 * (magnitude + perimeter) * perimeter;
-    return has_width ? vec3_normalize(area) : (pt_vec3){0, 0, 0};
 }

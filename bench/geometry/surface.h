@@ -1,7 +1,7 @@
 // A scene's polygons and sprites as they stand in one frame, for every renderer but the engine.
 #pragma once
 
-#include "scenes/geometry/polygon.h"
+#include "bench/geometry/shapes.h"
 #include "scenes/model/scene.h"
 
 typedef enum surface_role {
@@ -46,19 +46,3 @@ surface surface_at(const surface_set *set, uint32_t id, pt_vec3 heading, pt_vec3
 
 // What a teleport or a mirror does to whatever passes through it.
 pt_transform surface_motion(const surface *opening);
-
-// How far the points are from one plane. If they were rounded, any plane among them is as good.
-double polygon_bend(const pt_vec3 *points, uint32_t count);
-
-// The unit vector about which the points run counter-clockwise. Zero for a polygon so thin that
-// doubles cannot tell its plane, which is never drawn.
-pt_vec3 polygon_normal(const pt_vec3 *points, uint32_t count);
-
-bounding_box cell_bounds(const pt_world_desc *desc, uint32_t cell);
-double largest_coordinate(const bounding_box *box);
-
-// How far the scene format lets the points of a cell with these bounds be from where they belong.
-double rounding_limit(const bounding_box *cell);
-
-// The mean of the points of a cell's faces.
-pt_vec3 cell_middle(const pt_world_desc *desc, uint32_t cell);

@@ -9,19 +9,17 @@ pt_polygon_shape pt_copy_polygon(const pt_polygon *polygon, pt_arena *memory) {
     return (pt_polygon_shape){.points = points, .count = polygon->point_count};
 }
 
-static void measure_volume(const pt_polygon *faces, pt_cell_shape *shape) {
+static pt_vec3 middle_of_cell(const pt_world_desc *desc, uint32_t cell) {
+    const pt_polygon *faces = &desc->polygons[desc->cells[cell].faces.first];
     const pt_vec3 origin = faces[0].points[0];
     pt_vec3 sum = {0};
     double count = 0;
-    shape->bounds = no_bounds();
-    for (uint32_t i = 0; i < shape->face_count; i++) {
-        shape->bounds = including(shape->bounds, faces[i].points, faces[i].point_count);
+    for (uint32_t i = 0; i < desc->cells[cell].faces.count; i++) {
         for (uint32_t j = 0; j < faces[i].point_count; j++)
             sum = add(sum, sub(faces[i].points[j], origin));
         count += faces[i].point_count;
     }
-    shape->volume =
-        (pt_cell_volume){mul_add(origin, sum, 1 / count), pt_tolerance_for(shape->bounds)};
+    return mul_add(origin, sum, 1 / count);
 }
 
 // How far rounding can move a face's plane at an offset from its centroid. It tilts a narrow face,
@@ -115,40 +113,68 @@ static pt_status check_closed(const pt_cell_shape *shape, const pt_owner *owner,
         pt_name_of(owner->noun, owner->index, owner->name).text);
 }
 
-// A face's inside is where the cell's middle is. But in a cell that is hardly thicker than its
-// rounding, the middle can be behind some faces. If the faces close the cell better as they are
-// wound, that decides: 1 if they point in, -1 if out. Otherwise 0.
-static double trusted_winding(const pt_cell_shape *shape) {
-    pt_vec3 as_wound = {0}, toward_middle = {0};
-    double volume = 0, area = 0;
-    bool surely_in = false, surely_out = false;
-    for (const pt_polygon_shape *face = shape->faces; face < shape->faces + shape->face_count;
-         face++) {
-        if (face->area == 0) continue;
-        const pt_vec3 offset = sub(shape->volume.middle, face->centroid);
-        const double height = dot(face->normal, offset);
-        const double error = plane_error(face, offset, shape->volume.tolerance);
-        as_wound = mul_add(as_wound, face->normal, face->area);
-        toward_middle = mul_add(toward_middle, face->normal, copysign(face->area, height));
-        volume += height * face->area;
-        area += face->area;
-        surely_in |= height > error;
-        surely_out |= height < -error;
-    }
-    if ((surely_in && surely_out) || length(toward_middle) <= 2 * length(as_wound) + 1e-9 * area)
-        return 0;
-    return copysign(1, volume);
+// How surely a point is in front of a face (positive) or behind it, in plane errors.
+static double side_of(const pt_polygon_shape *face, pt_vec3 point, double tolerance) {
+    const pt_vec3 offset = sub(point, face->centroid);
+    return dot(face->normal, offset) / plane_error(face, offset, tolerance);
 }
 
-static pt_status turn_faces_inward(pt_cell_shape *shape, const pt_owner *owner, pt_error *err) {
-    const double winding = trusted_winding(shape);
+// The same for the face's cell. Its middle tells, unless the face is very narrow or the cell very
+// thin. Then one of its corners may, or the cell behind a portal.
+static double side_of_cell(const pt_world_desc *desc, const pt_polygon *polygon,
+                           const pt_polygon_shape *face, const pt_cell_shape *shape) {
+    const double tolerance = shape->volume.tolerance;
+    double surest = side_of(face, shape->volume.middle, tolerance);
+    for (uint32_t i = 0; i < shape->face_count && fabs(surest) <= 1; i++)
+        for (uint32_t j = 0; j < shape->faces[i].count; j++) {
+            const double side = side_of(face, shape->faces[i].points[j], tolerance);
+            if (fabs(side) > fabs(surest)) surest = side;
+        }
+    if (fabs(surest) > 1 || polygon->kind == PT_WALL || polygon->kind == PT_MIRROR ||
+        polygon->teleport)
+        return surest;
+    const double beyond = side_of(face, middle_of_cell(desc, polygon->target), tolerance);
+    return fabs(beyond) > 1 ? -beyond : surest;
+}
+
+// Where rounding leaves the side of some faces open, their winding decides: if no face surely
+// contradicts it, and it closes the cell about as well. 1 if the faces point in, -1 if out, else 0.
+static double trusted_winding(const pt_cell_shape *shape, const double *sides) {
+    pt_vec3 as_wound = {0}, toward_cell = {0};
+    double volume = 0, area = 0;
+    bool surely_in = false, surely_out = false;
+    for (uint32_t i = 0; i < shape->face_count; i++) {
+        const pt_polygon_shape *face = &shape->faces[i];
+        as_wound = mul_add(as_wound, face->normal, face->area);
+        toward_cell = mul_add(toward_cell, face->normal, copysign(face->area, sides[i]));
+        volume += dot(face->normal, sub(shape->volume.middle, face->centroid)) * face->area;
+        area += face->area;
+        surely_in |= sides[i] > 1;
+        surely_out |= sides[i] < -1;
+    }
+    if ((surely_in && surely_out) || length(toward_cell) <= length(as_wound) / 2 + 1e-9 * area)
+        return 0;
+    return surely_in || (!surely_out && volume >= 0) ? 1 : -1;
+}
+
+// `sides` has room for a number per face.
+static void turn_faces_inward(const pt_world_desc *desc, const pt_polygon *polygons,
+                              pt_cell_shape *shape, double *sides) {
+    for (uint32_t i = 0; i < shape->face_count; i++)
+        sides[i] = shape->faces[i].area > 0
+                       ? side_of_cell(desc, &polygons[i], &shape->faces[i], shape)
+                       : 0;
+    const double winding = trusted_winding(shape, sides);
+    for (uint32_t i = 0; i < shape->face_count; i++)
+        if ((winding != 0 ? winding : sides[i]) < 0) pt_flip_polygon(&shape->faces[i]);
+}
+
+static pt_status check_convex(pt_cell_shape *shape, const pt_owner *owner, pt_error *err) {
     double volume = 0;
     for (uint32_t i = 0; i < shape->face_count; i++) {
         pt_polygon_shape *face = &shape->faces[i];
         if (face->area == 0) continue;
-        const double height = dot(face->normal, sub(shape->volume.middle, face->centroid));
-        if ((winding != 0 ? winding : height) < 0) pt_flip_polygon(face);
-        volume += fabs(height) * face->area;
+        volume += fabs(dot(face->normal, sub(shape->volume.middle, face->centroid))) * face->area;
         if (!measure_overhang(face, shape))
             return PT_REFUSE(err,
                              "%s has parts of the cell on both sides: the cell is not convex; "
@@ -167,8 +193,12 @@ pt_status pt_shape_cell(const pt_world_desc *desc, uint32_t cell, pt_arena *scra
     const pt_polygon *faces = &desc->polygons[owner.polygons.first];
     out->face_count = owner.polygons.count;
     out->faces = pt_arena_take(scratch, out->face_count * sizeof *out->faces);
-    if (!out->faces) return PT_OUT_OF_MEMORY(err);
-    measure_volume(faces, out);
+    double *sides = pt_arena_take(scratch, out->face_count * sizeof *sides);
+    if (!out->faces || !sides) return PT_OUT_OF_MEMORY(err);
+    out->bounds = no_bounds();
+    for (uint32_t i = 0; i < out->face_count; i++)
+        out->bounds = including(out->bounds, faces[i].points, faces[i].point_count);
+    out->volume = (pt_cell_volume){middle_of_cell(desc, cell), pt_tolerance_for(out->bounds)};
     for (uint32_t i = 0; i < out->face_count; i++) {
         out->faces[i] = pt_copy_polygon(&faces[i], scratch);
         if (!out->faces[i].points) return PT_OUT_OF_MEMORY(err);
@@ -177,6 +207,7 @@ pt_status pt_shape_cell(const pt_world_desc *desc, uint32_t cell, pt_arena *scra
             return PT_REFUSE(err, "%s %s", pt_member_name(&owner, i).text,
                              pt_polygon_fault_text(fault));
     }
-    const pt_status status = turn_faces_inward(out, &owner, err);
+    turn_faces_inward(desc, faces, out, sides);
+    const pt_status status = check_convex(out, &owner, err);
     return status ? status : check_closed(out, &owner, err);
 }

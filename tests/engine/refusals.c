@@ -25,6 +25,8 @@ static void assert_refused(const char *words) {
     pt_error error;
     assert_says(pt_world_create(&source.desc, &world, &error), &error, words);
     assert_null(world);
+    if (!strchr(error.message, ';') && !strstr(error.message, "outside 0 to 1"))
+        fail_msg("\"%s\" names no remedy", error.message);
     boxes_plain(&source);
 }
 

@@ -75,12 +75,45 @@ static void the_right_variants_of_this_engine_pass(void **state) {
     fixture_close(&in);
 }
 
+static void a_hole_in_a_rounded_scene_is_still_caught(void **state) {
+    (void)state;
+    static const char *const FAULTY[] = {"wrong-small-window", "wrong-visited-flag"};
+    const pt_transform placement = tilted_at(1000, 20);
+    fixture in = fixture_open(rounded_copy(two_windows(&placement), false));
+    shot taken = shot_from(in.source->frames[0].camera, SIZE);
+    taken.frame.camera.yaw = 20;
+    for (size_t i = 0; i < sizeof FAULTY / sizeof *FAULTY; i++) {
+        const pt_settings settings = {.variant = pt_variant_find(FAULTY[i]), .tile = {160, 128}};
+        const pixel_tally found = fixture_check(&in, &taken, settings);
+        assert_true(found.holes > 20 && found.holes > found.repaired / 2);
+    }
+    fixture_close(&in);
+}
+
+static void the_repairs_overlay_marks_just_the_repaired_pixels(void **state) {
+    (void)state;
+    fixture in = fixture_open(two_windows(NULL));
+    const shot taken = shot_from(in.source->frames[0].camera, SIZE);
+    const pt_settings settings = {.variant = pt_variant_find("wrong-visited-flag"),
+                                  .tile = {160, 128},
+                                  .overlay = PT_OVERLAY_REPAIRS};
+    pt_target canvas = fixture_draw(&in, &taken, settings, NULL);
+    assert_true(canvas_count(&canvas, 0xffff00ff) > 20);
+    for (uint32_t y = 0; y < SIZE.height; y++)
+        for (size_t at = canvas_at(&canvas, 0, y); at < canvas_at(&canvas, SIZE.width, y); at++)
+            assert_int_equal(canvas.pixels[at] == 0xffff00ff, canvas.ids[at] >= PT_ID_REPAIRED);
+    canvas_destroy(&canvas);
+    fixture_close(&in);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drawn_flag_shared_between_visits),
         cmocka_unit_test(a_visited_flag_per_cell),
         cmocka_unit_test(a_test_for_any_vertex_inside),
         cmocka_unit_test(a_window_one_pixel_too_small),
+        cmocka_unit_test(a_hole_in_a_rounded_scene_is_still_caught),
+        cmocka_unit_test(the_repairs_overlay_marks_just_the_repaired_pixels),
         cmocka_unit_test(no_back_face_culling),
         cmocka_unit_test(the_right_variants_of_this_engine_pass),
     };

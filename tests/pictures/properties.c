@@ -1,4 +1,5 @@
 // Random worlds and cameras. `test_picture_properties COUNT [FIRST_SEED]` tries more of them.
+#include "bench/geometry/surface.h"
 #include "scenes/vector.h"
 #include "tests/pictures/fixture.h"
 #include "tests/pictures/random_world.h"
@@ -54,13 +55,21 @@ typedef struct totals {
     pixel_tally pixels;
 } totals;
 
+// From inside a crack, no picture is defined.
+static void step_off_faces(const scene *world, pt_camera *camera) {
+    pt_location place;
+    assert_true(pt_world_locate(world->world, camera->position, &place));
+    camera->position = vec3_lerp(place.eye, cell_middle(&world->desc, place.cell), 0.25);
+}
+
 static void check_world(uint64_t seed, world_kind kind, totals *sum) {
     fixture in = fixture_open(kind == ROUNDED ? random_rounded_world(seed)
                                               : random_world(seed, kind == FULL));
     random_source rng = random_seeded(~seed);
     for (int i = 0; i < CAMERAS_PER_WORLD; i++) {
         pose room;
-        const shot taken = random_shot(in.source, &rng, &room);
+        shot taken = random_shot(in.source, &rng, &room);
+        if (kind == ROUNDED) step_off_faces(in.source, &taken.frame.camera);
         sum->failures += !fixture_check_all(&in, &taken);
     }
     sum->pictures += in.pictures;
@@ -122,12 +131,18 @@ static void worlds_with_every_feature_keep_every_promise(void **state) {
     check_worlds(FULL, 0.01, 1e-4);
 }
 
+static void worlds_rounded_to_six_digits_keep_every_promise(void **state) {
+    (void)state;
+    check_worlds(ROUNDED, 0.002, 0.002);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) world_count = strtoull(argv[1], NULL, 10);
     if (argc > 2) first_seed = strtoull(argv[2], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(worlds_of_walls_and_portals_keep_every_promise),
         cmocka_unit_test(worlds_with_every_feature_keep_every_promise),
+        cmocka_unit_test(worlds_rounded_to_six_digits_keep_every_promise),
         cmocka_unit_test(worlds_that_have_shown_rare_faults),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -85,7 +85,8 @@ static void split(draft *world, cell *cells, uint32_t added) {
     shape face = {0};
     plane cut = {.point = middle_of(parent, &face), .cut = added};
     cut.normal = random_direction(world);
-    if (chance(world, 15) && parent->count < BOX_PLANES + 3) { // Shaves off a sliver.
+    if (chance(world, 15) && !world->rounded &&
+        parent->count < BOX_PLANES + 3) { // Shaves off a sliver.
         const pt_vec3 on_face = polygon_mean_point(face.points, face.count);
         cut.normal = vec3_normalize(polygon_area_vector(face.points, face.count));
         cut.point = vec3_lerp(on_face, cut.point, 1.0 / 256);

@@ -135,3 +135,36 @@ scene *two_windows(const pt_transform *placement) {
     return rooms_finish(builder,
                         (pt_camera){.position = placement ? transform_point(placement, eye) : eye});
 }
+
+static void add_rounded(scene_builder *builder, uint32_t cell, pt_polygon face) {
+    pt_vec3 points[4];
+    for (uint32_t i = 0; i < face.point_count; i++)
+        points[i] = rounded_to_six_digits(face.points[i]);
+    face.points = points;
+    scene_add_face(builder, cell, &face);
+}
+
+scene *rounded_copy(scene *exact, bool as_triangles) {
+    scene_builder *builder = rooms_begin();
+    for (uint32_t i = 0; i < exact->desc.cell_count; i++) {
+        const uint32_t cell = scene_add_cell(builder, NULL);
+        const pt_range faces = exact->desc.cells[i].faces;
+        for (uint32_t id = faces.first; id < faces.first + faces.count; id++) {
+            pt_polygon face = exact->desc.polygons[id];
+            const pt_vec3 second_half[] = {face.points[2], face.points[3], face.points[0]};
+            if (as_triangles) face.point_count = 3;
+            add_rounded(builder, cell, face);
+            face.points = second_half;
+            if (as_triangles) add_rounded(builder, cell, face);
+        }
+    }
+    const pt_camera camera = exact->frames[0].camera;
+    scene_destroy(exact);
+    return rooms_finish(builder, camera);
+}
+
+pt_transform tilted_at(double distance, double degrees) {
+    pt_transform placement = transform_rotation(vec3_normalize((pt_vec3){1, 2, 9}), degrees);
+    placement.rows[0][3] = placement.rows[1][3] = distance;
+    return placement;
+}

@@ -37,3 +37,9 @@ scene *scene_of_rooms(const room *rooms, uint32_t count, pt_camera camera);
 
 // A hall, seen through two windows, with a blue closet that shows only through the second.
 scene *two_windows(const pt_transform *placement);
+
+pt_transform tilted_at(double distance, double degrees); // Off the axes, and away from the origin.
+
+// Takes a scene of rooms, and rounds its points to six digits. Triangles cannot bend, so in a scene
+// of them only the T-junctions show the rounding.
+scene *rounded_copy(scene *exact, bool as_triangles);

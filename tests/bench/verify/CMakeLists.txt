@@ -1,2 +1,3 @@
 add_cmocka_test(reference SOURCES reference.c LIBRARIES picture_support)
 add_cmocka_test(checks SOURCES checks.c LIBRARIES picture_support)
+add_cmocka_test(allowances SOURCES allowances.c LIBRARIES picture_support)

@@ -1,0 +1,232 @@
+// Each allowance of the checker, with a pixel on either side of its bound. checks.c has those for
+// edges, cut-offs and filters.
+#include "bench/verify/cell_table.h"
+#include "bench/verify/overlaps.h"
+#include "scenes/vector.h"
+#include "tests/pictures/fixture.h"
+#include "tests/pictures/rooms.h"
+#include "tests/testing.h"
+
+#include <string.h>
+
+// The eye is at the origin and looks along +X. On the wall 4 ahead, a unit is 8 pixels.
+static const pt_size SIZE = {64, 64};
+static const room CUBE = {{-4, -4, -4}, {4, 4, 4}, GREY, 0};
+enum { FIRST_PANEL = SIDE_COUNT, SECOND_PANEL };
+
+typedef struct doctored_pixel {
+    uint32_t x, y, id;
+    pt_draw draw;
+} doctored_pixel;
+
+static pt_target trace(fixture *in, pt_shading shading) {
+    pt_error err;
+    const pt_target canvas = canvas_create(SIZE);
+    expect_ok(reference_set_frame(in->ref, in->source->frames, SIZE, NULL, &err), &err);
+    expect_ok(reference_draw(in->ref, &canvas, shading, &err), &err);
+    return canvas;
+}
+
+// Whether the reference's own picture of the scene passes with one id changed. Takes the builder.
+static bool passes(scene_builder *builder, doctored_pixel pixel) {
+    fixture in = fixture_open(rooms_finish(builder, (pt_camera){.fov = 90}));
+    pt_target canvas = trace(&in, PT_SHADING_NONE);
+    canvas.ids[canvas_at(&canvas, pixel.x, pixel.y)] = pixel.id;
+    pixel_tally tally = {0};
+    pt_error err;
+    const pt_settings settings = {.draw = pixel.draw, .shading = PT_SHADING_NONE};
+    expect_ok(reference_check(in.ref, &canvas, &settings, &tally, &err), &err);
+    canvas_destroy(&canvas);
+    fixture_close(&in);
+    return wrong_pixels(&tally) == 0;
+}
+
+static scene_builder *cube_with(const room *panels, uint32_t count) {
+    scene_builder *builder = rooms_begin();
+    rooms_add(builder, &CUBE, 1, NULL);
+    for (uint32_t i = 0; i < count; i++) rooms_add_panel(builder, 0, &panels[i]);
+    return builder;
+}
+
+static room panel_at(double x) { return (room){{x, -1, -1}, {x, 1, 1}, RED, 0}; }
+
+static void depths_tie_within_two_millionths(void **state) {
+    (void)state;
+    const doctored_pixel behind = {30, 30, SECOND_PANEL, PT_DRAW_CLIPPED};
+    assert_true(passes(cube_with((room[]){panel_at(2), panel_at(2 + 3e-6)}, 2), behind));
+    assert_false(passes(cube_with((room[]){panel_at(2), panel_at(2 + 5e-6)}, 2), behind));
+}
+
+static void a_detail_beats_a_wall_only_by_its_bias(void **state) {
+    (void)state;
+    const doctored_pixel panel = {30, 30, FIRST_PANEL, PT_DRAW_CLIPPED};
+    const doctored_pixel wall = {30, 30, EAST, PT_DRAW_CLIPPED};
+    assert_false(passes(cube_with((room[]){panel_at(4)}, 1), wall));
+    assert_true(passes(cube_with((room[]){panel_at(4 + 6e-5)}, 1), panel));
+    assert_false(passes(cube_with((room[]){panel_at(4 + 8e-5)}, 1), panel));
+}
+
+// Two panels meet this many pixels right of the centres of column 31.
+static scene_builder *seam_at(double pixels) {
+    const double y = (0.5 - pixels) / 16;
+    return cube_with((room[]){{{2, y, -1}, {2, 1, 1}, RED, 0}, {{2, -1, -1}, {2, y, 1}, RED, 0}},
+                     2);
+}
+
+static void a_seam_is_open_for_a_thirty_second_of_a_pixel(void **state) {
+    (void)state;
+    const doctored_pixel repaired = {31, 30, FIRST_PANEL | PT_ID_REPAIRED, PT_DRAW_CLIPPED};
+    assert_true(passes(seam_at(0.03), repaired));
+    assert_false(passes(seam_at(0.033), repaired));
+    const doctored_pixel hidden = {31, 30, EAST, PT_DRAW_CLIPPED};
+    assert_true(passes(seam_at(0.03), hidden));
+    assert_false(passes(seam_at(0.1), hidden));
+}
+
+// The east wall is two faces, with a crack between them that starts this many pixels right
+// of the centres of column 31. A long cell allows a wide crack, and one more cell lies behind.
+static scene_builder *cracked_wall(double pixels, double width_in_pixels) {
+    const double y = (0.5 - pixels) / 8;
+    scene_builder *builder = rooms_begin();
+    rooms_add(builder, &(room){{5, -4, -4}, {6, 4, 4}, BLUE, 0}, 1, NULL);
+    const room sides[] = {
+        {.low = {4, y, -4}, .high = {4, 4, 4}},
+        {.low = {4, -4, -4}, .high = {4, y - width_in_pixels / 8, 4}},
+        {.low = {-2000, -4, -4}, .high = {-2000, 4, 4}},
+        {.low = {-2000, -4, -4}, .high = {4, -4, 4}},
+        {.low = {-2000, 4, -4}, .high = {4, 4, 4}},
+        {.low = {-2000, -4, -4}, .high = {4, 4, -4}},
+        {.low = {-2000, -4, 4}, .high = {4, 4, 4}},
+    };
+    const uint32_t cell = scene_add_cell(builder, NULL);
+    for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
+        pt_vec3 points[4];
+        const pt_polygon face = rectangle(sides[i].low, sides[i].high, GREY, points);
+        scene_add_face(builder, cell, &face);
+    }
+    rooms_add_panel(builder, 0, &(room){{5.5, -4, -4}, {5.5, 4, 4}, RED, 0});
+    return builder;
+}
+
+static void a_repair_is_excused_only_beside_a_crack_and_by_its_width(void **state) {
+    (void)state;
+    enum { LEFT_HALF = SIDE_COUNT + 1 };
+    const doctored_pixel repaired = {31, 30, LEFT_HALF | PT_ID_REPAIRED, PT_DRAW_CLIPPED};
+    assert_true(passes(cracked_wall(0.28, 0.2), repaired));
+    assert_false(passes(cracked_wall(0.32, 0.2), repaired));
+    assert_false(passes(cracked_wall(0.28, 0), repaired));
+    const doctored_pixel elsewhere = {20, 30, LEFT_HALF | PT_ID_REPAIRED, PT_DRAW_CLIPPED};
+    assert_false(passes(cracked_wall(0.28, 0.2), elsewhere));
+}
+
+// The far wall of the cell behind is hidden by a panel, which a walk never reaches.
+static void what_is_drawn_whole_shows_only_through_a_hairline(void **state) {
+    (void)state;
+    assert_true(passes(cracked_wall(2e-5, 0), (doctored_pixel){31, 30, EAST, PT_DRAW_WHOLE}));
+    assert_false(passes(cracked_wall(1e-4, 0), (doctored_pixel){31, 30, EAST, PT_DRAW_WHOLE}));
+    assert_false(passes(cracked_wall(2e-5, 0), (doctored_pixel){31, 30, EAST, PT_DRAW_CLIPPED}));
+}
+
+static void cracks_are_measured_for_each_face_and_bounded(void **state) {
+    (void)state;
+    scene *cracked = rooms_finish(cracked_wall(0, 0.6), (pt_camera){.fov = 90});
+    cell_table *cells = cell_table_create(&cracked->desc);
+    const uint32_t left_half = cracked->desc.cells[1].faces.first;
+    assert_true(fabs(cell_table_crack_width(cells, left_half) - 2 * 2e-5 * 2000) < 1e-6);
+    assert_true(cell_table_crack_width(cells, left_half + 2) == 0);
+    assert_true(cell_table_crack_width(cells, EAST) == 0);
+    cell_table_destroy(cells);
+    scene_destroy(cracked);
+}
+
+static void the_eye_is_the_camera_unless_it_is_on_a_face(void **state) {
+    (void)state;
+    scene *cube = scene_of_rooms(&CUBE, 1, (pt_camera){.fov = 90});
+    cell_table *cells = cell_table_create(&cube->desc);
+    placed_eye eye;
+    assert_true(cell_table_place_eye(cells, (pt_vec3){1, 2, 4 - 1e-8}, &eye));
+    assert_true(vec3_distance(eye.position, (pt_vec3){1, 2, 4 - 1e-8}) == 0);
+    assert_true(cell_table_place_eye(cells, (pt_vec3){1, 2, 4}, &eye));
+    assert_true(eye.position.z < 4 && vec3_distance(eye.position, (pt_vec3){1, 2, 4}) < 8e-9);
+    assert_true(cell_table_place_eye(cells, (pt_vec3){1, 2, 4 + 7e-5}, &eye));
+    assert_false(cell_table_place_eye(cells, (pt_vec3){1, 2, 4 + 9e-5}, &eye));
+    cell_table_destroy(cells);
+    scene_destroy(cube);
+}
+
+static pt_target trace_noise(double y, fixture *in) {
+    const room hall = {{-1, -1, -1}, {0.25, 1, 1}, NOISE, 0};
+    *in = fixture_open(scene_of_rooms(&hall, 1, (pt_camera){.position = {0, y, 0}}));
+    return trace(in, PT_SHADING_NEAREST);
+}
+
+// A texel is 4 pixels wide. Is the picture from just before a texel boundary right just past it?
+static bool neighbouring_texel_passes(double texels_past) {
+    const double on_boundary = 0.5 / 128;
+    fixture before, past;
+    pt_target wrong = trace_noise(on_boundary - 1e-7, &before);
+    pt_target right = trace_noise(on_boundary + texels_past / NOISE_SIDE, &past);
+    assert_true(canvas_differences(&right, right.pixels, wrong.pixels) > 500);
+    pixel_tally tally = {0};
+    pt_error err;
+    expect_ok(reference_check(past.ref, &wrong, &(pt_settings){0}, &tally, &err), &err);
+    canvas_destroy(&wrong);
+    canvas_destroy(&right);
+    fixture_close(&before);
+    fixture_close(&past);
+    return tally.wrong_color == 0;
+}
+
+static void either_texel_is_right_only_next_to_their_boundary(void **state) {
+    (void)state;
+    assert_true(neighbouring_texel_passes(1e-5));
+    assert_false(neighbouring_texel_passes(1e-4));
+}
+
+static void a_peer_may_differ_in_a_bounded_share_of_the_pixels(void **state) {
+    (void)state;
+    assert_true(peer_did_the_work(&(peer_tally){.pixels = 10000, .unlike = 499, .foreign = 49}));
+    assert_false(peer_did_the_work(&(peer_tally){.pixels = 10000, .unlike = 501}));
+    assert_false(peer_did_the_work(&(peer_tally){.pixels = 10000, .unlike = 51, .foreign = 51}));
+}
+
+static cell_overlap overlap_with_cube(room other, double degrees) {
+    const pt_transform turn = transform_rotation((pt_vec3){0, 0, 1}, degrees);
+    scene_builder *builder = rooms_begin();
+    rooms_add(builder, &(room){{20, 0, 0}, {21, 1, 1}, GREY, 0}, 1, NULL);
+    rooms_add(builder, &CUBE, 1, NULL);
+    rooms_add(builder, &other, 1, &turn);
+    scene *made = rooms_finish(builder, (pt_camera){.fov = 90});
+    cell_overlap overlap;
+    pt_error err;
+    expect_ok(find_cell_overlap(made, &overlap, &err), &err);
+    scene_destroy(made);
+    return overlap;
+}
+
+static void cells_overlap_only_by_more_than_rounding(void **state) {
+    (void)state;
+    assert_false(overlap_with_cube((room){{3.9999, -1, -1}, {8, 1, 1}, GREY, 0}, 0).found);
+    assert_true(overlap_with_cube((room){{3.998, -1, -1}, {8, 1, 1}, GREY, 0}, 0).found);
+    assert_false(overlap_with_cube((room){{5.7, -3, -1}, {8, 3, 1}, GREY, 0}, 45).found);
+    assert_true(overlap_with_cube((room){{5.6, -3, -1}, {8, 3, 1}, GREY, 0}, 45).found);
+    assert_true(overlap_with_cube((room){{-9, -1, -1}, {9, 1, 1}, GREY, 0}, 10).found);
+    assert_non_null(
+        strstr(overlap_with_cube(CUBE, 0).description, "cell 1 and cell 2 share space"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(depths_tie_within_two_millionths),
+        cmocka_unit_test(a_detail_beats_a_wall_only_by_its_bias),
+        cmocka_unit_test(a_seam_is_open_for_a_thirty_second_of_a_pixel),
+        cmocka_unit_test(a_repair_is_excused_only_beside_a_crack_and_by_its_width),
+        cmocka_unit_test(what_is_drawn_whole_shows_only_through_a_hairline),
+        cmocka_unit_test(cracks_are_measured_for_each_face_and_bounded),
+        cmocka_unit_test(the_eye_is_the_camera_unless_it_is_on_a_face),
+        cmocka_unit_test(either_texel_is_right_only_next_to_their_boundary),
+        cmocka_unit_test(a_peer_may_differ_in_a_bounded_share_of_the_pixels),
+        cmocka_unit_test(cells_overlap_only_by_more_than_rounding),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
