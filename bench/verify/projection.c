@@ -110,7 +110,7 @@ static void project_edges(projector *cache, const pinhole *viewer, double windin
     for (uint32_t i = 0; i < count; i++) {
         const pt_vec3 along =
             edge_direction(vec3_sub(cache->points[(i + 1) % count], cache->points[i]), out);
-        if (vec3_length(along) <= 1e-9 * out->size) continue; // A repeated point has no direction.
+        if (vec3_length(along) <= 1e-15 * out->size) continue; // A repeated point has no direction.
         const pt_vec3 start = outermost_point(cache->points, count, cache->points[i],
                                               vec3_cross(along, out->shape.normal));
         const linear edge = along_rays(viewer, vec3_cross(along, vec3_sub(start, viewer->eye)));

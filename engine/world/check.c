@@ -14,16 +14,17 @@ pt_name pt_name_of(const char *noun, uint32_t index, const char *name) {
 }
 
 pt_owner pt_faces_of(const pt_world_desc *desc, uint32_t cell) {
-    return (pt_owner){"cell", desc->cells[cell].name, cell, "face", desc->cells[cell].faces};
+    return (pt_owner){"cell", desc->cells[cell].name, cell, "face", desc->cells[cell].faces, true};
 }
 
 pt_owner pt_details_of(const pt_world_desc *desc, uint32_t cell) {
-    return (pt_owner){"cell", desc->cells[cell].name, cell, "detail", desc->cells[cell].details};
+    return (pt_owner){"cell",   desc->cells[cell].name,    cell,
+                      "detail", desc->cells[cell].details, true};
 }
 
 pt_owner pt_polygons_of(const pt_world_desc *desc, uint32_t object) {
     const pt_object *owner = &desc->objects[object];
-    return (pt_owner){"object", owner->name, object, "polygon", owner->polygons};
+    return (pt_owner){"object", owner->name, object, "polygon", owner->polygons, false};
 }
 
 pt_name pt_member_name(const pt_owner *owner, uint32_t member) {

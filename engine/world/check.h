@@ -16,6 +16,7 @@ typedef struct pt_owner {
     uint32_t index;
     const char *member_noun;
     pt_range polygons;
+    bool is_cell;
 } pt_owner;
 
 pt_owner pt_faces_of(const pt_world_desc *desc, uint32_t cell);

@@ -6,7 +6,8 @@
 static const double SIX_DIGITS = 2e-5;  // What rounding to six digits can do to a distance.
 static const double ARITHMETIC = 1e-14; // What computing in doubles can.
 
-static const double SLIVER = 1e-4; // Twice the area over the square of the perimeter.
+static const double SLIVER = 1e-4;         // Twice the area over the square of the perimeter.
+static const double SHORT_EDGE = 1.0 / 32; // Of the perimeter.
 
 double pt_tolerance_for(pt_bounds bounds) {
     const double magnitude = magnitude_of(bounds);
@@ -91,6 +92,18 @@ static bool drop_weak_corners(pt_polygon_shape *shape, double noise, double tole
     return true;
 }
 
+// A bend tilts a short edge steeply out of the plane. Seen at a shallow angle, its line would then
+// cut a hole in the polygon.
+static void flatten_short_edges(pt_polygon_shape *shape) {
+    for (uint32_t i = 0, before = shape->count - 1; i < shape->count; before = i++) {
+        pt_vec3 *const ends[] = {&shape->points[before], &shape->points[i]};
+        if (length(sub(*ends[0], *ends[1])) > SHORT_EDGE * shape->perimeter) continue;
+        for (int k = 0; k < 2; k++)
+            *ends[k] = mul_add(*ends[k], shape->normal,
+                               -dot(sub(*ends[k], shape->centroid), shape->normal));
+    }
+}
+
 // A star turns the same way at every corner too.
 static bool winds_once(const pt_polygon_shape *shape, double tolerance) {
     for (uint32_t i = 2; i < shape->count; i++) {
@@ -116,6 +129,7 @@ pt_polygon_fault pt_shape_polygon(pt_polygon_shape *shape, double tolerance) {
     // Rounding can fold a polygon that is thinner than the tolerance; that is no fault of shape.
     const bool convex = drop_weak_corners(shape, 2 * bend + ARITHMETIC * magnitude, tolerance) &&
                         winds_once(shape, tolerance);
+    if (bend > ARITHMETIC * magnitude) flatten_short_edges(shape);
     return convex || lies_on_a_line(shape, tolerance) ? PT_POLYGON_VALID : PT_POLYGON_CONCAVE;
 }
 

@@ -21,7 +21,7 @@ typedef enum pt_polygon_fault {
 // How far the points of something with these bounds may be from where they belong.
 double pt_tolerance_for(pt_bounds bounds);
 
-// Completes a shape that has `points` and `count`, and may drop some of the points.
+// Completes a shape that has `points` and `count`, and may drop or nudge some points.
 pt_polygon_fault pt_shape_polygon(pt_polygon_shape *shape, double tolerance);
 const char *pt_polygon_fault_text(pt_polygon_fault fault);
 

@@ -111,6 +111,7 @@ static void worlds_that_have_shown_rare_faults(void **state) {
         {FULL, 1969},  // A pixel on the horizon of a mirror.
         {FULL, 2886},  // A crack between a mirror and a wall that is drawn whole.
         {PLAIN, 1766}, // A pixel on the horizon of a textured floor.
+        {PLAIN, 1963}, // A face whose short edges the reference took for repeated points.
         {PLAIN, 2308}, // A cell so thin that its side walls were left out.
         {PLAIN, 2436}, // A hairline crack in front of a wall that is drawn whole.
         {PLAIN, 2895}, // A portal at the eye, in `planes`.
@@ -123,17 +124,17 @@ static void worlds_that_have_shown_rare_faults(void **state) {
 
 static void worlds_of_walls_and_portals_keep_every_promise(void **state) {
     (void)state;
-    check_worlds(PLAIN, 0.002, 1e-4);
+    check_worlds(PLAIN, 0.001, 2e-4);
 }
 
 static void worlds_with_every_feature_keep_every_promise(void **state) {
     (void)state;
-    check_worlds(FULL, 0.01, 1e-4);
+    check_worlds(FULL, 0.01, 2e-4);
 }
 
 static void worlds_rounded_to_six_digits_keep_every_promise(void **state) {
     (void)state;
-    check_worlds(ROUNDED, 0.002, 0.002);
+    check_worlds(ROUNDED, 0.001, 2e-4);
 }
 
 int main(int argc, char **argv) {
