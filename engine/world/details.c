@@ -47,7 +47,9 @@ static pt_status collect(pt_build *build, pt_owner owner, pt_polygon_kind kind, 
         pt_polygon_shape *outline = &out->outlines[i];
         *outline = pt_copy_polygon(&polygons[i], &build->scratch);
         if (!outline->points) return PT_OUT_OF_MEMORY(build->err);
-        const pt_polygon_fault fault = pt_shape_polygon(outline, pt_tolerance_for(bounds));
+        const pt_polygon_fault fault = pt_shape_polygon(
+            outline, greater(pt_tolerance_for(bounds),
+                             owner.is_cell ? build->world->volumes[owner.index].tolerance : 0));
         if (fault)
             return PT_REFUSE(build->err, "%s %s", pt_member_name(&owner, i).text,
                              pt_polygon_fault_text(fault));
