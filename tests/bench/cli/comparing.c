@@ -115,6 +115,8 @@ static void a_wrong_variant_fails_and_leaves_a_picture(void **state) {
                         " --variant nested," WRONG_VARIANT,
                         FAULTY_PROGRAM),
                   1);
+    assert_holds(complained, "are holes that the variant left");
+    assert_holds(complained, "--overlay repairs");
     results run = read_run("run");
     const compare_row *row = &results_compare(&run)[1];
     assert_true(row->verdict == VERDICT_WRONG && row->wrong_pixels > 0 && row->same_image == 0);

@@ -74,8 +74,30 @@ static void run_warns_of_a_variant_that_leaves_holes(void **state) {
     assert_null(strstr(complained, "nested left holes"));
 }
 
+// Two tetrahedra, of which the second lies within the first.
+static void cells_that_share_space_are_named_and_no_variant_is_blamed(void **state) {
+    (void)state;
+#define FACE(a, b, c) "{\"points\": [" a "," b "," c "], \"material\": \"grey\"}"
+#define CELL(name, a, b, c, d)                                                                     \
+    "{\"name\": \"" name                                                                           \
+    "\", \"faces\": [" FACE(a, b, c) "," FACE(a, b, d) "," FACE(a, c, d) "," FACE(b, c, d) "]}"
+    assert_runs(
+        "echo '{\"portalbench_scene\": 1, \"materials\": {\"grey\": {\"color\": [9, 9, 9]}},"
+        "\"path\": [{\"position\": [1, 1, 1]}], \"cells\": [%s, %s]}' > both.json",
+        CELL("near", "[0,0,0]", "[9,0,0]", "[0,9,0]", "[0,0,9]"),
+        CELL("far", "[2,0.5,0.5]", "[4,0.5,0.5]", "[2,3,0.5]", "[2,0.5,3]"));
+    const char *names = "cell 0 \"near\" and cell 1 \"far\" share space";
+    assert_runs("portalbench info both.json");
+    assert_holds(complained, names);
+    assert_status(shell("portalbench verify both.json --size 96x54 --out checked"), 2);
+    assert_holds(complained, names);
+    assert_null(strstr(complained, "wrong pixels"));
+    assert_runs("portalbench render both.json --size 96x54 -o both.png");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        scratch_test(cells_that_share_space_are_named_and_no_variant_is_blamed),
         scratch_test(an_output_never_replaces_an_input),
         scratch_test(a_run_is_not_resumed_after_a_scene_changed),
         scratch_test(a_changed_path_is_neither_resumed_nor_merged),

@@ -183,6 +183,82 @@ static void either_texel_is_right_only_next_to_their_boundary(void **state) {
     assert_false(neighbouring_texel_passes(1e-4));
 }
 
+// The wall 4 ahead has this many texels between the corners of a block.
+static pt_target trace_minified(double texels_in_block, fixture *in) {
+    const double density = texels_in_block / NOISE_SIDE * 8 / 3;
+    const pt_mapping mapping = {{0, density, 0, 0}, {0, 0, 0, 0.01}};
+    pt_vec3 points[4];
+    pt_polygon panel = rectangle((double[]){4, -4, -4}, (double[]){4, 4, 4}, NOISE, points);
+    panel.mapping = &mapping;
+    scene_builder *builder = cube_with(NULL, 0);
+    scene_add_detail(builder, 0, &panel);
+    *in = fixture_open(rooms_finish(builder, (pt_camera){.fov = 90}));
+    return trace(in, PT_SHADING_BILINEAR);
+}
+
+static bool finer_level_passes(double texels_in_block) {
+    fixture finer, coarser;
+    pt_target wrong = trace_minified(5.75 - 1e-6, &finer);
+    pt_target right = trace_minified(texels_in_block, &coarser);
+    assert_true(canvas_differences(&right, right.pixels, wrong.pixels) > 2000);
+    pixel_tally tally = {0};
+    pt_error err;
+    const pt_settings settings = {.shading = PT_SHADING_BILINEAR};
+    expect_ok(reference_check(coarser.ref, &wrong, &settings, &tally, &err), &err);
+    canvas_destroy(&wrong);
+    canvas_destroy(&right);
+    fixture_close(&finer);
+    fixture_close(&coarser);
+    return tally.wrong_color == 0;
+}
+
+static void either_mip_level_is_right_only_next_to_their_boundary(void **state) {
+    (void)state;
+    assert_true(finer_level_passes(5.75 + 1e-5));
+    assert_false(finer_level_passes(5.75 + 1e-3));
+}
+
+// The panel's colour is 128 and so is its light map, which allows 1 + 3 * 128 / 128.
+static void a_light_map_scales_the_tolerance(void **state) {
+    (void)state;
+    scene_builder *builder = cube_with(NULL, 0);
+    const pt_light_map neutral = {
+        .texture = scene_add_texture(builder, &(pt_texture){&PLAIN_COLORS[GREY], 1, 1})};
+    pt_vec3 points[4];
+    pt_polygon panel = rectangle((double[]){2, -1, -1}, (double[]){2, 1, 1}, GREY, points);
+    panel.light_map = &neutral;
+    scene_add_detail(builder, 0, &panel);
+    fixture in = fixture_open(rooms_finish(builder, (pt_camera){.fov = 90}));
+    pt_target canvas = trace(&in, PT_SHADING_NEAREST);
+    canvas.pixels[canvas_at(&canvas, 30, 30)] += 4;
+    canvas.pixels[canvas_at(&canvas, 31, 30)] += 5;
+    pixel_tally tally = {0};
+    pt_error err;
+    expect_ok(reference_check(in.ref, &canvas, &(pt_settings){0}, &tally, &err), &err);
+    assert_int_equal(tally.wrong_color, 1);
+    canvas_destroy(&canvas);
+    fixture_close(&in);
+}
+
+// The east wall is a mirror, which shows a panel this far in front of it from behind.
+static scene_builder *panel_before_mirror(double distance) {
+    scene_builder *builder = rooms_begin();
+    rooms_add(builder, &(room){{-4, -4, -4}, {4, 4, 4}, GREY, 1 << EAST}, 1, NULL);
+    pt_vec3 points[4];
+    const double x = 4 - distance;
+    pt_polygon panel = rectangle((double[]){x, -1, -1}, (double[]){x, 1, 1}, RED, points);
+    panel.one_sided = true;
+    scene_add_detail(builder, 0, &panel);
+    return builder;
+}
+
+static void a_mirror_may_miss_only_what_lies_in_its_plane(void **state) {
+    (void)state;
+    const doctored_pixel far_wall = {30, 30, WEST, PT_DRAW_CLIPPED};
+    assert_true(passes(panel_before_mirror(2e-4), far_wall));
+    assert_false(passes(panel_before_mirror(3e-4), far_wall));
+}
+
 static void a_peer_may_differ_in_a_bounded_share_of_the_pixels(void **state) {
     (void)state;
     assert_true(peer_did_the_work(&(peer_tally){.pixels = 10000, .unlike = 499, .foreign = 49}));
@@ -225,6 +301,9 @@ int main(void) {
         cmocka_unit_test(cracks_are_measured_for_each_face_and_bounded),
         cmocka_unit_test(the_eye_is_the_camera_unless_it_is_on_a_face),
         cmocka_unit_test(either_texel_is_right_only_next_to_their_boundary),
+        cmocka_unit_test(either_mip_level_is_right_only_next_to_their_boundary),
+        cmocka_unit_test(a_light_map_scales_the_tolerance),
+        cmocka_unit_test(a_mirror_may_miss_only_what_lies_in_its_plane),
         cmocka_unit_test(a_peer_may_differ_in_a_bounded_share_of_the_pixels),
         cmocka_unit_test(cells_overlap_only_by_more_than_rounding),
     };
