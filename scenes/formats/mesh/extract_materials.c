@@ -169,7 +169,7 @@ const sent_material *send_material_of(material_sender *sender, const struct aiMe
                           .image = MODEL_NO_IMAGE,
                           .opacity_image = MODEL_NO_IMAGE};
     // Scene files are UTF-8, which a name in another encoding, or cut in a character, would break.
-    (void)snprintf(out.name, sizeof out.name, "%s", extras.name);
+    (void)snprintf(out.name, sizeof out.name, "%.*s", (int)sizeof out.name - 1, extras.name);
     for (char *c = out.name; *c; c++)
         if (*c < ' ' || *c > '~') *c = '_';
     memcpy(out.uv_transform, extras.uv_transform, sizeof out.uv_transform);
