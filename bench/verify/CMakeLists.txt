@@ -1,8 +1,9 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
-add_library(reference STATIC cell_table.c cracks.c cut_soup.c recheck.c check.c surface_tree.c overlaps.c peer_check.c projection.c reference.c
-                             sampler.c sky.c tracer.c)
+add_library(reference STATIC cell_table.c check.c cracks.c cut_soup.c overlaps.c peer_check.c
+                             projection.c recheck.c reference.c sampler.c
+                             sky.c surface_tree.c tracer.c)
 target_link_libraries(reference PUBLIC bench_geometry PRIVATE PkgConfig::XXHASH Threads::Threads)
 # Lets the loops over a block's pixels become vector code.
 target_compile_options(reference PRIVATE -fno-math-errno -fno-trapping-math)

@@ -138,7 +138,7 @@ static void project_afresh(projector *cache, const view *from, uint32_t id, proj
     out->edge_on = fabs(height) <= 2 * error + 0x1p-42 * distance;
     out->lies_in_entry = lies_in_entry(from, out, cache->points);
     out->position_error = position_error(from, out->corner);
-    out->noise =
+    out->depth_error =
         (out->position_error + polygon_bend(cache->points, shape->point_count)) / fabs(height);
     out->inverse_depth = along_rays(viewer, vec3_scale(shape->normal, -1 / height));
     out->bias = shape->is_biased ? 1 + DEPTH_BIAS : 1;
@@ -178,7 +178,7 @@ view view_through(projector *cache, const view *from, uint32_t opening_id) {
         .key = random_mix(from->key + opening_id),
         .bounces = from->bounces + 1,
         .entry_inverse_depth = opening->inverse_depth,
-        .entry_noise = opening->noise,
+        .entry_depth_error = opening->depth_error,
         .entry_point = transform_point(&motion, opening->corner),
         .entry_normal = transform_direction(&motion, shape->normal),
         .entry_size = opening->size,

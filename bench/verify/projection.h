@@ -53,7 +53,7 @@ typedef struct view {
     uint32_t bounces;
     // The last opening of the chain. Only what is less near than it can be seen.
     linear entry_inverse_depth;
-    double entry_noise;
+    double entry_depth_error;
     pt_vec3 entry_point, entry_normal;
     double entry_size;
 } view;
@@ -81,7 +81,7 @@ typedef struct projection {
     double size;
     linear inverse_depth; // 1 / depth of its plane.
     double bias;          // Scales inverse_depth in comparisons.
-    double noise;         // The share of the inverse_depth that the description leaves open.
+    double depth_error;   // The share of the inverse_depth that the description leaves open.
     double position_error;
     bool lies_in_entry; // Then it is not seen, although rounding may put it in front.
     projected_mapping texture, light_map;

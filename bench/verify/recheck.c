@@ -53,7 +53,7 @@ typedef struct ray_segment {
 } ray_segment;
 
 static depth_plane plane_of(const projection *seen, double bias) {
-    return (depth_plane){seen->inverse_depth, bias, seen->noise};
+    return (depth_plane){seen->inverse_depth, bias, seen->depth_error};
 }
 
 // Whether a plane is at least as near as another, give or take rounding.
@@ -70,7 +70,7 @@ static bool may_be_past_entry(const ray_segment *along, const projection *seen, 
     if (!seen->lies_in_entry) return ties_or_beats(along, along->entry, plane_of(seen, 1), at);
     // The entry wins an exact tie, unless floats are off by more than the bias.
     const double inverse_depth =
-        linear_at(&seen->inverse_depth, at) * (1 + seen->noise + along->entry.error);
+        linear_at(&seen->inverse_depth, at) * (1 + seen->depth_error + along->entry.error);
     return inverse_depth < linear_at(&along->entry.inverse_depth, at) ||
            ties_or_beats(along, along->entry, plane_of(seen, seen->bias + DEPTH_BIAS), at);
 }
@@ -212,7 +212,8 @@ static pixel_verdict check_surface(const ray_segment *along) {
     const pixel_query *query = along->query;
     const projection *seen = project(query->with->projections, along->search.from, query->id);
     // Rounding can turn a sliver either way, and then nothing says how its texture lies.
-    if (along->at_crack_of_polygon && seen->shape.material && (!seen->visible || seen->noise >= 1))
+    if (along->at_crack_of_polygon && seen->shape.material &&
+        (!seen->visible || seen->depth_error >= 1))
         return PIXEL_RIGHT;
     if (!seen->visible || !(along->at_crack_of_polygon || shows_nearby(along, seen)) ||
         opacity_of(along, seen) == OPACITY_HOLE)
@@ -265,7 +266,7 @@ static pixel_query query_through(const ray_segment *along, const projection *ope
 static pixel_verdict follow_ray(const pixel_query *query, const view *from, ray_history before) {
     const tracer *with = query->with;
     ray_segment along = {.query = query,
-                         .entry = {from->entry_inverse_depth, 1, from->entry_noise},
+                         .entry = {from->entry_inverse_depth, 1, from->entry_depth_error},
                          .passed = before};
     find_occluder(&along, from);
     if (query->allows_cracks) pass_through_cracks(&along);

@@ -212,7 +212,7 @@ static double axis_error(const sampler *from, const projected_axis *axis, screen
     const double distance = depth * vec3_length(pinhole_ray(from->viewer, at.x, at.y));
     const double repeats = fabs(linear_at(&axis->over_depth, at)) * depth;
     return FLOAT_ERROR * (2 + axis->per_unit * distance) + axis->per_unit * seen->position_error +
-           seen->noise * repeats +
+           seen->depth_error * repeats +
            depth * (drift * linear_slope(&axis->over_depth) + (1 + repeats) * depth_drift);
 }
 

@@ -66,40 +66,40 @@ pixel_tally fixture_check(fixture *in, const shot *taken, pt_settings settings) 
     return tally;
 }
 
-typedef struct examination {
+typedef struct frame_check {
     fixture *in;
     const shot *taken;
     pt_settings settings;
     pt_target first_clipped;
     bool passed;
-} examination;
+} frame_check;
 
-static void expect_none(examination *exam, uint64_t pixels, const char *fault) {
+static void expect_none(frame_check *run, uint64_t pixels, const char *fault) {
     if (pixels == 0) return;
-    const pt_settings *used = &exam->settings;
-    const shot *taken = exam->taken;
+    const pt_settings *used = &run->settings;
+    const shot *taken = run->taken;
     const pt_camera *camera = &taken->frame.camera;
     print_error("%" PRIu64 " pixels %s: %s, %s, %s, isa %d, shading %d, %ux%u, tile %ux%u, "
                 "camera %.17g,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g\n",
-                pixels, fault, exam->in->source->name, used->variant->name,
+                pixels, fault, run->in->source->name, used->variant->name,
                 used->draw == PT_DRAW_WHOLE ? "whole" : "clipped", used->isa, taken->shading,
                 taken->size.width, taken->size.height, used->tile.width, used->tile.height,
                 camera->position.x, camera->position.y, camera->position.z, camera->yaw,
                 camera->pitch, camera->roll, camera->fov);
-    exam->passed = false;
+    run->passed = false;
 }
 
 // The second picture comes from the code that is timed: no counters, and now and then no ids.
-static void examine_instruction_sets(examination *exam, const pt_target *first) {
+static void check_instruction_sets(frame_check *run, const pt_target *first) {
     for (pt_isa isa = PT_ISA_BASE; isa <= PT_ISA_NEON; isa++) {
         if (!pt_isa_supported(isa)) continue;
-        const uint64_t rng = random_mix(exam->in->pictures);
+        const uint64_t rng = random_mix(run->in->pictures);
         pt_target canvas = canvas_create(first->size), target = canvas;
-        if (rng % 2 && exam->taken->shading != PT_SHADING_NONE) target.ids = NULL;
-        exam->settings.isa = isa;
-        render(exam->in, rng / 2 % 8 ? exam->in->single : exam->in->threaded, exam->taken,
-               (pt_frame){.target = target, .settings = exam->settings});
-        expect_none(exam,
+        if (rng % 2 && run->taken->shading != PT_SHADING_NONE) target.ids = NULL;
+        run->settings.isa = isa;
+        render(run->in, rng / 2 % 8 ? run->in->single : run->in->threaded, run->taken,
+               (pt_frame){.target = target, .settings = run->settings});
+        expect_none(run,
                     canvas_differences(first, first->pixels, target.pixels) +
                         (target.ids ? canvas_differences(first, first->ids, target.ids) : 0),
                     "depend on the instruction set or the threads");
@@ -118,55 +118,54 @@ static bool has_layers(const pt_world_desc *desc) {
     return plain_faces < desc->polygon_count + desc->sprite_count;
 }
 
-static void examine_clipped(examination *exam, const pt_target *canvas,
-                            const pt_counters *counted) {
+static void check_clipped(frame_check *run, const pt_target *canvas, const pt_counters *counted) {
     const uint64_t pixels = (uint64_t)canvas->size.width * canvas->size.height;
     // Only a repaired pixel is written again: by the walls that meet there, and by the repair.
     const uint64_t allowed = pixels + 3 * counted->pixels_repaired;
-    if (counted->pixels_written > allowed && !has_layers(&exam->in->source->desc))
-        expect_none(exam, counted->pixels_written - pixels, "are written twice");
-    const pt_target *first = &exam->first_clipped;
+    if (counted->pixels_written > allowed && !has_layers(&run->in->source->desc))
+        expect_none(run, counted->pixels_written - pixels, "are written twice");
+    const pt_target *first = &run->first_clipped;
     if (!first->ids) return;
-    expect_none(exam,
+    expect_none(run,
                 canvas_differences(first, first->pixels, canvas->pixels) +
                     canvas_differences(first, first->ids, canvas->ids),
                 "depend on the variant or the tile");
 }
 
-static void examine_mode(examination *exam, const pt_variant *variant, pt_draw draw) {
-    const pt_size tile = TILES[random_mix(exam->in->pictures) % (sizeof TILES / sizeof *TILES)];
+static void check_mode(frame_check *run, const pt_variant *variant, pt_draw draw) {
+    const pt_size tile = TILES[random_mix(run->in->pictures) % (sizeof TILES / sizeof *TILES)];
     // Under `whole` the picture may depend on the tile, and the default tile on the threads.
-    const pt_size size = exam->taken->size;
-    exam->settings = (pt_settings){
+    const pt_size size = run->taken->size;
+    run->settings = (pt_settings){
         .variant = variant,
         .draw = draw,
-        .tile = tile.width ? tile : pt_default_tile(exam->in->single, size, 1),
+        .tile = tile.width ? tile : pt_default_tile(run->in->single, size, 1),
     };
     pt_target canvas = canvas_create(size);
     pt_counters counted = {0};
-    render(exam->in, exam->in->single, exam->taken,
-           (pt_frame){.target = canvas, .settings = exam->settings, .counters = &counted});
-    const pixel_tally tally = check(exam->in, exam->taken, draw, &canvas);
-    expect_none(exam, tally.wrong_visibility, "show the wrong polygon");
-    expect_none(exam, tally.wrong_color, "have the wrong colour");
-    if (!counted.cutoffs) expect_none(exam, tally.cut_off, "are cut off, but none is counted");
-    if (!counted.pixels_repaired) expect_none(exam, tally.repaired, "are repaired, but uncounted");
-    if (draw == PT_DRAW_CLIPPED) examine_clipped(exam, &canvas, &counted);
-    examine_instruction_sets(exam, &canvas);
-    if (draw == PT_DRAW_CLIPPED && !exam->first_clipped.ids)
-        exam->first_clipped = canvas;
+    render(run->in, run->in->single, run->taken,
+           (pt_frame){.target = canvas, .settings = run->settings, .counters = &counted});
+    const pixel_tally tally = check(run->in, run->taken, draw, &canvas);
+    expect_none(run, tally.wrong_visibility, "show the wrong polygon");
+    expect_none(run, tally.wrong_color, "have the wrong colour");
+    if (!counted.cutoffs) expect_none(run, tally.cut_off, "are cut off, but none is counted");
+    if (!counted.pixels_repaired) expect_none(run, tally.repaired, "are repaired, but uncounted");
+    if (draw == PT_DRAW_CLIPPED) check_clipped(run, &canvas, &counted);
+    check_instruction_sets(run, &canvas);
+    if (draw == PT_DRAW_CLIPPED && !run->first_clipped.ids)
+        run->first_clipped = canvas;
     else
         canvas_destroy(&canvas);
 }
 
 bool fixture_check_all(fixture *in, const shot *taken) {
     prepare(in, taken);
-    examination exam = {.in = in, .taken = taken, .passed = true};
+    frame_check run = {.in = in, .taken = taken, .passed = true};
     for (uint32_t i = 0; i < pt_variant_count(); i++) {
         const pt_variant *variant = pt_variant_at(i);
-        if (variant->draws_clipped) examine_mode(&exam, variant, PT_DRAW_CLIPPED);
-        if (variant->draws_whole) examine_mode(&exam, variant, PT_DRAW_WHOLE);
+        if (variant->draws_clipped) check_mode(&run, variant, PT_DRAW_CLIPPED);
+        if (variant->draws_whole) check_mode(&run, variant, PT_DRAW_WHOLE);
     }
-    canvas_destroy(&exam.first_clipped);
-    return exam.passed;
+    canvas_destroy(&run.first_clipped);
+    return run.passed;
 }

@@ -1,4 +1,4 @@
-// The looks and the loose polygons of random worlds.
+// The materials and the loose polygons of random worlds.
 #include "tests/pictures/random_parts.h"
 
 #include "scenes/vector.h"
@@ -94,27 +94,27 @@ static pt_vec3 placed(const draft *world, const pt_transform *placement, pt_vec3
     return world->rounded ? rounded_to_six_digits(exact) : exact;
 }
 
-static void dress(draft *world, const shape *outline, const pt_transform *placement,
-                  uint32_t material, dressed_polygon *out) {
+static void style_polygon(draft *world, const shape *polygon, const pt_transform *placement,
+                          uint32_t material, styled_polygon *out) {
     const bool reversed = chance(world, 50);
-    for (uint32_t i = 0; i < outline->count; i++)
-        out->placed.points[reversed ? outline->count - 1 - i : i] =
-            placed(world, placement, outline->points[i]);
+    for (uint32_t i = 0; i < polygon->count; i++)
+        out->placed.points[reversed ? polygon->count - 1 - i : i] =
+            placed(world, placement, polygon->points[i]);
     out->mapping = random_mapping(world, placement);
     out->light_map.mapping = random_mapping(world, placement);
     out->light_map.texture = random_below(&world->rng, MASKED);
     out->polygon = (pt_polygon){
-        .points = out->placed.points, .point_count = outline->count, .material = material};
+        .points = out->placed.points, .point_count = polygon->count, .material = material};
     out->polygon.light = random_light(world);
     if (chance(world, 80)) out->polygon.mapping = &out->mapping;
     if (world->features && chance(world, 20)) out->polygon.light_map = &out->light_map;
 }
 
-void dress_face(draft *world, const shape *outline, pt_polygon_kind kind, dressed_polygon *out) {
+void style_face(draft *world, const shape *polygon, pt_polygon_kind kind, styled_polygon *out) {
     const uint32_t material = kind == PT_GRATE
                                   ? TEXTURED + random_below(&world->rng, MASKED - TEXTURED)
                                   : random_material(world, world->features);
-    dress(world, outline, &world->placement, material, out);
+    style_polygon(world, polygon, &world->placement, material, out);
     out->polygon.kind = kind;
 }
 
@@ -127,9 +127,9 @@ static shape random_patch(draft *world, pt_vec3 middle) {
                     vec3_sub(middle, second)}};
 }
 
-static void dress_loose(draft *world, const shape *outline, const pt_transform *placement,
-                        dressed_polygon *out) {
-    dress(world, outline, placement, random_material(world, false), out);
+static void style_detail(draft *world, const shape *polygon, const pt_transform *placement,
+                         styled_polygon *out) {
+    style_polygon(world, polygon, placement, random_material(world, false), out);
     out->polygon.one_sided = chance(world, 30);
 }
 
@@ -143,8 +143,8 @@ static void add_object(draft *world, pt_vec3 inside) {
     const uint32_t object = scene_add_object(world->builder, NULL, &placement);
     for (uint32_t left = 1 + random_below(&world->rng, 5); left > 0; left--) {
         const shape patch = random_patch(world, random_point(world, 1));
-        dressed_polygon part;
-        dress_loose(world, &patch, &unplaced, &part);
+        styled_polygon part;
+        style_detail(world, &patch, &unplaced, &part);
         scene_add_object_polygon(world->builder, object, &part.polygon);
     }
 }
@@ -159,10 +159,10 @@ static void add_sprite(draft *world, pt_vec3 inside) {
 }
 
 void add_random_clutter(draft *world, uint32_t cell, pt_vec3 inside, const shape *face) {
-    dressed_polygon detail;
+    styled_polygon detail;
     while (chance(world, 50)) {
         const shape patch = random_patch(world, inside);
-        dress_loose(world, &patch, &world->placement, &detail);
+        style_detail(world, &patch, &world->placement, &detail);
         scene_add_detail(world->builder, cell, &detail.polygon);
     }
     if (chance(world, 30)) { // A decal, in the very plane of a face.
@@ -170,7 +170,7 @@ void add_random_clutter(draft *world, uint32_t cell, pt_vec3 inside, const shape
         const pt_vec3 middle = polygon_mean_point(face->points, face->count);
         for (uint32_t i = 0; i < decal.count; i++)
             decal.points[i] = vec3_lerp(decal.points[i], middle, 0.5);
-        dress_loose(world, &decal, &world->placement, &detail);
+        style_detail(world, &decal, &world->placement, &detail);
         scene_add_detail(world->builder, cell, &detail.polygon);
     }
     if (chance(world, 25)) add_sprite(world, inside);

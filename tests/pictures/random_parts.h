@@ -30,15 +30,15 @@ pt_transform random_rotation(draft *world);
 void add_random_materials(draft *world);
 
 // A polygon and all that it points to.
-typedef struct dressed_polygon {
+typedef struct styled_polygon {
     pt_polygon polygon;
     shape placed;
     pt_mapping mapping;
     pt_light_map light_map;
-} dressed_polygon;
+} styled_polygon;
 
-// Places the outline, winds it either way, and gives it a look that suits a face of that kind.
-void dress_face(draft *world, const shape *outline, pt_polygon_kind kind, dressed_polygon *out);
+// Places the polygon, winds it either way, and gives it a material that suits a face of that kind.
+void style_face(draft *world, const shape *polygon, pt_polygon_kind kind, styled_polygon *out);
 
 // Details, sprites and objects around a point of a cell.
 void add_random_clutter(draft *world, uint32_t cell, pt_vec3 inside, const shape *face);

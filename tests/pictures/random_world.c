@@ -37,14 +37,14 @@ static shape clipped(const shape *whole, pt_vec3 normal, pt_vec3 point) {
     return kept;
 }
 
-static bool has_area(const shape *outline) {
-    return vec3_length(polygon_area_vector(outline->points, outline->count)) > 1e-12;
+static bool has_area(const shape *polygon) {
+    return vec3_length(polygon_area_vector(polygon->points, polygon->count)) > 1e-12;
 }
 
-static shape within(shape outline, const cell *bounds, const plane *except) {
+static shape within(shape polygon, const cell *bounds, const plane *except) {
     for (const plane *side = bounds->planes; side < bounds->planes + bounds->count; side++)
-        if (side != except) outline = clipped(&outline, side->normal, side->point);
-    return outline;
+        if (side != except) polygon = clipped(&polygon, side->normal, side->point);
+    return polygon;
 }
 
 static shape face_of(const cell *bounds, const plane *side) {
@@ -113,15 +113,15 @@ static bool maybe_halve(draft *world, const shape *whole, shape halves[2]) {
            fabs(vec3_dot(facing, vec3_normalize(normal))) < 0.99;
 }
 
-static void add_face(draft *world, uint32_t owner, const shape *outline, pt_polygon link) {
+static void add_face(draft *world, uint32_t owner, const shape *polygon, pt_polygon link) {
     shape halves[2];
-    if (maybe_halve(world, outline, halves)) {
+    if (maybe_halve(world, polygon, halves)) {
         add_face(world, owner, &halves[0], link);
         add_face(world, owner, &halves[1], link);
         return;
     }
-    dressed_polygon face;
-    dress_face(world, outline, link.kind, &face);
+    styled_polygon face;
+    style_face(world, polygon, link.kind, &face);
     face.polygon.target = link.target;
     face.polygon.door = link.door;
     face.polygon.teleport = link.teleport;
@@ -149,14 +149,14 @@ static pt_transform random_teleport(draft *world, uint32_t owner, const plane *s
     return transform_compose(&world->placement, &motion);
 }
 
-static void add_barrier(draft *world, uint32_t owner, const plane *side, const shape *outline) {
+static void add_barrier(draft *world, uint32_t owner, const plane *side, const shape *polygon) {
     pt_polygon link = {.kind = world->features && chance(world, 15) ? PT_MIRROR : PT_WALL};
     const pt_transform teleport = random_teleport(world, owner, side);
     if (world->features && chance(world, 10)) {
         link = random_opening(world, 0);
         link.teleport = &teleport;
     }
-    add_face(world, owner, outline, link);
+    add_face(world, owner, polygon, link);
 }
 
 static void join(draft *world, const uint32_t pair[2], const plane *side, const shape *shared) {
