@@ -13,8 +13,8 @@ typedef struct pinhole {
 
 pinhole pinhole_at(pt_vec3 eye, const pt_camera *camera, pt_size size);
 
-// For the engine's peers, which draw from the same eye as it does:
-// the one where pt_world_locate puts it. False if the camera is in no cell.
+// For the peers, which draw from the engine's eye: the one that pt_world_locate gives. False if the
+// camera is in no cell.
 bool pinhole_of_camera(const pt_world *world, const pt_camera *camera, pt_size size, pinhole *out);
 
 // The pinhole that sees directly what `viewer` sees through a teleport, or in a mirror whose motion
