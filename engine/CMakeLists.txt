@@ -8,12 +8,17 @@ target_include_directories(portaltile_headers INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
 portaltile_objects(portaltile_core
-    settings.c renderer.c base/arena.c base/error.c tile/overlay.c tile/worker.c tile/dispatch.c
-    threads/placement.c threads/pool.c threads/schedule.c
-    tile/registry.c traversal/repair.c traversal/state.c projection/viewpoint.c
-    world/bake.c world/bvh.c world/cell_shape.c world/cells.c world/check.c world/details.c
-    world/links.c world/locate.c world/merged_surfaces.c world/mipmap.c world/objects.c world/openings.c world/polygon_shape.c
-    world/world.c)
+    renderer.c settings.c
+    base/arena.c base/error.c base/scratch.c
+    world/bake.c world/box_split.c world/bvh.c world/cell_shape.c world/cells.c world/check.c
+    world/clusters.c world/detail_tree.c world/details.c world/links.c world/locate.c
+    world/merged_surfaces.c world/mipmap.c world/objects.c world/openings.c world/polygon_shape.c
+    world/world.c
+    projection/boxes.c projection/viewpoint.c
+    visibility/state.c
+    traversal/state.c
+    tile/dispatch.c tile/overlay.c tile/registry.c tile/tile.c tile/worker.c
+    threads/placement.c threads/pool.c threads/schedule.c)
 target_link_libraries(portaltile_core PRIVATE PkgConfig::HWLOC)
 set_property(GLOBAL PROPERTY PORTALTILE_PARTS portaltile_core)
 
@@ -24,8 +29,11 @@ set_source_files_properties(texturing/pixel_loops.c PROPERTIES COMPILE_OPTIONS
 portaltile_isas(isas)
 foreach(isa IN LISTS isas)
     portaltile_kernel_objects(portaltile_${isa} ${isa}
-        tile/clusters.c tile/paint.c texturing/pixel_loops.c texturing/plan_blocks.c
-        texturing/plan_strips.c texturing/sampler.c tile/tile.c projection/project.c)
+        projection/project.c
+        texturing/pixel_loops.c texturing/plan_blocks.c texturing/plan_strips.c texturing/sampler.c
+        visibility/clusters.c visibility/details.c visibility/fragments.c
+        traversal/cell_cache.c traversal/repair.c
+        tile/cracks.c tile/fill.c tile/fill_clipped.c tile/fill_whole.c tile/pass.c tile/shading.c)
     set_property(GLOBAL APPEND PROPERTY PORTALTILE_PARTS portaltile_${isa})
 endforeach()
 

@@ -186,7 +186,7 @@ void pt_renderer_destroy(pt_renderer *renderer) {
     if (!renderer) return;
     pt_pool_destroy(renderer->pool);
     for (uint32_t i = 0; i < renderer->schedule.worker_count; i++)
-        pt_walk_free(&renderer->workers[i].walk);
+        pt_worker_free(&renderer->workers[i]);
     free(renderer->workers);
     free(renderer->views);
     pthread_mutex_destroy(&renderer->counters_lock);

@@ -38,5 +38,11 @@ static inline void *pt_arena_take(pt_arena *arena, size_t bytes) {
     return memory;
 }
 
+// Takes back all that was handed out since the arena was copied to `earlier`.
+static inline void pt_arena_rewind(pt_arena *arena, pt_arena earlier) {
+    earlier.first = arena->first;
+    *arena = earlier;
+}
+
 void pt_arena_reset(pt_arena *arena); // Keeps the chunks for reuse.
 void pt_arena_free(pt_arena *arena);

@@ -30,6 +30,7 @@ PT_INLINE double dot(pt_vec3 a, pt_vec3 b) { return a.x * b.x + a.y * b.y + a.z 
 PT_INLINE pt_vec3 cross(pt_vec3 a, pt_vec3 b) {
     return (pt_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
+PT_INLINE pt_vec3 absolute(pt_vec3 a) { return (pt_vec3){fabs(a.x), fabs(a.y), fabs(a.z)}; }
 PT_INLINE double length(pt_vec3 a) { return sqrt(dot(a, a)); }
 PT_INLINE double largest_part(pt_vec3 a) {
     return greater(greater(fabs(a.x), fabs(a.y)), fabs(a.z));

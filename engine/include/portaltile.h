@@ -198,8 +198,8 @@ typedef struct pt_exit {
     bool is_open;     // A portal, a grate, a mirror, or a door that is open now.
 } pt_exit;
 
-// Where a line that passes through a cell leaves it. To follow a ray through the world, start in the
-// cell that pt_world_locate gives and go on in each open face's `target`. Details, objects and
+// Where a line that passes through a cell leaves it. To follow a ray through the world, start in
+// the cell that pt_world_locate gives and go on in each open face's `target`. Details, objects and
 // sprites are not tested. On the edge between a wall and an opening, the opening wins. False if
 // there is no such cell, or the direction is zero or not finite.
 bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt_vec3 direction,

@@ -1,9 +1,8 @@
 // Clips a window by a polygon: all rows at once, a multiply and a few adds per edge.
 #pragma once
 
-#include "engine/base/scratch.h"
 #include "engine/projection/screen_polygon.h"
-#include "engine/simd/simd.h"
+#include "engine/projection/spans.h"
 
 // An edge bounds each row from one side, and its offset for the other side is out of reach.
 // Two polygons that share an edge get the same bits for it, so each pixel goes to exactly one.
@@ -56,6 +55,32 @@ PT_INLINE pt_row_bounds bounds_by_all(const pt_edges *edges, vf rows) {
     return bounds;
 }
 
+// A rectangle, as the loops over rows need it.
+typedef struct pt_row_limits {
+    pt_row_bounds widest;
+    vf top_row, last_row;
+} pt_row_limits;
+
+PT_INLINE pt_row_limits row_limits_of(pt_rect rect) {
+    return (pt_row_limits){{to_float(splat_i(left_of(rect))), to_float(splat_i(right_of(rect)))},
+                           to_float(splat_i(top_of(rect))),
+                           to_float(splat_i(bottom_of(rect) - 1))};
+}
+
+typedef struct pt_row_pixels {
+    vi first, end;
+} pt_row_pixels;
+
+// The pixels that are within a polygon's bounds, its rectangle and a window's spans.
+PT_INLINE pt_row_pixels pixels_in_rows(pt_row_bounds bounds, const pt_row_limits *limits, vf rows,
+                                       vu spans) {
+    bounds = tighter(bounds, limits->widest);
+    const vi in_rect = (rows >= limits->top_row) & (rows <= limits->last_row);
+    return (pt_row_pixels){
+        max_i(ceil_i(leftmost(bounds.first, limits->widest.end)), firsts_of(spans)),
+        min_i(ceil_i(bounds.end), ends_of(spans)) & in_rect};
+}
+
 typedef struct pt_clipped {
     pt_window window; // Its spans are NULL if the polygon covers no pixel centre of the window.
     size_t bytes;     // Of the room that it uses.
@@ -65,15 +90,14 @@ typedef struct pt_clipped {
 PT_INLINE pt_clipped pt_clip(pt_window window, const pt_screen_polygon *polygon, pt_span *room) {
     const pt_rect rect = rect_overlap(window.rect, polygon->rect);
     const int32_t top = top_of(rect), bottom = bottom_of(rect), base = group_of(top);
-    const pt_row_bounds widest = {to_float(splat_i(left_of(rect))),
-                                  to_float(splat_i(right_of(rect)))};
-    const vf top_row = to_float(splat_i(top)), last_row = to_float(splat_i(bottom - 1));
+    const pt_row_limits limits = row_limits_of(rect);
     const pt_edges edges = edges_of(polygon);
     // Near the eye, most portals hold the whole window, and its top and bottom rows show that.
     if (rect == window.rect) {
-        const pt_row_bounds ends =
-            bounds_by_all(&edges, select_f((lane_numbers() & 1) == 0, top_row, last_row));
-        if (!(less_bits_f(widest.first, ends.first) | less_bits_f(ends.end, widest.end)))
+        const pt_row_bounds ends = bounds_by_all(
+            &edges, select_f((lane_numbers() & 1) == 0, limits.top_row, limits.last_row));
+        if (!(less_bits_f(limits.widest.first, ends.first) |
+              less_bits_f(ends.end, limits.widest.end)))
             return (pt_clipped){window, 0};
     }
     int32_t y = top & -PT_LANES;
@@ -81,15 +105,12 @@ PT_INLINE pt_clipped pt_clip(pt_window window, const pt_screen_polygon *polygon,
     // Of the first and last vectors that have open rows: y << 16, and a bit for each of those.
     uint32_t first_open = UINT32_MAX, last_open = 0;
     do {
-        const pt_row_bounds bounds = tighter(bounds_by_all(&edges, rows), widest);
-        const vu before = load_u(spans_at(window, y));
-        const vi from = max_i(ceil_i(leftmost(bounds.first, widest.end)), (vi)(before & 0xffff));
-        const vi in_rect = (rows >= top_row) & (rows <= last_row);
-        const vi to = min_i(ceil_i(bounds.end), (vi)(before >> 16)) & in_rect;
-        store_u(room + (y - base), (vu)select_i(from < to, from | (vi)((vu)to << 16), splat_i(-1)));
+        const pt_row_pixels cut =
+            pixels_in_rows(bounds_by_all(&edges, rows), &limits, rows, load_u(spans_at(window, y)));
+        store_u(room + (y - base), spans_between(cut.first, cut.end));
 
         // A branch on `open` would be hard to predict and known late.
-        const uint32_t open = less_bits_i(from, to), here = (uint32_t)y << 16 | open;
+        const uint32_t open = less_bits_i(cut.first, cut.end), here = (uint32_t)y << 16 | open;
         const uint32_t closed = (uint32_t)((int32_t)(open - 1) >> 31);
         first_open = first_open < (here | closed) ? first_open : here | closed;
         last_open = last_open > (here & ~closed) ? last_open : here & ~closed;

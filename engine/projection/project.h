@@ -1,4 +1,4 @@
-// Puts polygons on the screen.
+// Puts cells on the screen.
 #pragma once
 
 #include "engine/projection/projected_cell.h"
@@ -9,15 +9,11 @@
 void pt_project_pack(const pt_viewpoint *viewpoint, const pt_pack *pack,
                      pt_rect rects[PT_PACK_SIZE], float *edges);
 
-// A rectangle around all that a box can show.
-#define pt_project_bounds PT_KERNEL(pt_project_bounds)
-pt_rect pt_project_bounds(const pt_viewpoint *viewpoint, const pt_bounds *bounds);
-
 // Fills `out`, which has pt_projected_bytes.
 #define pt_project_cell PT_KERNEL(pt_project_cell)
 void pt_project_cell(const pt_world *world, const pt_viewpoint *viewpoint, uint32_t cell,
                      pt_listing listing, pt_projected_cell *out);
 
-// Projects a face of a cell that was listed with PT_LIST_UNPROJECTED, and the others of its pack.
-#define pt_project_face PT_KERNEL(pt_project_face)
-void pt_project_face(const pt_world *world, pt_projected_cell *cell, uint32_t index);
+// Projects an entry of a cell that was listed with PT_LIST_UNPROJECTED, and the others of its pack.
+#define pt_project_entry PT_KERNEL(pt_project_entry)
+void pt_project_entry(const pt_world *world, pt_projected_cell *cell, uint32_t index);

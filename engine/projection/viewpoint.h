@@ -42,6 +42,3 @@ PT_INLINE pt_gradient pt_inverse_depth_of(const pt_viewpoint *viewpoint, const p
     return pt_along_rays(
         viewpoint, scaled(surface->normal, -scale / pt_height_above(surface, viewpoint->eye)));
 }
-
-// Settles depth ties: a detail shows on the wall it lies on, and nothing shows on a mirror's back.
-#define PT_DEPTH_BIAS 0x1p-16

@@ -1,8 +1,9 @@
 // Lists of strips: from a window, and to the frame.
 #pragma once
 
+#include "engine/projection/window.h"
+#include "engine/raster/image.h"
 #include "engine/simd/simd.h"
-#include "engine/tile/worker.h"
 
 // Four rows of a window. It runs from its leftmost span to its rightmost, so a mask may be empty.
 typedef struct pt_band {
@@ -47,87 +48,51 @@ PT_INLINE void pt_list_strips(pt_window window, pt_strips *out) {
     out->count = count;
 }
 
-// Appends those of PT_STRIPS_AT_ONCE strips that have pixels.
-PT_INLINE void append_filled(pt_strips *list, vu places, vu64 masks) {
-    const uint32_t lanes = nonzero_bits(masks);
-    store_chosen(&list->places[list->count], lanes, places);
-    store_chosen_u64(&list->masks[list->count], lanes, masks);
-    list->count += (uint32_t)__builtin_popcount(lanes);
-}
-
-PT_INLINE void pt_drop_empty_strips(pt_strips *strips) {
-    const pt_strips all = *strips;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < all.count; i++) {
-        const uint64_t mask = all.masks[i];
-        all.places[kept] = all.places[i];
-        all.masks[kept] = mask;
-        kept += mask != 0;
-    }
-    strips->count = kept;
-}
-
-PT_INLINE pt_pixels pixels_at(const pt_image *plane, uint32_t place, uint64_t mask,
+PT_INLINE pt_pixels pixels_at(const pt_image *image, uint32_t place, uint64_t mask,
                               pt_shape shape) {
-    place -= plane->origin;
-    return (pt_pixels){plane->pixels + place_y(place) * plane->stride + place_x(place),
-                       plane->stride, mask, shape};
+    place -= image->origin;
+    return (pt_pixels){image->pixels + place_y(place) * image->stride + place_x(place),
+                       image->stride, mask, shape};
 }
 
-// Fetches rows of the strip below, so that its stores will not wait for memory. The next tile may
-// be in another core's cache, and is left there.
-PT_INLINE void fetch_below(const pt_image *plane, const uint32_t *corner, uint32_t place,
+PT_INLINE void fetch_strip(const pt_image *image, uint32_t place) {
+    const uint32_t *corner = pixels_at(image, place, 0, PT_STRIP).corner;
+    PT_UNROLLED_FOR (size_t row = 0; row < PT_STRIP_HEIGHT; row++)
+        __builtin_prefetch(corner + row * image->stride);
+}
+
+// Fetches rows of a strip below, so that its stores will not wait for memory.
+PT_INLINE void fetch_below(const pt_image *image, const uint32_t *corner, uint32_t place,
                            size_t first_row, size_t rows) {
     const uint32_t *below =
-        corner + (place < plane->last_band ? PT_STRIP_HEIGHT : 0) * plane->stride;
+        corner + (place < image->fetch_end ? image->fetch_rows : 0) * image->stride;
     PT_UNROLLED_FOR (size_t row = 0; row < rows; row++)
-        __builtin_prefetch(below + (first_row + row) * plane->stride);
+        __builtin_prefetch(below + (first_row + row) * image->stride);
 }
 
-PT_INLINE void fill_strip(const pt_image *plane, const pt_pixels *pixels, uint32_t place,
+PT_INLINE void fill_strip(const pt_image *image, const pt_pixels *pixels, uint32_t place,
                           uint32_t value) {
-    fetch_below(plane, pixels->corner, place, 0, PT_STRIP_HEIGHT);
+    fetch_below(image, pixels->corner, place, 0, PT_STRIP_HEIGHT);
     PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++) store_pixels(pixels, k, splat_u(value));
 }
 
-PT_INLINE void pt_fill_strips(const pt_strips *strips, pt_image plane, uint32_t value) {
-    const pt_strips list = *strips;
+PT_INLINE void pt_fill_strips(pt_strips list, pt_image image, uint32_t value) {
     for (uint32_t i = 0; i < list.count; i++) {
-        const pt_pixels pixels = pixels_at(&plane, list.places[i], list.masks[i], PT_STRIP);
-        fill_strip(&plane, &pixels, list.places[i], value);
+        const pt_pixels pixels = pixels_at(&image, list.places[i], list.masks[i], PT_STRIP);
+        fill_strip(&image, &pixels, list.places[i], value);
     }
 }
 
 // Without a list, the masks are worked out while the stores wait for the cache.
-PT_INLINE void pt_fill_window(pt_window window, pt_image plane, uint32_t value) {
+PT_INLINE void pt_fill_window(pt_window window, pt_image image, uint32_t value) {
     for (pt_band band = before_first_band(window); next_band(window, &band);) {
         if (band.x >= band.end) continue;
-        pt_pixels pixels = pixels_at(&plane, place_of(band), 0, PT_STRIP);
+        pt_pixels pixels = pixels_at(&image, place_of(band), 0, PT_STRIP);
         pt_span rows[PT_STRIP_HEIGHT];
         memcpy(rows, band.rows, sizeof rows);
         for (; band.x < band.end; band.x += PT_STRIP, pixels.corner += PT_STRIP) {
             pixels.mask = strip_masks(rows, band.x)[0];
-            fill_strip(&plane, &pixels, (uint32_t)band.y << 16, value);
+            fill_strip(&image, &pixels, (uint32_t)band.y << 16, value);
         }
-    }
-}
-
-PT_INLINE uint64_t pt_count_pixels(const pt_strips *strips) {
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < strips->count; i++)
-        count += (uint64_t)__builtin_popcountll(strips->masks[i]);
-    return count;
-}
-
-// A gradient's value at each pixel of a shape, less its value at the corner.
-typedef struct pt_steps {
-    vf parts[PT_STRIP_VECTORS];
-} pt_steps;
-
-PT_INLINE void set_steps(pt_steps *steps, pt_gradient gradient, pt_shape shape) {
-    PT_UNROLLED_FOR (int k = 0; k < vectors_in(shape); k++) {
-        const vi pixel = lane_numbers() + k * PT_LANES;
-        steps->parts[k] = gradient.x * to_float(pixel % (int32_t)shape) +
-                          gradient.y * to_float(pixel / (int32_t)shape);
     }
 }

@@ -1,6 +1,7 @@
 // AVX2. See simd.h. Gathers are slow on many of these CPUs, so there are none.
 #pragma once
 
+#include "engine/simd/x86_rounding.h"
 #include <immintrin.h>
 
 PT_INLINE vf min_f(vf a, vf b) { return _mm256_min_ps(a, b); }
@@ -38,6 +39,17 @@ PT_INLINE void store_chosen(uint32_t *to, uint32_t lanes, vu values) {
                                                 (__m256i)(order >> (vu)lane_numbers() * 4)));
 }
 
+PT_INLINE uint32_t nonzero_bits(vu64 a) { return (uint32_t)_mm256_movemask_pd((vd)(a == 0)) ^ 0xf; }
+
+PT_INLINE void store_chosen_u64(uint64_t *to, uint32_t lanes, vu64 values) {
+    // As in store_chosen, for pairs of words.
+    static const uint32_t orders[16] = {0x0,    0x10,     0x32,     0x3210,    0x54,   0x5410,
+                                        0x5432, 0x543210, 0x76,     0x7610,    0x7632, 0x763210,
+                                        0x7654, 0x765410, 0x765432, 0x76543210};
+    store_u64(to, (vu64)_mm256_permutevar8x32_epi32(
+                      (__m256i)values, (__m256i)(orders[lanes] >> (vu)lane_numbers() * 4)));
+}
+
 // Each lane gets those of its own bytes that `order` names.
 PT_INLINE vu shuffled(vu a, uint32_t order) {
     return (vu)_mm256_shuffle_epi8((__m256i)a,
@@ -64,6 +76,14 @@ PT_INLINE vf look_up_16(const void *table, vi index) {
     return (vf)pick_of_16((const vu[]){load_u(table), load_u((const uint32_t *)table + 8)}, index);
 }
 
+PT_INLINE vu look_up_few(const void *table, vi index) {
+    return (vu)_mm256_permutevar8x32_epi32((__m256i)load_u(table), (__m256i)index);
+}
+PT_INLINE uint32_t least_halves(vu a) { return least_halves_of_8((__m256i)a); }
+PT_INLINE vf where_bits(uint32_t bits, vf yes, vf no) {
+    return _mm256_blendv_ps(no, yes, (vf)(splat_u(bits) << (vu)(31 - lane_numbers())));
+}
+
 PT_INLINE vu load_block_rows(const uint32_t *from, size_t stride) {
     return (vu)_mm256_loadu2_m128i((const void *)(from + stride), (const void *)from);
 }
@@ -72,20 +92,23 @@ PT_INLINE void store_block_rows(uint32_t *to, size_t stride, vu value) {
 }
 #include "engine/simd/blended_pixels.h"
 
-// A row to a lane, for the strip at x and the second one after it.
-PT_INLINE __m256i row_masks(const uint32_t spans[4], int32_t x) {
-    const __m256i rows = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)spans));
-    const __m256i strip_x =
-        (__m256i)((vu16)(vu64){0, 0, 0x0020002000200020, 0x0020002000200020} + (uint16_t)x);
-    const vu columns = (vu)_mm256_subs_epu16(rows, strip_x);
+// A row to a lane, whose 32 bits cover the two strips from that lane's x on.
+PT_INLINE vu64 masks_of_strips(__m256i rows, vu16 x) {
+    const vu columns = (vu)_mm256_subs_epu16(rows, (__m256i)x);
     const __m256i all = _mm256_set1_epi32(-1);
-    return _mm256_andnot_si256(_mm256_sllv_epi32(all, (__m256i)(columns >> 16)),
-                               _mm256_sllv_epi32(all, (__m256i)(columns & 0xffff)));
-}
-
-// A lane's 32 bits cover two strips.
-PT_INLINE vu64 strip_masks(const uint32_t spans[4], int32_t x) {
+    const __m256i masks = _mm256_andnot_si256(_mm256_sllv_epi32(all, (__m256i)(columns >> 16)),
+                                              _mm256_sllv_epi32(all, (__m256i)(columns & 0xffff)));
     const vu64 halves = {0x0d0c090805040100, 0x0f0e0b0a07060302, 0x0d0c090805040100,
                          0x0f0e0b0a07060302};
-    return (vu64)_mm256_shuffle_epi8(row_masks(spans, x), (__m256i)halves);
+    return (vu64)_mm256_shuffle_epi8(masks, (__m256i)halves);
+}
+
+PT_INLINE vu64 strip_masks(const uint32_t spans[4], int32_t x) {
+    return masks_of_strips(_mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)spans)),
+                           (vu16)(vu64){0, 0, 0x0020002000200020, 0x0020002000200020} +
+                               (uint16_t)x);
+}
+
+PT_INLINE vu bin_masks(vu spans, int32_t x) {
+    return (vu)masks_of_strips((__m256i)spans, (vu16){0} + (uint16_t)x);
 }

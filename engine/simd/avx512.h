@@ -1,6 +1,7 @@
 // AVX-512 F, BW, DQ and VL. See simd.h.
 #pragma once
 
+#include "engine/simd/x86_rounding.h"
 #include <immintrin.h>
 
 PT_INLINE vf min_f(vf a, vf b) { return _mm512_min_ps(a, b); }
@@ -40,6 +41,16 @@ PT_INLINE vu merge_bits(uint32_t where, vu yes, vu no) {
 }
 PT_INLINE vf look_up_16(const void *table, vi index) {
     return _mm512_permutexvar_ps((__m512i)index, _mm512_loadu_ps(table));
+}
+PT_INLINE vu look_up_few(const void *table, vi index) { return (vu)look_up_16(table, index); }
+PT_INLINE vf where_bits(uint32_t bits, vf yes, vf no) {
+    return _mm512_mask_mov_ps(no, (__mmask16)bits, yes);
+}
+PT_INLINE vu kept_if_less(vf a, vf b, vu value) {
+    return (vu)_mm512_maskz_mov_epi32(_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), (__m512i)value);
+}
+PT_INLINE vu dropped_if_less(vf a, vf b, vu value) {
+    return (vu)_mm512_maskz_mov_epi32(_mm512_cmp_ps_mask(a, b, _CMP_NLT_UQ), (__m512i)value);
 }
 PT_INLINE void store_chosen(uint32_t *to, uint32_t lanes, vu values) {
     store_u(to, (vu)_mm512_mask_compress_epi32((__m512i)values, (__mmask16)lanes, (__m512i)values));
@@ -90,6 +101,11 @@ PT_INLINE vu pick_of_32(const vu *parts, vi index) {
 }
 #include "engine/simd/permutes.h"
 
+PT_INLINE uint32_t least_halves(vu a) {
+    return least_halves_of_8(_mm256_min_epi16(_mm512_castsi512_si256((__m512i)a),
+                                              _mm512_extracti64x4_epi64((__m512i)a, 1)));
+}
+
 PT_INLINE uint32_t *row_of(const pt_pixels *pixels, int row) {
     return pixels->corner + (size_t)row * pixels->stride;
 }
@@ -129,10 +145,17 @@ PT_INLINE __m512i bits_from(__m512i spans, int64_t which, __m512i strip_x) {
     return _mm512_sllv_epi16(_mm512_set1_epi16(-1), _mm512_subs_epu16(columns, strip_x));
 }
 
-PT_INLINE vu64 strip_masks(const uint32_t spans[4], int32_t x) {
-    const __m512i rows = _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)spans));
-    const vu64 steps = (vu64){0, 1, 2, 3, 4, 5, 6, 7} * 0x0010001000100010;
-    const __m512i strip_x = (__m512i)((vu16)steps + (uint16_t)x);
+PT_INLINE vu64 masks_of_strips(__m512i rows, vu64 steps, int32_t x) {
+    const __m512i strip_x = (__m512i)((vu16)(steps * 0x0010001000100010) + (uint16_t)x);
     return (vu64)_mm512_andnot_si512(bits_from(rows, 0x0f0e0b0a07060302, strip_x),
                                      bits_from(rows, 0x0d0c090805040100, strip_x));
+}
+
+PT_INLINE vu64 strip_masks(const uint32_t spans[4], int32_t x) {
+    return masks_of_strips(_mm512_broadcast_i32x4(_mm_loadu_si128((const void *)spans)),
+                           (vu64){0, 1, 2, 3, 4, 5, 6, 7}, x);
+}
+
+PT_INLINE vu bin_masks(vu spans, int32_t x) {
+    return (vu)masks_of_strips((__m512i)spans, (vu64){0, 1, 0, 1, 0, 1, 0, 1}, x);
 }

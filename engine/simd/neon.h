@@ -2,6 +2,10 @@
 #pragma once
 
 #include <arm_neon.h>
+#include <fenv.h>
+
+PT_INLINE void round_floats_down(void) { fesetround(FE_DOWNWARD); }
+PT_INLINE void round_floats_to_nearest(void) { fesetround(FE_TONEAREST); }
 
 PT_INLINE vf min_f(vf a, vf b) { return vminq_f32(a, b); }
 PT_INLINE vf max_f(vf a, vf b) { return vmaxq_f32(a, b); }

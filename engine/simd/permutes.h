@@ -17,3 +17,9 @@ PT_INLINE vu pick(const vu *parts, int texels, vi index) {
     return by_index_bit(index, 6, pick_of_64(parts, index),
                         pick_of_64(parts + 64 / PT_LANES, index));
 }
+
+PT_INLINE uint32_t least_halves_of_8(__m256i a) {
+    __m128i least = _mm_min_epi16(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1));
+    least = _mm_min_epi16(least, _mm_unpackhi_epi64(least, least));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_min_epi16(least, _mm_srli_epi64(least, 32)));
+}

@@ -4,16 +4,8 @@
 PT_INLINE uint32_t less_bits_f(vf a, vf b) { return bits_of(a < b); }
 PT_INLINE uint32_t less_bits_i(vi a, vi b) { return bits_of(a < b); }
 
-PT_INLINE uint32_t nonzero_bits(vu64 a) {
-    return less_bits_d(splat_d(0), (vd)((vu64)(a != 0) & (vu64)splat_d(1)));
-}
-
-PT_INLINE void store_chosen_u64(uint64_t *to, uint32_t lanes, vu64 values) {
-    PT_UNROLLED_FOR (int lane = 0; lane < PT_DOUBLE_LANES; lane++) {
-        *to = values[lane];
-        to += lanes >> lane & 1;
-    }
-}
+PT_INLINE vu kept_if_less(vf a, vf b, vu value) { return value & (vu)(a < b); }
+PT_INLINE vu dropped_if_less(vf a, vf b, vu value) { return value & ~(vu)(a < b); }
 
 PT_INLINE vu merge_bits(uint32_t where, vu yes, vu no) { return (yes & where) | (no & ~where); }
 

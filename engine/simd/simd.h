@@ -88,10 +88,15 @@ PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 //   multiply_rounded_i16(a, b)             a * b / 32768, for b from 0 up
 //   weigh_bytes(pairs, pair_weights(n))    low byte * (127 - n) + high byte * n, in n's 7 bits
 //   look_up_16(table, index)               of 16 words
+//   look_up_few(table, index)              of PT_LANES words
+//   where_bits(bits, yes, no); kept_if_less(a, b, value), dropped_if_less   0 in the other lanes
+//   least_halves(a)         the least low half and the least high half, of those under 32768
+//   round_floats_down round_floats_to_nearest
 //   store_chosen(to, lanes, values), store_chosen_u64   pack those lanes; may write a vector
 //   load_patch_part(corner, pitch, columns, k), pick(parts, texels, index), which wraps the index
 //   load_pixels(pixels, k), store_pixels(pixels, k, value)
 //   strip_masks(spans, x)   of the strips from x on, for four rows of a window
+//   bin_masks(spans, x)     of the two strips from x on, for each four rows of a vector
 //   columns_of(masks)       the low 16 bits say in which columns each mask has a pixel
 #include PT_SIMD_HEADER
 

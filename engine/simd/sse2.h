@@ -1,6 +1,7 @@
 // SSE2, which every x86-64 CPU has. See simd.h.
 #pragma once
 
+#include "engine/simd/x86_rounding.h"
 #include <emmintrin.h>
 
 PT_INLINE vf min_f(vf a, vf b) { return _mm_min_ps(a, b); }

@@ -20,7 +20,7 @@ PT_INLINE pt_vec3 texel_origin_of(const pt_viewpoint *viewpoint, pt_vec3 away, d
     return across + down < in_middle ? scaled(viewpoint->to_w, height / in_middle) : (pt_vec3){0};
 }
 
-// Counting repeats from the one at home keeps the numbers small where the texels are large.
+// Counting repeats from the one at that point keeps the numbers small where the texels are large.
 PT_INLINE pt_gradient texels_across(const pt_viewpoint *viewpoint, const pt_coordinate *coordinate,
                                     const pt_eye_plane *plane, int32_t size) {
     const double at_eye = dot(coordinate->gradient, plane->from_anchor) + coordinate->at_anchor;
@@ -46,4 +46,10 @@ PT_INLINE pt_sampling pt_sampling_of(const pt_viewpoint *viewpoint, const pt_sur
         .light = surface->light,
         .mip_mapped = mip_mapped,
     };
+}
+
+PT_INLINE pt_sampling pt_texture_sampling(const pt_world *world, const pt_viewpoint *viewpoint,
+                                          const pt_surface *surface) {
+    return pt_sampling_of(viewpoint, surface, &surface->texturing,
+                          &world->textures[surface->texture], true);
 }

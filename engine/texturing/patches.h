@@ -5,6 +5,7 @@
 // the same level, and it fits a patch. All of this depends on position alone.
 #pragma once
 
+#include "engine/raster/color.h"
 #include "engine/texturing/sampler.h"
 
 typedef enum pt_filter { PT_ONE_TEXEL, PT_FOUR_TEXELS } pt_filter;
@@ -64,6 +65,19 @@ typedef struct pt_block_list {
     uint32_t count;
     uint32_t places[4 * PT_BATCH + PT_LANES], strips[4 * PT_BATCH + PT_LANES];
 } pt_block_list;
+
+// The polygons of a batch whose blocks come from several. Each has a block, and they come in order.
+typedef struct pt_block_polygons {
+    uint32_t owners[PT_BATCH + PT_LANES]; // Of each block.
+    struct pt_gradient_table {
+        float x[PT_BATCH + 16], y[PT_BATCH + 16], origin[PT_BATCH + 16];
+    } gradients[3]; // Of u, v and w.
+    pt_light_words lights[PT_BATCH];
+} pt_block_polygons;
+
+#define pt_plan_mixed_blocks PT_KERNEL(pt_plan_mixed_blocks)
+void pt_plan_mixed_blocks(const pt_mipmap *texture, const pt_block_polygons *polygons,
+                          pt_filter filter, const uint32_t *places, uint32_t count, pt_plans *out);
 
 // Plans up to PT_BATCH strips, and lists the blocks that remain.
 #define pt_plan_strips PT_KERNEL(pt_plan_strips)

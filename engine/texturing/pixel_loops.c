@@ -2,8 +2,21 @@
 // permute.
 #include "engine/texturing/pixel_loops.h"
 
-#include "engine/texturing/color.h"
-#include <fenv.h>
+#include "engine/raster/color.h"
+
+// A gradient's value at each pixel of a shape, less its value at the corner.
+typedef struct pt_steps {
+    vf parts[PT_STRIP_VECTORS];
+} pt_steps;
+
+// The result is in `unit`s, a power of two.
+PT_INLINE void set_steps(pt_steps *steps, float per_x, float per_y, float unit, pt_shape shape) {
+    PT_UNROLLED_FOR (int k = 0; k < vectors_in(shape); k++) {
+        const vi pixel = lane_numbers() + k * PT_LANES;
+        steps->parts[k] = per_x * (to_float(pixel % (int32_t)shape) * unit) +
+                          per_y * (to_float(pixel / (int32_t)shape) * unit);
+    }
+}
 
 typedef struct steps {
     pt_steps u, v, w;
@@ -127,10 +140,9 @@ PT_INLINE vu texels_at(const source *from, pt_patch_kind kind, pt_sample_mode us
 
 PT_INLINE void set_all_steps(steps *out, const pt_sampling *s, pt_filter filter, pt_shape shape,
                              pt_patch_kind kind) {
-    const float u = u_unit(filter), v = v_unit(filter, kind);
-    set_steps(&out->u, (pt_gradient){s->u.x * u, s->u.y * u, 0}, shape);
-    set_steps(&out->v, (pt_gradient){s->v.x * v, s->v.y * v, 0}, shape);
-    set_steps(&out->w, s->w, shape);
+    set_steps(&out->u, s->u.x, s->u.y, u_unit(filter), shape);
+    set_steps(&out->v, s->v.x, s->v.y, v_unit(filter, kind), shape);
+    set_steps(&out->w, s->w.x, s->w.y, 1, shape);
 }
 
 // The divisions are slow to finish, so each shape's are started while the one before is coloured.
@@ -198,6 +210,59 @@ PT_INLINE void sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape
         sample_shapes(shapes, use, shape, PT_LARGE);
 }
 
+// Each block has its own polygon's gradients and light.
+PT_INLINE void sample_mixed(const pt_batch *from, const pt_block_polygons *polygons,
+                            pt_sample_mode use, pt_patch_kind kind) {
+    enum { AHEAD = 6 };
+    const pt_batch b = *from;
+    const pt_shape_list *list = &b.plans->lists[kind];
+    const pt_image frame = *b.frame;
+    const uint32_t *texels = b.sampling->texture->texels;
+    const ptrdiff_t pitch = b.sampling->texture->pitch;
+    const struct pt_gradient_table *g = polygons->gradients;
+    for (uint32_t j = 0, count = list->count; j < count; j++) {
+        const uint32_t i = list->items[j], own = polygons->owners[i], place = b.places[i];
+        const uint32_t later = list->items[j + AHEAD < count ? j + AHEAD : j];
+        PT_UNROLLED_FOR (int row = 0; row < patch_rows(kind); row++)
+            __builtin_prefetch(texels + b.plans->patch[later] + row * pitch + 3);
+        if (use != PT_HOLES) fetch_strip(&frame, b.places[later]);
+        const pt_sampling slopes = {.u = {g[0].x[own], g[0].y[own]},
+                                    .v = {g[1].x[own], g[1].y[own]},
+                                    .w = {g[2].x[own], g[2].y[own]}};
+        steps step;
+        set_all_steps(&step, &slopes, filter_for(use), PT_BLOCK, kind);
+        const pt_light light = light_from(&polygons->lights[own]);
+        const position_plan position = position_plan_of(b.plans, PT_BLOCK, i);
+        const depth_plan depth = depth_plan_of(b.plans, i);
+        uint64_t *mask = &b.masks[b.strips[i]], opaque = 0;
+        const pt_pixels pixels =
+            use == PT_HOLES ? (pt_pixels){0}
+                            : pixels_at(&frame, place, *mask >> place % PT_STRIP, PT_BLOCK);
+        source patch;
+        patch.prepared = false;
+        load_source(&patch, texels + b.plans->patch[i], pitch, kind, use, &light);
+        PT_UNROLLED_FOR (int k = 0; k < vectors_in(PT_BLOCK); k++) {
+            const texel_positions at = positions_of(position, &step, k, depths_of(depth, &step, k));
+            const vu color = texels_at(&patch, kind, use, indexed(at, kind, use), &light);
+            if (use == PT_HOLES)
+                opaque |= opaque_bits(color, PT_BLOCK, k);
+            else
+                store_pixels(&pixels, k, use == PT_NEAREST ? lit(color, &light) : color);
+        }
+        if (use == PT_HOLES) *mask &= ~((PT_BLOCK_MASK & ~opaque) << place % PT_STRIP);
+    }
+}
+
+#define DEFINE_MIXED_LOOP(name, use)                                                               \
+    __attribute__((noinline)) static void name##_mixed(const pt_batch *blocks,                     \
+                                                       const pt_block_polygons *polygons) {        \
+        sample_mixed(blocks, polygons, use, PT_LOW);                                               \
+        sample_mixed(blocks, polygons, use, PT_SQUARE);                                            \
+    }
+DEFINE_MIXED_LOOP(nearest, PT_NEAREST)
+DEFINE_MIXED_LOOP(bilinear, PT_BILINEAR)
+DEFINE_MIXED_LOOP(holes, PT_HOLES)
+
 #define DEFINE_LOOPS(name, use)                                                                    \
     __attribute__((noinline)) static void name##_strips(const pt_batch *shapes) {                  \
         sample_batch(shapes, use, PT_STRIP);                                                       \
@@ -221,7 +286,16 @@ void pt_sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape shape)
         [PT_HOLES] = {holes_blocks, holes_strips},
         [PT_NEAREST_WITH_HOLES] = {with_holes_blocks, with_holes_strips},
     };
-    fesetround(FE_DOWNWARD);
+    round_floats_down();
     loops[use][shape == PT_STRIP](shapes);
-    fesetround(FE_TONEAREST);
+    round_floats_to_nearest();
+}
+
+void pt_sample_mixed_blocks(const pt_batch *blocks, const pt_block_polygons *polygons,
+                            pt_sample_mode use) {
+    round_floats_down();
+    (use == PT_NEAREST    ? nearest_mixed
+     : use == PT_BILINEAR ? bilinear_mixed
+                          : holes_mixed)(blocks, polygons);
+    round_floats_to_nearest();
 }

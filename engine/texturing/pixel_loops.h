@@ -23,3 +23,8 @@ typedef struct pt_batch {
 
 #define pt_sample_batch PT_KERNEL(pt_sample_batch)
 void pt_sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape shape);
+
+// The batch's sampling gives only the texture.
+#define pt_sample_mixed_blocks PT_KERNEL(pt_sample_mixed_blocks)
+void pt_sample_mixed_blocks(const pt_batch *blocks, const pt_block_polygons *polygons,
+                            pt_sample_mode use);

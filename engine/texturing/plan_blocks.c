@@ -10,11 +10,25 @@ typedef struct footprints {
     vi level;
 } footprints;
 
-PT_INLINE footprints measure(const pt_planner *p, vu places, uint32_t first, pt_plans *out) {
-    const vf first_u = value_at(p->u, places), first_v = value_at(p->v, places);
-    vf w = value_at(p->w, places);
-    const float fall =
-        (fabsf(p->w.x) - p->w.x) * (p->last_x / 2) + (fabsf(p->w.y) - p->w.y) * (p->last_y / 2);
+// A gradient for each lane.
+typedef struct gradients {
+    vf x, y, origin;
+} gradients;
+
+typedef struct mappings {
+    gradients u, v, w;
+} mappings;
+
+PT_INLINE vf values_at(gradients g, vu places) {
+    return g.x * to_float((vi)(places & 0xffff)) + (g.y * to_float((vi)(places >> 16)) + g.origin);
+}
+
+PT_INLINE footprints measure(const pt_planner *p, const mappings *m, vu places, uint32_t first,
+                             pt_plans *out) {
+    const vf first_u = values_at(m->u, places), first_v = values_at(m->v, places);
+    vf w = values_at(m->w, places);
+    const vf fall =
+        (abs_f(m->w.x) - m->w.x) * (p->last_x / 2) + (abs_f(m->w.y) - m->w.y) * (p->last_y / 2);
     const vi in_front = w > PT_HORIZON + fall * (1 + 0x1p-20F);
     // With this, a block that crosses the horizon reads the texture's origin, and stays finite.
     w = select_f(in_front, w, splat_f(1e20F));
@@ -24,9 +38,9 @@ PT_INLINE footprints measure(const pt_planner *p, vu places, uint32_t first, pt_
     vf u[4], v[4];
     PT_UNROLLED_FOR (int corner = 0; corner < 4; corner++) {
         const float dx = corner & 1 ? p->last_x : 0, dy = corner & 2 ? p->last_y : 0;
-        const vf depth = 1 / (corner ? w + (p->w.x * dx + p->w.y * dy) : w);
-        u[corner] = (corner ? first_u + (p->u.x * dx + p->u.y * dy) : first_u) * depth;
-        v[corner] = (corner ? first_v + (p->v.x * dx + p->v.y * dy) : first_v) * depth;
+        const vf depth = 1 / (corner ? w + (m->w.x * dx + m->w.y * dy) : w);
+        u[corner] = (corner ? first_u + (m->u.x * dx + m->u.y * dy) : first_u) * depth;
+        v[corner] = (corner ? first_v + (m->v.x * dx + m->v.y * dy) : first_v) * depth;
     }
     const vf u_low = min_f(min_f(u[0], u[1]), min_f(u[2], u[3]));
     const vf u_high = max_f(max_f(u[0], u[1]), max_f(u[2], u[3]));
@@ -39,17 +53,10 @@ PT_INLINE footprints measure(const pt_planner *p, vu places, uint32_t first, pt_
     return (footprints){u_low, v_low, v_high, (vi)((vu)(span * (1 / PT_WIDEST_SPAN)) >> 23) - 126};
 }
 
-void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_t *places,
-                    uint32_t count, int side, pt_plans *out) {
-    const pt_planner p = planner_for(sampling, filter, side, side);
-    footprints measured[PT_BATCH / PT_LANES];
-    for (uint32_t first = 0; first < count; first += PT_LANES)
-        measured[first / PT_LANES] = measure(&p, load_u(&places[first]), first, out);
-
-    const pt_mipmap *texture = sampling->texture;
+PT_INLINE void choose_patches(const pt_planner p, const pt_mipmap *texture, bool may_shrink,
+                              const footprints *measured, uint32_t count, pt_plans *out) {
     const vi last_level = splat_i(texture->last_level);
     const float lead = ROUNDING_MARGIN + p.half;
-    const bool may_shrink = sampling->mip_mapped || side == 1;
     uint32_t low_count = 0, square_count = 0, refused_count = 0;
     for (uint32_t first = 0; first < count; first += PT_LANES) {
         const footprints *f = &measured[first / PT_LANES];
@@ -80,4 +87,41 @@ void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_
     out->lists[PT_LOW].count = low_count;
     out->lists[PT_SQUARE].count = square_count;
     out->refused.count = refused_count;
+}
+
+PT_INLINE gradients spread(pt_gradient g) {
+    return (gradients){splat_f(g.x), splat_f(g.y), splat_f(g.origin)};
+}
+
+void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_t *places,
+                    uint32_t count, int side, pt_plans *out) {
+    const pt_planner p = planner_for(sampling, filter, side, side);
+    const mappings shared = {spread(p.u), spread(p.v), spread(p.w)};
+    footprints measured[PT_BATCH / PT_LANES];
+    for (uint32_t first = 0; first < count; first += PT_LANES)
+        measured[first / PT_LANES] = measure(&p, &shared, load_u(&places[first]), first, out);
+    choose_patches(p, sampling->texture, sampling->mip_mapped || side == 1, measured, count, out);
+}
+
+// The owners of a vector of blocks are within a vector's length of the first.
+PT_INLINE gradients of_owners(const struct pt_gradient_table *table, uint32_t first, vi offsets) {
+    return (gradients){(vf)look_up_few(&table->x[first], offsets),
+                       (vf)look_up_few(&table->y[first], offsets),
+                       (vf)look_up_few(&table->origin[first], offsets)};
+}
+
+void pt_plan_mixed_blocks(const pt_mipmap *texture, const pt_block_polygons *polygons,
+                          pt_filter filter, const uint32_t *places, uint32_t count, pt_plans *out) {
+    const pt_planner p =
+        planner_for(&(pt_sampling){.texture = texture}, filter, PT_BLOCK, PT_BLOCK);
+    footprints measured[PT_BATCH / PT_LANES];
+    for (uint32_t first = 0; first < count; first += PT_LANES) {
+        const uint32_t owner = polygons->owners[first];
+        const vi offsets = (vi)(load_u(&polygons->owners[first]) - owner) & (PT_LANES - 1);
+        const mappings own = {of_owners(&polygons->gradients[0], owner, offsets),
+                              of_owners(&polygons->gradients[1], owner, offsets),
+                              of_owners(&polygons->gradients[2], owner, offsets)};
+        measured[first / PT_LANES] = measure(&p, &own, load_u(&places[first]), first, out);
+    }
+    choose_patches(p, texture, true, measured, count, out);
 }

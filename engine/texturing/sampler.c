@@ -1,5 +1,5 @@
 // Strips are sampled whole where they can be, and block by block elsewhere.
-#include "engine/texturing/color.h"
+#include "engine/texturing/block_queue.h"
 #include "engine/texturing/pixel_loops.h"
 
 // Without mip maps a shrunken block fits no patch, so each of its pixels gets a patch of its own.
@@ -66,18 +66,29 @@ PT_INLINE void sample_blocks(pt_batch shapes, pt_sample_mode use, const pt_block
     }
 }
 
-void pt_sample(pt_worker *worker, const pt_sampling *sampling, pt_sample_mode use) {
-    const pt_strips all = worker->canvas.strips;
-    const pt_image frame = worker->canvas.colors;
+void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
+               pt_sample_mode use) {
     pt_plans plans;
     pt_block_list blocks;
     for (uint32_t start = 0; start < all.count; start += PT_BATCH) {
         const pt_strips strips = {&all.places[start], &all.masks[start],
                                   batch_size(all.count - start)};
-        const pt_batch shapes = {sampling, &frame, &plans, strips.places, NULL, strips.masks};
+        const pt_batch shapes = {sampling, frame, &plans, strips.places, NULL, strips.masks};
         pt_plan_strips(sampling, filter_for(use), strips, &plans, &blocks);
         if (has_holes(use)) settle_by_patch(&shapes, use, &plans.lists[PT_TINY]);
         if (lists_any(&plans)) pt_sample_batch(&shapes, use, PT_STRIP);
         sample_blocks(shapes, use, &blocks, &plans);
     }
+}
+
+void pt_flush_blocks(pt_block_queue *queue) {
+    if (!queue->count) return;
+    pt_plans plans;
+    pt_plan_mixed_blocks(queue->texture, &queue->polygons, filter_for(queue->use), queue->places,
+                         queue->count, &plans);
+    const pt_sampling shared = {.texture = queue->texture};
+    pt_sample_mixed_blocks(&(pt_batch){&shared, &queue->frame, &plans, queue->places, queue->strips,
+                                       queue->source.masks},
+                           &queue->polygons, queue->use);
+    queue->count = queue->polygon_count = 0;
 }

@@ -1,6 +1,7 @@
-// Textures the canvas's list of strips.
+// Textures a polygon's strips.
 #pragma once
 
+#include "engine/projection/viewpoint.h"
 #include "engine/raster/strips.h"
 
 // A texture across the screen: a pixel reads texel (u / w, v / w) of level 0.
@@ -20,4 +21,5 @@ typedef enum pt_sample_mode {
 } pt_sample_mode;
 
 #define pt_sample PT_KERNEL(pt_sample)
-void pt_sample(pt_worker *worker, const pt_sampling *sampling, pt_sample_mode use);
+void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
+               pt_sample_mode use);

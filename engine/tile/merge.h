@@ -1,63 +1,29 @@
-// Joins the windows of walls that are parts of one surface, so that it is set up once and its
-// strips are not filled in pieces. The picture stays the same, since the parts share their look.
+// Joins windows that show the same thing, so that it is set up once and its strips are not filled
+// in pieces. The picture stays the same.
 #pragma once
 
-#include "engine/raster/strips.h"
+#include "engine/projection/spans.h"
+#include "engine/traversal/state.h"
 
-// Where two spans of a row meet or one is empty, this is their union.
-PT_INLINE vu joined_spans(vu a, vu b) {
-    return merge_bits(0xffff, (vu)select_i(a < b, (vi)a, (vi)b), (vu)max_i((vi)a, (vi)b));
+PT_INLINE bool join_items(pt_walk *walk, pt_rect tile, pt_draw_item *whole, pt_window part) {
+    if (whole->kind != PT_ITEM_MERGED)
+        whole->window = pt_copy_window(&walk->scratch, tile, whole->window);
+    whole->kind = PT_ITEM_MERGED;
+    return pt_join_window(&whole->window, part);
 }
 
-// Gives a wall spans of its own for all the rows of the tile.
-PT_INLINE void widen_to_tile(pt_walk *walk, pt_rect tile, pt_draw_item *wall) {
-    const int32_t first_row = top_of(tile), rows = bottom_of(tile) - first_row;
-    const pt_window old = wall->window;
-    pt_span *spans = pt_tile_memory(&walk->scratch, (size_t)rows * sizeof *spans);
-    for (int32_t y = 0; y < rows; y += PT_LANES) store_u(spans + y, splat_u(PT_NO_SPAN));
-    for (int32_t y = top_of(old.rect) & -PT_LANES; y < bottom_of(old.rect); y += PT_LANES)
-        store_u(spans + (y - first_row), load_u(spans_at(old, y)));
-    wall->window.spans = spans + (group_of(top_of(old.rect)) - first_row);
-    wall->kind = PT_ITEM_MERGED;
-}
-
-// False if some row would have a gap or an overlap.
-PT_INLINE bool join_window(pt_walk *walk, pt_rect tile, pt_draw_item *wall, pt_window part) {
-    if (wall->kind != PT_ITEM_MERGED) widen_to_tile(walk, tile, wall);
-    pt_span *rows = (pt_span *)spans_at(wall->window, top_of(tile));
-    const int32_t top = top_of(part.rect) & -PT_LANES, bottom = bottom_of(part.rect);
-    pt_tile_spans before;
-    vu gaps = {0};
-    for (int32_t y = top; y < bottom; y += PT_LANES) {
-        pt_span *row = rows + (y - top_of(tile));
-        const vu own = load_u(row), added = load_u(spans_at(part, y)),
-                 joined = joined_spans(own, added);
-        const vu inner_ends = own ^ added ^ joined;
-        gaps |= inner_ends ^ inner_ends >> 16;
-        store_u(&before.rows[y - top], own);
-        store_u(row, joined);
-    }
-    if (less_bits_i(splat_i(0), (vi)(gaps & 0xffff))) {
-        for (int32_t y = top; y < bottom; y += PT_LANES)
-            store_u(rows + (y - top_of(tile)), load_u(&before.rows[y - top]));
-        return false;
-    }
-    const pt_rect rect = rect_around(wall->window.rect, part.rect);
-    wall->window = (pt_window){rows + (group_of(top_of(rect)) - top_of(tile)), rect};
-    return true;
-}
-
-// Shortens `walls`, whose items become looks.
-PT_INLINE void pt_merge_walls(pt_walk *walk, pt_rect tile, pt_draw_list *walls) {
+// Joins the walls that are parts of one surface. Their items become that surface's face.
+PT_INLINE void pt_merge_walls(pt_walk *walk, pt_rect tile) {
     enum { SLOT_BITS = 7 };
+    pt_draw_list *walls = &walk->walls;
     uint32_t latest[1 << SLOT_BITS] = {0}, kept = 0;
     for (uint32_t i = 0; i < walls->count; i++) {
         pt_draw_item wall = walls->items[i];
         wall.item = walk->world->faces[wall.item].merged_surface;
         uint32_t *slot = &latest[wall.item * 0x9e3779b1 >> (32 - SLOT_BITS)];
         pt_draw_item *earlier = &walls->items[*slot];
-        if (*slot < kept && earlier->item == wall.item && earlier->viewpoint == wall.viewpoint &&
-            wall.kind == PT_ITEM_PLAIN && join_window(walk, tile, earlier, wall.window))
+        if (*slot < kept && earlier->item == wall.item && wall.kind == PT_ITEM_PLAIN &&
+            join_items(walk, tile, earlier, wall.window))
             continue;
         __builtin_prefetch(&walk->world->surfaces[wall.item]);
         __builtin_prefetch(&walk->world->surfaces[wall.item].texturing.v);
@@ -65,4 +31,41 @@ PT_INLINE void pt_merge_walls(pt_walk *walk, pt_rect tile, pt_draw_list *walls) 
         walls->items[kept++] = wall;
     }
     walls->count = kept;
+}
+
+// By cell, and then from the left. A Shell sort, since most lists are short.
+PT_INLINE void sort_details(pt_draw_list *list) {
+    uint32_t gap = 1;
+    while (gap < list->count / 9) gap = 3 * gap + 1;
+    for (; gap; gap /= 3)
+        for (uint32_t i = gap; i < list->count; i++) {
+            const pt_draw_item next = list->items[i];
+            uint32_t at = i;
+            for (; at >= gap; at -= gap) {
+                const pt_draw_item *before = &list->items[at - gap];
+                if (((uint64_t)before->item << 16 | (uint16_t)before->window.rect) <=
+                    ((uint64_t)next.item << 16 | (uint16_t)next.window.rect))
+                    break;
+                list->items[at] = *before;
+            }
+            list->items[at] = next;
+        }
+}
+
+// Joins the windows onto each cell's details. It also puts the cells in the order of their numbers,
+// so that ties in depth do not depend on how a variant walks.
+PT_INLINE void pt_merge_details(pt_walk *walk, pt_rect tile) {
+    enum { TRIES = 4 };
+    pt_draw_list *list = &walk->details;
+    sort_details(list);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const pt_draw_item next = list->items[i];
+        bool joined = false;
+        for (uint32_t j = kept;
+             !joined && j-- > 0 && j + TRIES >= kept && list->items[j].item == next.item;)
+            joined = join_items(walk, tile, &list->items[j], next.window);
+        if (!joined) list->items[kept++] = next;
+    }
+    list->count = kept;
 }

@@ -36,7 +36,7 @@ static void descend(pt_walk *walk, const pyramid *sides, uint32_t at) {
     PT_COUNT(walk, frustum_tests, 1);
     if (!box_is_inside(sides, &node->bounds, viewpoint->eye)) return;
     if (!node->second_child) {
-        visit(walk, (pt_visit){projected_cell(walk, viewpoint, node->item), walk->pass.depth});
+        visit(walk, (pt_visit){projected_cell(walk, node->item), walk->pass.depth});
         return;
     }
     const pt_vec3 first = sub(middle_of(nodes[at + 1].bounds), viewpoint->eye);

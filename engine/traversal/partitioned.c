@@ -1,4 +1,4 @@
-// Walls, portals and clusters in separate lists, so that no polygon is asked what it is.
+// Walls, portals and details in separate lists, so that no polygon is asked what it is.
 #define PT_LISTING PT_LIST_WALLS_FIRST
 #include "engine/traversal/walk.h"
 
@@ -19,7 +19,7 @@ static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {
         pt_candidate p = polygon_of(walk, cell, i);
         if (inside(frustum, &p)) visit(walk, cell_behind(&p), clip(frustum, &p));
     }
-    draw_those_inside(walk, cell, frustum, (pt_range){faces, count - faces}, PT_ROLE_CLUSTER);
+    draw_those_inside(walk, cell, frustum, (pt_range){faces, count - faces}, PT_ROLE_DETAILS);
 }
 
 static void traverse(pt_walk *walk, pt_visit start, pt_window tile) { visit(walk, start, tile); }

@@ -1,54 +1,49 @@
 #include "engine/traversal/repair.h"
 
+#include "engine/projection/spans.h"
+#include "engine/traversal/cell_cache.h"
 #include "engine/world/locate.h"
 
-static bool may_hit(const pt_bounds *bounds, pt_vec3 eye, pt_vec3 ray) {
-    // The margin is an angle that no rounding of a pixel's position reaches.
-    const pt_bounds from_eye = {sub(bounds->low, eye), sub(bounds->high, eye)};
-    const pt_bounds box = padded(from_eye, 1e-4 * magnitude_of(from_eye));
-    double enters = 0, leaves = INFINITY;
-    for (int axis = 0; axis < 3; axis++) {
-        const double step = copysign(greater(fabs(part(ray, axis)), 1e-100), part(ray, axis));
-        const double a = part(box.low, axis) / step, b = part(box.high, axis) / step;
-        enters = greater(enters, lesser(a, b));
-        leaves = lesser(leaves, greater(a, b));
-    }
-    return enters <= leaves;
+static void list_details(pt_walk *walk, uint32_t cell, pt_window pixel) {
+    if (!walk->world->cells[cell].groups.count) return;
+    pt_projected_cell *projected = projected_cell(walk, cell);
+    const pt_screen_polygon *box = &projected->entries[projected->face_count].polygon;
+    if (!box->edges) pt_project_entry(walk->world, projected, projected->face_count);
+    if (rects_meet(pixel.rect, box->rect))
+        pt_add_draw_item(walk, &walk->details, (pt_draw_item){.window = pixel, .item = cell});
 }
 
-static pt_window one_pixel(pt_walk *walk, int32_t x, int32_t y) {
-    pt_span *spans = pt_tile_memory(&walk->scratch, PT_ROW_GROUP * sizeof *spans);
-    for (int32_t i = 0; i < PT_ROW_GROUP; i++)
-        spans[i] = group_of(y) + i == y ? pt_span_of(x, x + 1) : PT_NO_SPAN;
-    return (pt_window){spans, pt_rect_of(x, y, x + 1, y + 1)};
-}
-
-void pt_repair_pixel(pt_walk *walk, const pt_pass *first_pass, int32_t x, int32_t y) {
-    pt_draw_item found = {.window = one_pixel(walk, x, y), .viewpoint = first_pass->viewpoint};
-    for (uint32_t cell = first_pass->cell, depth = 0;; depth++) {
-        const pt_viewpoint *viewpoint = found.viewpoint;
-        const pt_vec3 ray =
-            mul_add(mul_add(viewpoint->ray_origin, viewpoint->ray_x, x), viewpoint->ray_y, y);
-        const pt_index_list *clusters = &walk->world->cells[cell].clusters;
-        for (uint32_t i = 0; i < clusters->count; i++)
-            if (may_hit(&walk->world->clusters[clusters->items[i]].bounds, viewpoint->eye, ray))
-                pt_add_draw_item(
-                    walk, &walk->clusters,
-                    (pt_draw_item){found.window, viewpoint, .item = clusters->items[i]});
+static void trace_pixel(pt_walk *walk, int32_t x, int32_t y) {
+    const pt_viewpoint *viewpoint = walk->pass.viewpoint;
+    const pt_vec3 ray =
+        mul_add(mul_add(viewpoint->ray_origin, viewpoint->ray_x, x), viewpoint->ray_y, y);
+    pt_draw_item found = {.window = pt_window_of(&walk->scratch, pt_rect_of(x, y, x + 1, y + 1))};
+    pt_draw_list *list = &walk->walls;
+    for (uint32_t cell = walk->pass.cell, depth = walk->pass.depth;; depth++) {
+        list_details(walk, cell, found.window);
         found.item = pt_exit_face(walk->world, cell, viewpoint->eye, ray);
+        found.depth = (uint16_t)(depth + 1);
         const pt_face *face = &walk->world->faces[found.item];
         if (face->role == PT_ROLE_WALL) break;
-        if (!pt_may_pass(walk, viewpoint, depth, face->role)) {
+        if (!pt_may_pass(walk, depth, face->role)) {
             found.kind = PT_ITEM_CUTOFF;
             walk->counters.cutoffs++;
             break;
         }
         if (face->role != PT_ROLE_PORTAL) {
-            pt_add_draw_item(walk, &walk->openings, found);
-            found.viewpoint = pt_walk_viewpoint_through(walk, viewpoint, found.item);
+            list = &walk->openings;
+            break;
         }
         cell = face->target;
     }
-    walk->counters.pixels_repaired++;
-    pt_add_draw_item(walk, &walk->walls, found);
+    pt_add_draw_item(walk, list, found);
+}
+
+void pt_trace_pixels(pt_walk *walk, pt_strips pixels) {
+    for (uint32_t i = 0; i < pixels.count; i++)
+        for (uint64_t mask = pixels.masks[i]; mask; mask &= mask - 1) {
+            const int32_t bit = __builtin_ctzll(mask);
+            trace_pixel(walk, (int32_t)place_x(pixels.places[i]) + bit % 16,
+                        (int32_t)place_y(pixels.places[i]) + bit / 16);
+        }
 }

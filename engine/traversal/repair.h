@@ -1,8 +1,11 @@
-// Settles a pixel that rounding left to no wall, or to two.
+// Settles the pixels that rounding left to no wall, or to two.
 #pragma once
 
+#include "engine/raster/image.h"
+#include "engine/simd/simd.h"
 #include "engine/traversal/state.h"
 
-// Walks one ray through the cells from the start of a tile's first pass, and adds the wall that it
-// ends on to walk->walls.
-void pt_repair_pixel(pt_walk *walk, const pt_pass *first_pass, int32_t x, int32_t y);
+// In place of a variant's walk: follows each pixel's ray through the cells, and lists the details
+// that it passes and the wall or opening that it ends on.
+#define pt_trace_pixels PT_KERNEL(pt_trace_pixels)
+void pt_trace_pixels(pt_walk *walk, pt_strips pixels);

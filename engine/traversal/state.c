@@ -3,63 +3,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-void pt_grow_draw_list(pt_walk *walk, pt_draw_list *list) {
-    const uint32_t capacity = list->capacity ? 2 * list->capacity : 1 << 14;
-    list->items =
-        pt_needed(&walk->scratch, reallocarray(list->items, capacity, sizeof(pt_draw_item)));
-    list->capacity = capacity;
-}
-
-static void free_tables(pt_walk *walk) {
-    free(walk->camera_cells);
-    free(walk->bounce_cells);
-    free(walk->cluster_passes);
-}
+void pt_grow_draw_list(pt_walk *walk, pt_draw_list *list) { PT_RESERVE(&walk->scratch, list, 1); }
 
 // Serials only grow, so what the tables say of earlier frames and other worlds is harmless.
-bool pt_walk_prepare(pt_walk *walk, const pt_world *world) {
+void pt_walk_prepare(pt_walk *walk, const pt_world *world, pt_limits limits) {
     walk->world = world;
-    pt_arena_reset(&walk->scratch.view);
-    if (world->cell_count <= walk->cell_capacity && world->cluster_count <= walk->cluster_capacity)
-        return true;
-    const uint32_t cells = (uint32_t)greater(world->cell_count, walk->cell_capacity);
-    const uint32_t clusters = (uint32_t)greater(world->cluster_count, walk->cluster_capacity);
-    free_tables(walk);
-    walk->camera_cells = calloc(cells, sizeof *walk->camera_cells);
-    walk->bounce_cells = calloc(cells, sizeof *walk->bounce_cells);
-    walk->cluster_passes = calloc(clusters + 1, sizeof *walk->cluster_passes);
-    const bool complete = walk->camera_cells && walk->bounce_cells && walk->cluster_passes;
-    walk->cell_capacity = complete ? cells : 0;
-    walk->cluster_capacity = complete ? clusters : 0;
-    return complete;
+    walk->limits = limits;
+    walk->way_from_eye = pt_view_memory(&walk->scratch, (limits.depth + 1) * sizeof(void *));
+    if (world->cell_count <= walk->cell_capacity) return;
+    free(walk->camera_cells);
+    walk->cell_capacity = 0;
+    walk->camera_cells = calloc(2 * (size_t)world->cell_count, sizeof *walk->camera_cells);
+    pt_needed(&walk->scratch, walk->camera_cells);
+    walk->bounce_cells = walk->camera_cells + world->cell_count;
+    walk->cell_capacity = world->cell_count;
 }
 
 void pt_walk_free(pt_walk *walk) {
-    free_tables(walk);
+    free(walk->camera_cells);
     free(walk->walls.items);
-    free(walk->clusters.items);
+    free(walk->details.items);
     free(walk->openings.items);
     free(walk->portals.items);
     pt_arena_free(&walk->scratch.tile);
     pt_arena_free(&walk->scratch.view);
-    for (int i = 0; i < PT_MAX_BOUNCES; i++) pt_arena_free(&walk->bounce_memory[i]);
 }
 
 void pt_walk_begin_pass(pt_walk *walk, pt_pass pass) {
     do pass.serial = (uint32_t)++walk->serial;
     while (!pass.serial);
     walk->pass = pass;
+    walk->cells = pass.viewpoint->bounces ? walk->bounce_cells : walk->camera_cells;
+    walk->viewpoint_serial = pass.viewpoint->serial;
     walk->budget = full_budget();
-    walk->walls.count = walk->clusters.count = walk->openings.count = 0;
+    walk->walls.count = walk->details.count = walk->openings.count = walk->portals.count = 0;
+}
+
+const pt_viewpoint *pt_walk_renew_viewpoint(pt_walk *walk, pt_viewpoint viewpoint) {
+    pt_viewpoint *copy = pt_tile_memory(&walk->scratch, sizeof *copy);
+    *copy = viewpoint;
+    copy->serial = ++walk->serial;
+    return copy;
 }
 
 const pt_viewpoint *pt_walk_viewpoint_through(pt_walk *walk, const pt_viewpoint *viewpoint,
                                               uint32_t face) {
-    pt_viewpoint *next = pt_tile_memory(&walk->scratch, sizeof *next);
-    *next = pt_viewpoint_through(viewpoint, walk->world, face);
-    next->serial = ++walk->serial;
-    pt_arena_reset(&walk->bounce_memory[next->bounces - 1]);
-    return next;
+    return pt_walk_renew_viewpoint(walk, pt_viewpoint_through(viewpoint, walk->world, face));
 }
 
 bool pt_note_arrivals(pt_walk *walk, pt_cell_marks *marks, pt_window window) {

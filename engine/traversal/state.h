@@ -12,15 +12,14 @@ typedef struct pt_projected_slot {
 typedef enum pt_draw_kind {
     PT_ITEM_PLAIN,
     PT_ITEM_CUTOFF,
-    PT_ITEM_MERGED,         // Several walls, with spans for all the rows of the tile.
+    PT_ITEM_MERGED,         // Of several windows, with spans for all the rows of the tile.
     PT_ITEM_HANDED_TO_DRAW, // Of a portal, for the overlay.
 } pt_draw_kind;
 
 // Something to fill once the walk is over.
 typedef struct pt_draw_item {
     pt_window window;
-    const pt_viewpoint *viewpoint;
-    uint32_t item;
+    uint32_t item;  // A face; of details, the cell.
     uint16_t depth; // Of the cell behind an opening.
     uint16_t kind;  // A pt_draw_kind.
 } pt_draw_item;
@@ -30,8 +29,8 @@ typedef struct pt_draw_list {
     uint32_t count, capacity;
 } pt_draw_list;
 
-// One run of a variant. It covers a tile; under PT_DRAW_WHOLE, each mirror and teleport seen in
-// the tile then gets a pass of its own.
+// One run of a variant. The first covers a tile, and each mirror and teleport that shows there gets
+// its own.
 typedef struct pt_pass {
     const pt_viewpoint *viewpoint;
     pt_window bounds;
@@ -53,15 +52,14 @@ typedef struct pt_walk {
     pt_limits limits;
     pt_pass pass;
     bool outlines_portals;
-    pt_draw_list walls, clusters, openings, portals;
+    pt_draw_list walls, details, openings, portals;
     pt_scratch scratch;
-    // The sights of the latest view with each number of bounces. A walk is done with one such view
-    // before it makes the next, so memory does not grow with the number of mirrors that it meets.
-    pt_arena bounce_memory[PT_MAX_BOUNCES];
-    // Indexed by cell or cluster. Only the pages that a view touches cost memory.
+    // Indexed by cell. Only the pages that a view touches cost memory.
     pt_projected_slot *camera_cells, *bounce_cells;
-    uint64_t *cluster_passes;
-    uint32_t cell_capacity, cluster_capacity;
+    pt_projected_slot *cells; // Whichever of those the pass uses.
+    uint64_t viewpoint_serial;
+    uint32_t cell_capacity;
+    pt_listing listing; // The variant's.
     uint64_t serial;
     pt_counters counters;
     pt_budget budget;
@@ -71,38 +69,38 @@ typedef struct pt_walk {
 typedef void pt_traversal(pt_walk *walk);
 
 void pt_grow_draw_list(pt_walk *walk, pt_draw_list *list);
-PT_INLINE void pt_add_draw_item(pt_walk *walk, pt_draw_list *list, pt_draw_item record) {
+PT_INLINE void pt_add_draw_item(pt_walk *walk, pt_draw_list *list, pt_draw_item item) {
     if (__builtin_expect(list->count == list->capacity, 0)) pt_grow_draw_list(walk, list);
-    list->items[list->count++] = record;
+    list->items[list->count++] = item;
 }
 
-// False if out of memory.
-bool pt_walk_prepare(pt_walk *walk, const pt_world *world);
+void pt_walk_prepare(pt_walk *walk, const pt_world *world, pt_limits limits);
 void pt_walk_free(pt_walk *walk);
 
 void pt_walk_begin_pass(pt_walk *walk, pt_pass pass);
 
-// The view through a mirror or teleport, valid until the tile is done.
+// The viewpoint beyond a mirror or teleport, in the tile's memory.
 const pt_viewpoint *pt_walk_viewpoint_through(pt_walk *walk, const pt_viewpoint *viewpoint,
                                               uint32_t face);
+// A copy there, for which no cell counts as projected.
+const pt_viewpoint *pt_walk_renew_viewpoint(pt_walk *walk, pt_viewpoint viewpoint);
 
 // Whether the limits let a line of sight at this depth pass an opening.
-PT_INLINE bool pt_may_pass(const pt_walk *walk, const pt_viewpoint *viewpoint, uint32_t depth,
-                           pt_role role) {
+PT_INLINE bool pt_may_pass(const pt_walk *walk, uint32_t depth, pt_role role) {
     return depth < walk->limits.depth &&
-           (role == PT_ROLE_PORTAL || viewpoint->bounces < walk->limits.bounces);
+           (role == PT_ROLE_PORTAL || walk->pass.viewpoint->bounces < walk->limits.bounces);
 }
 
 // Marks the window's pixels as having entered the cell, and says whether any had not.
 bool pt_note_arrivals(pt_walk *walk, pt_cell_marks *marks, pt_window window);
 
-// Portals that overlap by rounding send a pixel into a cell twice, and a row of such cells would
-// double the walk at each. So a cell that is entered very often turns repeats away.
+// Portals that overlap by rounding could multiply the visits to a cell. After 256 visits in one
+// pass, the cell therefore skips windows whose pixels have all been there.
 PT_INLINE bool pt_is_repeat(pt_walk *walk, pt_cell_marks *marks, pt_window window) {
     enum { UNCHECKED_ARRIVALS = 256 };
-    const bool known = marks->arrivals.pass == walk->pass.serial;
+    const bool seen = marks->arrivals.pass == walk->pass.serial;
     marks->arrivals.pass = walk->pass.serial;
-    marks->arrivals.count = marks->arrivals.count * known + 1;
+    marks->arrivals.count = marks->arrivals.count * seen + 1;
     if (__builtin_expect(marks->arrivals.count <= UNCHECKED_ARRIVALS, 1)) return false;
     if (marks->arrivals.count == UNCHECKED_ARRIVALS + 1) marks->arrivals.pixels = NULL;
     return !pt_note_arrivals(walk, marks, window);

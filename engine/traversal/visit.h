@@ -2,8 +2,7 @@
 #pragma once
 
 #include "engine/projection/clip.h"
-#include "engine/projection/project.h"
-#include "engine/traversal/state.h"
+#include "engine/traversal/cell_cache.h"
 #include <assert.h>
 
 // A variant or a kind of frustum may define this as another pt_listing.
@@ -30,32 +29,6 @@ typedef struct pt_candidate {
     const struct pt_planes *beyond; // Under planes: the frustum through a portal that is inside.
 } pt_candidate;
 
-__attribute__((noinline)) static pt_projected_cell *
-project_and_remember(pt_walk *walk, const pt_viewpoint *viewpoint, uint32_t cell,
-                     pt_projected_slot *slot) {
-    const pt_world_cell *source = &walk->world->cells[cell];
-    const size_t bytes = pt_projected_bytes(source);
-    const size_t mark_bytes = pt_entry_count(source) * sizeof(pt_polygon_marks);
-    pt_arena *memory =
-        viewpoint->bounces ? &walk->bounce_memory[viewpoint->bounces - 1] : &walk->scratch.view;
-    pt_cell_marks *marks =
-        pt_needed(&walk->scratch, pt_arena_take(memory, sizeof *marks + bytes + mark_bytes));
-    pt_projected_cell *projected = (pt_projected_cell *)(marks + 1);
-    *marks = (pt_cell_marks){.polygons = (pt_polygon_marks *)((char *)projected + bytes)};
-    memset(marks->polygons, 0, mark_bytes);
-    pt_project_cell(walk->world, viewpoint, cell, PT_LISTING, projected);
-    *slot = (pt_projected_slot){viewpoint->serial, projected};
-    return projected;
-}
-
-PT_INLINE pt_projected_cell *projected_cell(pt_walk *walk, const pt_viewpoint *viewpoint,
-                                            uint32_t cell) {
-    pt_projected_slot *slot = &(viewpoint->bounces ? walk->bounce_cells : walk->camera_cells)[cell];
-    return slot->viewpoint_serial == viewpoint->serial
-               ? slot->projected
-               : project_and_remember(walk, viewpoint, cell, slot);
-}
-
 // Returns the length of the cell's list.
 PT_INLINE uint32_t count_visit(pt_walk *walk, pt_visit cell) {
     if (!cell.projected) return 0;
@@ -71,7 +44,7 @@ PT_INLINE pt_candidate polygon_of(pt_walk *walk, pt_visit cell, uint32_t index) 
 
 PT_INLINE const pt_screen_polygon *screen_polygon_of(const pt_candidate *p) {
     if (PT_LISTING == PT_LIST_UNPROJECTED && !p->entry->polygon.edges)
-        pt_project_face(p->walk->world, p->cell.projected, p->index);
+        pt_project_entry(p->walk->world, p->cell.projected, p->index);
     return &p->entry->polygon;
 }
 
@@ -98,10 +71,10 @@ PT_INLINE bool cut_for_drawing(pt_window frustum, pt_candidate *p) {
     return (p->cut.spans && bounds.spans == frustum.spans) || cut_to(bounds, p);
 }
 
-PT_INLINE void record(const pt_candidate *p, pt_draw_list *list, pt_draw_kind kind) {
-    pt_add_draw_item(p->walk, list,
-                     (pt_draw_item){p->cut, p->cell.projected->viewpoint, p->entry->item,
-                                    (uint16_t)(p->cell.depth + 1), (uint16_t)kind});
+PT_INLINE void add_to_list(const pt_candidate *p, pt_draw_list *list, pt_draw_kind kind) {
+    pt_add_draw_item(
+        p->walk, list,
+        (pt_draw_item){p->cut, p->entry->item, (uint16_t)(p->cell.depth + 1), (uint16_t)kind});
 }
 
 // Only the overlay shows portals. It runs on the counting build, so timed code has no trace of it.
@@ -109,15 +82,7 @@ PT_INLINE void outline_portal(pt_candidate p, pt_draw_kind kind) {
     if (!PT_COUNTING || !p.walk->outlines_portals) return;
     if (p.cut.spans ||
         pt_clip_and_keep(&p.walk->scratch, p.walk->pass.bounds, screen_polygon_of(&p), &p.cut))
-        record(&p, &p.walk->portals, kind);
-}
-
-// A cluster is in the lists of all the cells that it touches.
-PT_INLINE bool first_time_for_cluster(const pt_candidate *p) {
-    uint64_t *last = &p->walk->cluster_passes[p->entry->item];
-    const bool first = *last != p->walk->serial;
-    *last = p->walk->serial;
-    return first;
+        add_to_list(&p, &p.walk->portals, kind);
 }
 
 PT_INLINE void draw_as(pt_role role, pt_window frustum, pt_candidate *p) {
@@ -125,40 +90,37 @@ PT_INLINE void draw_as(pt_role role, pt_window frustum, pt_candidate *p) {
     if (PT_WHOLE) polygon_marks_of(p)->drawn = walk->pass.serial;
     if (role == PT_ROLE_WALL) {
         PT_COUNT(walk, polygons_drawn, 1);
-        if (cut_for_drawing(frustum, p)) record(p, &walk->walls, PT_ITEM_PLAIN);
-    } else if (role == PT_ROLE_CLUSTER) {
-        if (PT_WHOLE && !first_time_for_cluster(p)) return;
-        PT_COUNT(walk, polygons_drawn, walk->world->clusters[p->entry->item].faces.count);
-        if (cut_for_drawing(frustum, p)) record(p, &walk->clusters, PT_ITEM_PLAIN);
+        if (cut_for_drawing(frustum, p)) add_to_list(p, &walk->walls, PT_ITEM_PLAIN);
+    } else if (role == PT_ROLE_DETAILS) { // Filling counts those that it comes to.
+        if (cut_for_drawing(frustum, p)) add_to_list(p, &walk->details, PT_ITEM_PLAIN);
     } else {
         PT_COUNT(walk, portals_drawn, 1);
         outline_portal(*p, PT_ITEM_HANDED_TO_DRAW);
     }
 }
 
-// Mirrors, teleports, and openings past the limits.
-__attribute__((noinline, unused)) static pt_projected_cell *cell_beyond_opening(pt_candidate p) {
+// Mirrors, teleports, and openings past the limits. This pass enters none of them.
+__attribute__((noinline, unused)) static void list_opening(pt_candidate p) {
     pt_walk *walk = p.walk;
-    const pt_viewpoint *viewpoint = p.cell.projected->viewpoint;
-    const bool passes = pt_may_pass(walk, viewpoint, p.cell.depth, p.entry->role);
+    const bool passes = pt_may_pass(walk, p.cell.depth, p.entry->role);
     if (PT_WHOLE) {
-        if (polygon_marks_of(&p)->opened == walk->pass.serial) return NULL;
+        if (polygon_marks_of(&p)->opened == walk->pass.serial) return;
         polygon_marks_of(&p)->opened = walk->pass.serial;
-        if (!cut_to(walk->pass.bounds, &p)) return NULL;
+        if (!cut_to(walk->pass.bounds, &p)) return;
     }
     PT_COUNT(walk, cutoffs, !passes);
-    record(&p, passes ? &walk->openings : &walk->walls, passes ? PT_ITEM_PLAIN : PT_ITEM_CUTOFF);
-    if (!passes || PT_WHOLE) return NULL;
-    return projected_cell(walk, pt_walk_viewpoint_through(walk, viewpoint, p.entry->item),
-                          p.entry->target);
+    add_to_list(&p, passes ? &walk->openings : &walk->walls,
+                passes ? PT_ITEM_PLAIN : PT_ITEM_CUTOFF);
 }
 
 PT_INLINE pt_visit cell_behind(const pt_candidate *p) {
     outline_portal(*p, PT_ITEM_PLAIN);
     const bool plain = p->entry->role == PT_ROLE_PORTAL && p->cell.depth < p->walk->limits.depth;
-    if (__builtin_expect(!plain, 0)) return (pt_visit){cell_beyond_opening(*p), p->cell.depth + 1};
-    pt_projected_cell *projected =
-        projected_cell(p->walk, p->cell.projected->viewpoint, p->entry->target);
+    if (__builtin_expect(!plain, 0)) {
+        list_opening(*p);
+        return (pt_visit){NULL, p->cell.depth + 1};
+    }
+    pt_projected_cell *projected = projected_cell(p->walk, p->entry->target);
     return (pt_visit){
         p->cut.spans && pt_is_repeat(p->walk, marks_of(projected), p->cut) ? NULL : projected,
         p->cell.depth + 1};

@@ -16,7 +16,8 @@ static void traverse(pt_walk *walk, pt_visit start, pt_frustum tile);
 pt_traversal PT_TRAVERSAL;
 void PT_TRAVERSAL(pt_walk *walk) {
     const pt_pass *pass = &walk->pass;
-    const pt_visit start = {projected_cell(walk, pass->viewpoint, pass->cell), pass->depth};
+    walk->listing = PT_LISTING;
+    const pt_visit start = {projected_cell(walk, pass->cell), pass->depth};
     traverse(walk, start, frustum_of_pass(walk));
     finish_walk(walk, start);
 }

@@ -8,39 +8,32 @@ const pt_sky_side pt_sky_sides[PT_SKY_SIDES] = {
     {{0, 0, 1}, {0, -1, 0}, {1, 0, 0}},  {{0, 0, -1}, {0, -1, 0}, {-1, 0, 0}},
 };
 
-static uint32_t corners_needed(const pt_polygon_shape *outlines, uint32_t first, uint32_t count) {
+static uint32_t corners_needed(const pt_polygon_shape *shapes, uint32_t first, uint32_t count) {
     uint32_t corners = PT_MIN_CORNERS;
     for (uint32_t i = first; i < count && i < first + PT_PACK_SIZE; i++)
-        if (outlines[i].count > corners) corners = outlines[i].count;
+        if (shapes[i].count > corners) corners = shapes[i].count;
     return corners;
 }
 
-pt_pack *pt_allocate_packs(pt_arena *memory, const pt_polygon_shape *outlines, uint32_t count) {
+pt_pack *pt_allocate_packs(pt_arena *memory, const pt_polygon_shape *shapes, uint32_t count) {
     size_t bytes = 0;
     for (uint32_t i = 0; i < count; i += PT_PACK_SIZE)
-        bytes += pt_pack_bytes(corners_needed(outlines, i, count));
+        bytes += pt_pack_bytes(corners_needed(shapes, i, count));
     pt_pack *packs = pt_arena_take(memory, bytes);
     if (!packs) return NULL;
     memset(packs, 0, bytes);
     pt_pack *pack = packs;
     for (uint32_t i = 0; i < count; i += PT_PACK_SIZE, pack = pt_next_pack(pack))
-        pack->corner_count = corners_needed(outlines, i, count);
+        pack->corner_count = corners_needed(shapes, i, count);
     return packs;
 }
 
-static void set_lane(pt_pack_vec3 *vectors, uint32_t lane, pt_vec3 value) {
-    vectors->x[lane] = value.x;
-    vectors->y[lane] = value.y;
-    vectors->z[lane] = value.z;
-}
-
-void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *outline) {
-    set_lane(&pack->normal, lane, outline->normal);
-    // The lanes not yet used get the same points, so that they lie in front of the eye when it
-    // does.
+void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *shape) {
+    pack->normal.x[lane] = shape->normal.x;
+    pack->normal.y[lane] = shape->normal.y;
+    pack->normal.z[lane] = shape->normal.z;
     for (uint32_t i = 0; i < pack->corner_count; i++)
-        for (uint32_t to = lane; to < (lane ? lane + 1 : PT_PACK_SIZE); to++)
-            set_lane(&pack->corners[i], to, outline->points[i < outline->count ? i : 0]);
+        pt_set_pack_lane(&pack->corners[i], lane, shape->points[i < shape->count ? i : 0]);
 }
 
 static uint32_t lit(uint32_t color, float light) {
@@ -55,7 +48,9 @@ void pt_bake_material(pt_world *world, const pt_world_desc *desc, const pt_polyg
     const pt_material *material = &desc->materials[polygon->material];
     const bool plain = material->kind == PT_MATERIAL_COLOR, sky = material->kind == PT_MATERIAL_SKY;
     const float light = sky ? 1 : polygon->light;
-    surface->kind = (uint8_t)material->kind;
+    // A sky of one colour, such as a mesh's background, needs no texture.
+    const bool uniform_sky = sky && world->textures[material->texture].uniform;
+    surface->kind = (uint8_t)(uniform_sky ? PT_MATERIAL_COLOR : material->kind);
     surface->texture = plain ? 0 : material->texture;
     surface->light = (uint16_t)(light * PT_FULL_LIGHT + 0.5);
     surface->color =
@@ -85,12 +80,12 @@ static pt_texturing texturing_on(const pt_surface *surface, const pt_mapping *ma
     return (pt_texturing){coordinate_on(surface, mapping->u), coordinate_on(surface, mapping->v)};
 }
 
-void pt_bake_placement(pt_world *world, const pt_polygon *polygon, const pt_polygon_shape *outline,
+void pt_bake_placement(pt_world *world, const pt_polygon *polygon, const pt_polygon_shape *shape,
                        pt_surface *surface) {
-    surface->normal = outline->normal;
-    surface->anchor = outline->points[0];
+    surface->normal = shape->normal;
+    surface->anchor = shape->points[0];
     const pt_mapping mapping =
-        polygon->mapping ? *polygon->mapping : pt_default_mapping(outline->normal);
+        polygon->mapping ? *polygon->mapping : pt_default_mapping(shape->normal);
     surface->texturing = texturing_on(surface, &mapping);
     if (surface->lighting)
         world->lightings[surface->lighting].texturing =
@@ -98,24 +93,26 @@ void pt_bake_placement(pt_world *world, const pt_polygon *polygon, const pt_poly
 }
 
 // The rectangle at `corner` with these sides, counter-clockwise about down x across.
-static void bake_rectangle(pt_pack *pack, uint32_t lane, pt_vec3 corner, pt_vec3 across,
-                           pt_vec3 down, pt_vec3 normal) {
-    pt_vec3 points[] = {corner, add(corner, down), add(add(corner, down), across),
-                        add(corner, across)};
-    pt_bake_lane(pack, lane, &(pt_polygon_shape){.points = points, .count = 4, .normal = normal});
+static pt_detail_part rectangle_at(pt_vec3 corner, pt_vec3 across, pt_vec3 down) {
+    return (pt_detail_part){
+        {corner, add(corner, down), add(add(corner, down), across), add(corner, across)}, 4};
 }
 
-void pt_bake_sprite(const pt_sprite *sprite, pt_vec3 right, pt_pack *pack, uint32_t lane,
-                    pt_surface *surface) {
+pt_detail_part pt_bake_sprite(const pt_sprite *sprite, pt_vec3 right, pt_surface *surface) {
     const pt_vec3 down = {0, 0, -1};
     surface->normal = cross(down, right);
     surface->anchor =
         mul_add(mul_add(sprite->position, right, -sprite->width / 2), down, -sprite->height);
     surface->texturing = (pt_texturing){{scaled(right, 1 / sprite->width), 0},
                                         {scaled(down, 1 / sprite->height), 0}};
-    pack->back_shows[lane] = 1;
-    bake_rectangle(pack, lane, surface->anchor, scaled(right, sprite->width),
-                   scaled(down, sprite->height), surface->normal);
+    return rectangle_at(surface->anchor, scaled(right, sprite->width),
+                        scaled(down, sprite->height));
+}
+
+pt_bounds pt_sprite_bounds(const pt_sprite *sprite) {
+    const double radius = sprite->width / 2;
+    return (pt_bounds){sub(sprite->position, (pt_vec3){radius, radius, 0}),
+                       add(sprite->position, (pt_vec3){radius, radius, sprite->height})};
 }
 
 pt_pack *pt_bake_sky_cube(pt_arena *memory) {
@@ -126,8 +123,10 @@ pt_pack *pt_bake_sky_cube(pt_arena *memory) {
         const pt_vec3 left = sub(side->forward, side->right),
                       right = add(side->forward, side->right);
         const pt_vec3 down = side->down, up = scaled(down, -1);
-        bake_rectangle(walls, i, add(left, up), scaled(side->right, 2), scaled(down, 2),
-                       scaled(side->forward, -1));
+        pt_detail_part wall = rectangle_at(add(left, up), scaled(side->right, 2), scaled(down, 2));
+        pt_bake_lane(walls, i,
+                     &(pt_polygon_shape){
+                         .points = wall.points, .count = 4, .normal = scaled(side->forward, -1)});
         pt_vec3 above[] = {add(left, up), add(right, up), up},
                 below[] = {add(right, down), add(left, down), down};
         pt_bake_lane(walls, 4 + i,

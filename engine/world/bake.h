@@ -4,10 +4,10 @@
 #include "engine/world/polygon_shape.h"
 #include "engine/world/world.h"
 
-// Empty packs with room for these outlines; NULL if out of memory.
-pt_pack *pt_allocate_packs(pt_arena *memory, const pt_polygon_shape *outlines, uint32_t count);
+// Empty packs with room for these shapes; NULL if out of memory.
+pt_pack *pt_allocate_packs(pt_arena *memory, const pt_polygon_shape *shapes, uint32_t count);
 
-void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *outline);
+void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *shape);
 
 // Sets a surface's material and light, and reserves its light map.
 void pt_bake_material(pt_world *world, const pt_world_desc *desc, const pt_polygon *polygon,
@@ -16,12 +16,13 @@ void pt_bake_material(pt_world *world, const pt_world_desc *desc, const pt_polyg
 // The mapping of a polygon that has none.
 pt_mapping pt_default_mapping(pt_vec3 normal);
 
-// Sets a surface's plane and texture coordinates. The mappings are in the outline's space.
-void pt_bake_placement(pt_world *world, const pt_polygon *polygon, const pt_polygon_shape *outline,
+// Sets a surface's plane and texture coordinates. The mappings are in the shape's space.
+void pt_bake_placement(pt_world *world, const pt_polygon *polygon, const pt_polygon_shape *shape,
                        pt_surface *surface);
 
-// A sprite's corners and surface for a view whose level right-hand direction is `right`.
-void pt_bake_sprite(const pt_sprite *sprite, pt_vec3 right, pt_pack *pack, uint32_t lane,
-                    pt_surface *surface);
+// Sets a sprite's surface, and returns its corners, for a viewpoint whose level right-hand
+// direction is `right`.
+pt_detail_part pt_bake_sprite(const pt_sprite *sprite, pt_vec3 right, pt_surface *surface);
+pt_bounds pt_sprite_bounds(const pt_sprite *sprite); // However it turns.
 
 pt_pack *pt_bake_sky_cube(pt_arena *memory); // NULL if out of memory.

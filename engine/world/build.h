@@ -7,6 +7,7 @@
 typedef struct pt_build {
     const pt_world_desc *desc;
     pt_world *world;
+    size_t face_capacity;
     pt_arena scratch;
     pt_error *err;
 } pt_build;
@@ -14,12 +15,7 @@ typedef struct pt_build {
 pt_status pt_build_cells(pt_build *build);
 pt_status pt_check_openings(const pt_build *build);
 pt_status pt_merge_surfaces(pt_build *build);
-pt_status pt_build_details(pt_build *build); // Grates and objects too.
-pt_status pt_build_sprites(pt_build *build);
+pt_status pt_build_details(pt_build *build); // Grates, objects and sprites too.
 
 // Counts a cell's walls and ranks its faces, after any of them has changed its role.
 void pt_rank_faces(pt_world *world, uint32_t cell);
-
-// Lists a cluster in just the cells that it touches. One that can move gives `cells`, which holds
-// where it has been listed. False if out of memory.
-bool pt_link_cluster(pt_world *world, uint32_t cluster, pt_index_list *cells);

@@ -103,6 +103,8 @@ bool pt_mipmap_build(const pt_texture *source, pt_arena *memory, pt_mipmap *out)
         repeat_past_edges(next);
         above = next;
     }
+    out->uniform = !memcmp(source->texels, source->texels + 1,
+                           ((size_t)source->width * source->height - 1) * sizeof *texels);
     out->texels = texels;
     out->average = above.texels[0];
     return true;

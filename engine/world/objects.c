@@ -1,6 +1,7 @@
 // Moves objects.
 #include "engine/world/bake.h"
-#include "engine/world/build.h"
+#include "engine/world/check.h"
+#include "engine/world/links.h"
 
 // A placement's effect on gradients: the transpose of its inverse.
 typedef struct dual_map {
@@ -29,32 +30,39 @@ PT_INLINE pt_mapping placed_mapping(const dual_map *dual, const pt_mapping *own)
                         {v.x, v.y, v.z, own->v[3] - dot(v, dual->origin)}};
 }
 
-static void place_cluster(pt_world *world, pt_cluster *cluster, const pt_object_polygon *polygons,
-                          const pt_transform *placement) {
-    const dual_map dual = dual_of(placement);
-    const bool reflects = determinant(placement) < 0;
-    pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
-    pt_pack *pack = cluster->packs;
-    cluster->bounds = no_bounds();
+typedef struct move {
+    const pt_world_object *object;
+    const pt_transform *placement;
+    dual_map dual;
+    bool reflects;
+} move;
+
+static void place_cluster(pt_world *world, pt_cluster *cluster, const move *by) {
     for (uint32_t i = 0; i < cluster->faces.count; i++) {
-        const pt_object_polygon *own = &polygons[i];
-        pt_polygon_shape outline = {.points = points, .count = own->point_count};
-        for (uint32_t j = 0; j < outline.count; j++)
-            points[j] = transform_point(placement, own->points[j]);
-        if (reflects) pt_flip_polygon(&outline);
-        const pt_vec3 normal = transform_direction(&dual.linear, own->normal);
+        const uint32_t face = cluster->faces.first + i;
+        const pt_object_polygon *own = &by->object->polygons[face - by->object->first_face];
+        pt_vec3 points[PT_MAX_DETAIL_CORNERS];
+        pt_polygon_shape shape = {.points = points, .count = own->part.count};
+        for (uint32_t j = 0; j < shape.count; j++)
+            points[j] = transform_point(by->placement, own->part.points[j]);
+        if (by->reflects) pt_flip_polygon(&shape);
+        const pt_vec3 normal = transform_direction(&by->dual.linear, own->normal);
         const double size = length(normal);
-        if (size > 0) outline.normal = scaled(normal, 1 / size);
-        pt_surface *surface = &world->surfaces[cluster->faces.first + i];
-        const pt_mapping mapping = placed_mapping(&dual, &own->mapping);
+        if (size > 0) shape.normal = scaled(normal, 1 / size);
+        pt_surface *surface = &world->surfaces[face];
+        const pt_mapping mapping = placed_mapping(&by->dual, &own->mapping);
         pt_light_map light_map;
-        if (surface->lighting) light_map.mapping = placed_mapping(&dual, &own->light_mapping);
-        if (i > 0 && i % PT_PACK_SIZE == 0) pack = pt_next_pack(pack);
-        pt_bake_lane(pack, i % PT_PACK_SIZE, &outline);
+        if (surface->lighting) light_map.mapping = placed_mapping(&by->dual, &own->light_mapping);
+        pt_set_cluster_polygon(cluster, i, points, shape.count);
         pt_bake_placement(world, &(pt_polygon){.mapping = &mapping, .light_map = &light_map},
-                          &outline, surface);
-        cluster->bounds = including(cluster->bounds, points, outline.count);
+                          &shape, surface);
     }
+}
+
+static void place_tree(pt_world *world, pt_detail_tree tree, const move *by) {
+    if (tree.is_cluster) place_cluster(world, tree.root.cluster, by);
+    for (uint32_t i = 0; !tree.is_cluster && i < tree.root.node->count; i++)
+        place_tree(world, pt_subtree(tree.root.node, i), by);
 }
 
 pt_status pt_world_place_object(pt_world *world, uint32_t object, const pt_transform *placement,
@@ -69,12 +77,10 @@ pt_status pt_world_place_object(pt_world *world, uint32_t object, const pt_trans
     if (!valid)
         return PT_REFUSE(err, "object %u: its placement must be invertible and keep it within 1e12",
                          object);
-    for (uint32_t i = 0; i < placed->clusters.count; i++) {
-        const uint32_t cluster = placed->clusters.first + i;
-        place_cluster(world, &world->clusters[cluster], &placed->polygons[i * PT_CLUSTER_SIZE],
-                      placement);
-        if (!pt_link_cluster(world, cluster, &world->cluster_cells[cluster]))
-            return PT_OUT_OF_MEMORY(err);
-    }
-    return PT_OK;
+    pt_detail_group *group = placed->group;
+    if (!group) return PT_OK;
+    place_tree(world, group->tree,
+               &(move){placed, placement, dual_of(placement), determinant(placement) < 0});
+    group->bounds = pt_fit_detail_tree(group->tree);
+    return pt_link_group(world, group, &placed->cells) ? PT_OK : PT_OUT_OF_MEMORY(err);
 }

@@ -1,60 +1,62 @@
 // Creates and destroys worlds.
 #include "engine/world/bake.h"
-#include "engine/world/build.h"
+#include "engine/world/clusters.h"
 
 #include <stdlib.h>
 
-static size_t clusters_for(size_t polygons) {
-    return (polygons + PT_CLUSTER_SIZE - 1) / PT_CLUSTER_SIZE;
+// A cell's face is one face of the world, and a detail one for each of its parts. A grate is both.
+static void count_faces(const pt_world_desc *desc, size_t *faces, size_t *light_maps) {
+    *faces = desc->sprite_count;
+    *light_maps = 0;
+    for (uint32_t i = 0; i < desc->polygon_count; i++) {
+        const pt_polygon *polygon = &desc->polygons[i];
+        const size_t parts = pt_detail_parts(polygon->point_count);
+        *faces += parts + (polygon->kind == PT_GRATE);
+        if (polygon->light_map) *light_maps += parts;
+    }
 }
 
 // One spare item each keeps calloc from answering a count of 0 with NULL.
-static bool allocate_tables(pt_world *world, const pt_world_desc *desc) {
-    size_t grates = 0, light_maps = 0, clusters = desc->sprite_count;
-    for (uint32_t i = 0; i < desc->polygon_count; i++) {
-        grates += desc->polygons[i].kind == PT_GRATE;
-        light_maps += desc->polygons[i].light_map != NULL;
-    }
-    for (uint32_t i = 0; i < desc->cell_count; i++)
-        clusters += clusters_for(desc->cells[i].details.count);
-    for (uint32_t i = 0; i < desc->object_count; i++)
-        clusters += clusters_for(desc->objects[i].polygons.count);
-    const size_t faces = desc->polygon_count + grates + desc->sprite_count;
+static bool allocate_tables(pt_build *build) {
+    const pt_world_desc *desc = build->desc;
+    pt_world *world = build->world;
+    size_t faces, light_maps;
+    count_faces(desc, &faces, &light_maps);
+    build->face_capacity = faces;
+    const size_t groups = (size_t)desc->cell_count + desc->object_count + desc->sprite_count;
     world->cells = calloc((size_t)desc->cell_count + 1, sizeof *world->cells);
     world->volumes = calloc((size_t)desc->cell_count + 1, sizeof *world->volumes);
     world->faces = calloc(faces + 1, sizeof *world->faces);
     world->surfaces = pt_arena_take(&world->memory, faces * sizeof *world->surfaces);
     world->teleports = calloc(faces + 1, sizeof(const pt_transform *));
     world->lightings = calloc(light_maps + 1, sizeof *world->lightings);
-    world->clusters = calloc(clusters + grates + 1, sizeof *world->clusters);
-    world->cluster_cells = calloc(clusters + grates + 1, sizeof *world->cluster_cells);
+    world->groups = calloc(groups, sizeof *world->groups);
     world->textures = pt_arena_take(&world->memory, desc->texture_count * sizeof *world->textures);
     world->doors = calloc((size_t)desc->door_count + 1, sizeof(pt_door_face *));
     world->objects = calloc((size_t)desc->object_count + 1, sizeof *world->objects);
     world->sprites = calloc((size_t)desc->sprite_count + 1, sizeof *world->sprites);
     world->sky_cube = pt_bake_sky_cube(&world->memory);
     return world->cells && world->volumes && world->faces && world->surfaces && world->teleports &&
-           world->lightings && world->clusters && world->cluster_cells && world->textures &&
-           world->doors && world->objects && world->sprites && world->sky_cube;
+           world->lightings && world->groups && world->textures && world->doors && world->objects &&
+           world->sprites && world->sky_cube;
 }
 
 static pt_status compile(pt_build *build) {
     const pt_world_desc *desc = build->desc;
     pt_world *world = build->world;
-    if (!allocate_tables(world, desc)) return PT_OUT_OF_MEMORY(build->err);
+    if (!allocate_tables(build)) return PT_OUT_OF_MEMORY(build->err);
     world->cell_count = desc->cell_count;
     world->door_count = desc->door_count;
     world->object_count = desc->object_count;
     world->first_sprite_id = desc->polygon_count;
-    world->biases_details = !desc->no_detail_bias;
+    world->detail_depth_scale = desc->no_detail_bias ? 1 : 1 + PT_DEPTH_BIAS;
     for (uint32_t i = 0; i < desc->texture_count; i++)
         if (!pt_mipmap_build(&desc->textures[i], &world->memory, &world->textures[i]))
             return PT_OUT_OF_MEMORY(build->err);
     pt_status status = pt_build_cells(build);
     if (!status) status = pt_check_openings(build);
     if (!status) status = pt_merge_surfaces(build);
-    if (!status) status = pt_build_details(build);
-    return status ? status : pt_build_sprites(build);
+    return status ? status : pt_build_details(build);
 }
 
 pt_status pt_world_create(const pt_world_desc *desc, pt_world **out, pt_error *err) {
@@ -74,9 +76,8 @@ pt_status pt_world_create(const pt_world_desc *desc, pt_world **out, pt_error *e
 
 void pt_world_destroy(pt_world *world) {
     if (!world) return;
-    for (uint32_t i = 0; i < world->cell_count; i++) free(world->cells[i].clusters.items);
-    for (uint32_t i = 0; i < world->cluster_count; i++) free(world->cluster_cells[i].items);
-    free(world->cluster_cells);
+    for (uint32_t i = 0; i < world->cell_count; i++) free(world->cells[i].groups.items);
+    for (uint32_t i = 0; i < world->object_count; i++) free(world->objects[i].cells.items);
     free(world->touched_cells.items);
     free(world->cells);
     free(world->volumes);
@@ -84,7 +85,7 @@ void pt_world_destroy(pt_world *world) {
     free(world->faces);
     free(world->teleports);
     free(world->lightings);
-    free(world->clusters);
+    free(world->groups);
     free(world->doors);
     free(world->objects);
     free(world->sprites);

@@ -2,43 +2,19 @@
 #pragma once
 
 #include "engine/world/bvh.h"
+#include "engine/world/detail_tree.h"
 #include "engine/world/mipmap.h"
 
-enum {
-    PT_PACK_SIZE = 8,
-    PT_MIN_CORNERS = 4,
-    PT_CLUSTER_SIZE = 2 * PT_PACK_SIZE,
-    PT_FULL_LIGHT = 1 << 15,
-};
+enum { PT_FULL_LIGHT = 1 << 15 };
 
-typedef struct pt_pack_vec3 {
-    double x[PT_PACK_SIZE], y[PT_PACK_SIZE], z[PT_PACK_SIZE];
-} pt_pack_vec3;
-
-// Up to eight polygons side by side, so that vector lanes project them together. A polygon with
-// fewer corners than the pack repeats its first. Packs of one owner follow each other in memory.
-typedef struct pt_pack {
-    uint32_t corner_count;
-    _Alignas(PT_CACHE_LINE) double back_shows[PT_PACK_SIZE]; // 1 or 0.
-    pt_pack_vec3 normal;                                     // Zero in unused lanes.
-    pt_pack_vec3 corners[];
-} pt_pack;
-
-static inline size_t pt_pack_bytes(uint32_t corner_count) {
-    return sizeof(pt_pack) + corner_count * sizeof(pt_pack_vec3);
-}
-static inline pt_pack *pt_next_pack(const pt_pack *pack) {
-    return (pt_pack *)&pack->corners[pack->corner_count];
-}
-static inline pt_vec3 pt_pack_lane(const pt_pack_vec3 *vectors, uint32_t lane) {
-    return (pt_vec3){vectors->x[lane], vectors->y[lane], vectors->z[lane]};
-}
+// Settles depth ties: a detail shows on the wall it lies on, and nothing shows on a mirror's back.
+#define PT_DEPTH_BIAS 0x1p-16
 
 // What a polygon is to the walk, now: a door is a wall or a portal.
 typedef enum __attribute__((packed)) pt_role {
     PT_ROLE_WALL,
-    PT_ROLE_CLUSTER,
-    PT_ROLE_PORTAL, // This role and the following ones are entered.
+    PT_ROLE_DETAILS, // All of a cell's, as one entry of its list.
+    PT_ROLE_PORTAL,  // This role and the following ones are entered.
     PT_ROLE_TELEPORT,
     PT_ROLE_MIRROR,
 } pt_role;
@@ -47,8 +23,8 @@ typedef enum __attribute__((packed)) pt_role {
 typedef struct pt_face {
     uint32_t id;
     uint32_t target;
-    uint32_t merged_surface; // The face whose surface paints a cell's wall: the first of those that
-                             // share it.
+    uint32_t merged_surface; // The face whose surface colours a cell's wall: the first of those
+                             // that share it.
     // How far the cell reaches behind the face's plane. Rounding can tilt a narrow face so that its
     // plane cuts through the cell.
     float overhang;
@@ -72,7 +48,7 @@ typedef struct pt_lighting {
     const pt_mipmap *map;
 } pt_lighting;
 
-// How a polygon looks.
+// What shading needs of a polygon.
 typedef struct pt_surface {
     uint32_t color; // Lit; what flat shading shows.
     uint16_t light; // Up to PT_FULL_LIGHT.
@@ -84,12 +60,11 @@ typedef struct pt_surface {
     pt_texturing texturing;
 } pt_surface;
 
-// Details that are tested together. Sprites have no packs, since each view turns them.
-typedef struct pt_cluster {
+// What a cell lists: its fixed details, an object, or a sprite.
+typedef struct pt_detail_group {
+    pt_detail_tree tree;
     pt_bounds bounds;
-    pt_range faces;
-    pt_pack *packs;
-} pt_cluster;
+} pt_detail_group;
 
 typedef struct pt_index_list {
     uint32_t *items;
@@ -99,7 +74,7 @@ typedef struct pt_index_list {
 typedef struct pt_world_cell {
     const pt_pack *packs;
     pt_range faces;
-    pt_index_list clusters; // Ascending, so that the picture does not depend on what moved when.
+    pt_index_list groups; // Ascending, so that the picture does not depend on what moved when.
     uint32_t wall_count;
     uint32_t pack_corners; // The sum of corner_count over the packs.
 } pt_world_cell;
@@ -116,18 +91,25 @@ typedef struct pt_door_face {
     pt_role open_role;
 } pt_door_face;
 
-// A polygon of an object, in the object's own space.
+// A detail, or a triangle or quadrilateral cut from one.
+typedef struct pt_detail_part {
+    pt_vec3 points[PT_MAX_DETAIL_CORNERS];
+    uint32_t count;
+} pt_detail_part;
+
+// A part of an object, in the object's own space.
 typedef struct pt_object_polygon {
-    const pt_vec3 *points;
-    uint32_t point_count;
+    pt_detail_part part;
     pt_vec3 normal;
     pt_mapping mapping, light_mapping;
 } pt_object_polygon;
 
 typedef struct pt_world_object {
-    pt_range clusters;
-    pt_object_polygon *polygons; // In the order of its clusters' faces.
-    pt_bounds bounds;            // In its own space.
+    pt_detail_group *group;      // NULL if it has nothing to draw.
+    pt_object_polygon *polygons; // One for each face from `first_face` on.
+    uint32_t first_face;
+    pt_bounds bounds;    // In its own space.
+    pt_index_list cells; // Where it is listed.
 } pt_world_object;
 
 struct pt_world {
@@ -138,40 +120,22 @@ struct pt_world {
     pt_surface *surfaces;           // One per face.
     const pt_transform **teleports; // One per face; set for teleports only.
     pt_lighting *lightings;
-    pt_cluster *clusters;
-    pt_index_list *cluster_cells; // Where each cluster of an object is listed.
-    pt_index_list touched_cells;  // Scratch for moving one.
+    pt_detail_group *groups;
+    pt_index_list touched_cells; // Scratch for listing one.
     pt_mipmap *textures;
     pt_door_face **doors;
     pt_world_object *objects;
     pt_sprite *sprites;
     pt_pack *sky_cube; // PT_SKY_PIECES polygons around the origin.
-    uint32_t cell_count, face_count, cluster_count, lighting_count, door_count, object_count;
-    uint32_t first_sprite_id;
-    bool biases_details; // They win ties in depth with walls.
+    uint32_t cell_count, face_count, group_count, lighting_count, door_count, object_count;
+    uint32_t shared_cluster_count, first_sprite_id;
+    double detail_depth_scale; // Over 1 if details win ties in depth with walls.
     pt_arena memory;
 };
 
 // How far a point is in front of a surface's plane.
 static inline double pt_height_above(const pt_surface *surface, pt_vec3 point) {
     return dot(surface->normal, sub(point, surface->anchor));
-}
-
-// A polygon of one owner's packs.
-typedef struct pt_pack_slot {
-    const pt_pack *pack;
-    uint32_t lane;
-} pt_pack_slot;
-
-static inline pt_pack_slot pt_slot_of(const pt_pack *packs, uint32_t index) {
-    for (; index >= PT_PACK_SIZE; index -= PT_PACK_SIZE) packs = pt_next_pack(packs);
-    return (pt_pack_slot){packs, index};
-}
-static inline pt_pack_slot pt_next_slot(pt_pack_slot slot) {
-    return pt_slot_of(slot.pack, slot.lane + 1);
-}
-static inline pt_vec3 pt_slot_corner(pt_pack_slot slot, uint32_t corner) {
-    return pt_pack_lane(&slot.pack->corners[corner], slot.lane);
 }
 
 // The axes of a square of the sky texture.

@@ -1,8 +1,9 @@
 // The vector kernels of one instruction set, against plain arithmetic.
 #include "tests/engine/kernels.h"
 
-#include "engine/texturing/color.h"
-#include "engine/tile/merge.h"
+#include "engine/projection/spans.h"
+#include "engine/raster/color.h"
+#include "engine/raster/strips.h"
 #include "tests/testing.h"
 
 #include <fenv.h>
@@ -146,10 +147,9 @@ static void a_wall_absorbs_only_a_part_that_it_meets_in_every_row(void **state) 
             part[y] = y == 1 ? PT_NO_SPAN : pt_span_of(30, 35);
         }
         part[15] = pt_span_of(cases[i].first, cases[i].end);
-        pt_draw_item wall = {.window = {own, tile}, .kind = PT_ITEM_MERGED};
-        pt_walk walk = {0};
+        pt_window wall = {own, tile};
         const bool meets = cases[i].meets;
-        assert_int_equal(join_window(&walk, tile, &wall, (pt_window){part, tile}), meets);
+        assert_int_equal(pt_join_window(&wall, (pt_window){part, tile}), meets);
         assert_int_equal(own[0], pt_span_of(20, meets ? 35 : 30));
         assert_int_equal(own[1], pt_span_of(20, 30));
         assert_int_equal(own[2], meets ? pt_span_of(30, 35) : PT_NO_SPAN);

@@ -1,5 +1,6 @@
 // `nested` with one of the mistakes that portal renderers are known for. FAULT says which.
 #include "engine/traversal/walk.h"
+#include "engine/world/bake.h"
 
 typedef enum fault { SHARED_FLAG, VISITED_FLAG, ANY_VERTEX, SMALL_WINDOW, NO_CULLING } fault;
 static const fault planted = FAULT;
@@ -47,7 +48,14 @@ static void show_both_sides(const pt_candidate *p) {
     const pt_pack_slot slot = slot_of(p);
     const size_t bytes = pt_pack_bytes(slot.pack->corner_count);
     pt_pack *pack = memcpy(pt_tile_memory(&p->walk->scratch, bytes), slot.pack, bytes);
-    pack->back_shows[slot.lane] = 1;
+    const pt_vec3 normal = pt_pack_lane(&pack->normal, slot.lane);
+    if (dot(normal, sub(p->cell.projected->viewpoint->eye, pt_slot_corner(slot, 0))) < 0) {
+        pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
+        pt_polygon_shape back = {points, p->entry->polygon.edge_count, .normal = normal};
+        for (uint32_t i = 0; i < back.count; i++) points[i] = pt_slot_corner(slot, i);
+        pt_flip_polygon(&back);
+        pt_bake_lane(pack, slot.lane, &back);
+    }
     float *edges =
         pt_tile_memory(&p->walk->scratch, pack->corner_count * sizeof(float[PT_EDGE_FLOATS]));
     pt_rect rects[PT_PACK_SIZE];

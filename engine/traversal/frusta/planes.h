@@ -114,10 +114,16 @@ PT_INLINE pt_frustum frustum_of_pass(pt_walk *walk) {
     return sides;
 }
 
-PT_INLINE bool box_is_inside(const pt_planes *planes, const pt_bounds *box, pt_vec3 eye) {
-    uint32_t all = UINT32_MAX;
-    for (int i = 0; i < 8; i++) all &= planes_failed(planes, sub(corner_of(box, i), eye));
-    return !all;
+__attribute__((noinline)) static bool
+details_are_inside(const pt_planes *planes, const pt_world *world, uint32_t cell, pt_vec3 eye) {
+    const pt_index_list *groups = &world->cells[cell].groups;
+    for (uint32_t i = 0; i < groups->count; i++) {
+        const pt_bounds *box = &world->groups[groups->items[i]].bounds;
+        uint32_t all = UINT32_MAX;
+        for (int j = 0; j < 8; j++) all &= planes_failed(planes, sub(corner_of(box, j), eye));
+        if (!all) return true;
+    }
+    return false;
 }
 
 // False if the polygon faces away, or one plane has all its corners outside. A portal must also
@@ -126,8 +132,8 @@ PT_INLINE bool inside(pt_frustum planes, pt_candidate *p) {
     PT_COUNT(p->walk, frustum_tests, 1);
     const pt_world *world = p->walk->world;
     const pt_vec3 eye = p->cell.projected->viewpoint->eye;
-    if (p->entry->role == PT_ROLE_CLUSTER)
-        return box_is_inside(planes, &world->clusters[p->entry->item].bounds, eye);
+    if (p->entry->role == PT_ROLE_DETAILS)
+        return details_are_inside(planes, world, p->entry->item, eye);
     const pt_pack_slot slot = pt_slot_of(world->cells[p->cell.projected->cell].packs, p->index);
     const pt_vec3 normal = pt_pack_lane(&slot.pack->normal, slot.lane);
     if (dot(normal, sub(eye, pt_slot_corner(slot, 0))) <= 0) return false;

@@ -13,11 +13,25 @@ typedef struct pt_light {
     vu16 after_blending;
 } pt_light;
 
+// The same before it is spread over a vector.
+typedef struct pt_light_words {
+    uint32_t factor, high_factor, after_blending;
+} pt_light_words;
+
 // From 32768ths.
-PT_INLINE pt_light light_of(uint16_t light) {
+PT_INLINE pt_light_words light_words_of(uint16_t light) {
     const uint32_t factor = (light + 64U) / 128, shifted = factor < 256 ? factor * 256 : 0xffff;
-    return (pt_light){(uint16_t)factor - (vu16){0}, (vu16)splat_u(shifted | 0xffff0000),
-                      (uint16_t)((light + 63) / 127) - (vu16){0}};
+    return (pt_light_words){factor * 0x10001, shifted | 0xffff0000, (light + 63U) / 127 * 0x10001};
+}
+
+PT_INLINE pt_light light_from(const pt_light_words *words) {
+    return (pt_light){(vu16)splat_u(words->factor), (vu16)splat_u(words->high_factor),
+                      (vu16)splat_u(words->after_blending)};
+}
+
+PT_INLINE pt_light light_of(uint16_t light) {
+    const pt_light_words words = light_words_of(light);
+    return light_from(&words);
 }
 
 // Each channel times the light, rounded down. Alpha comes out of 0xffff squared, and the 1 below

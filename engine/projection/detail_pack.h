@@ -1,0 +1,84 @@
+// Projects a pack of details. Those that face away or cover no pixel centre are dropped before
+// their edges are worked out, which is most of them in a dense mesh.
+#pragma once
+
+#include "engine/projection/boxes.h"
+#include "engine/projection/lanes.h"
+
+typedef struct pt_projected_pack {
+    _Alignas(PT_CACHE_LINE) pt_rect rects[PT_PACK_SIZE];
+    float edges[PT_MAX_DETAIL_CORNERS * PT_EDGE_FLOATS];
+    // Inverse depth: its gradient, and its range over the corners.
+    float per_x[PT_PACK_SIZE], per_y[PT_PACK_SIZE], origin[PT_PACK_SIZE];
+    float nearest[PT_PACK_SIZE], farthest[PT_PACK_SIZE];
+} pt_projected_pack;
+
+typedef struct pt_detail_pack {
+    const pt_pack_vec3 *corners;
+    uint32_t used, two_sided; // A bit for each lane.
+    double depth_scale;
+} pt_detail_pack;
+
+PT_INLINE void store_inverse_depths(const pt_viewpoint *viewpoint, vectors normal, vd height,
+                                    double depth_scale, vd least_w, vd most_w, int lane,
+                                    pt_projected_pack *out) {
+    const vd scale = -depth_scale / height, closest = splat_d(2 / PT_NEAREST_DEPTH);
+    store_floats(&out->per_x[lane], dot_with(normal, viewpoint->ray_x) * scale);
+    store_floats(&out->per_y[lane], dot_with(normal, viewpoint->ray_y) * scale);
+    store_floats(&out->origin[lane], dot_with(normal, viewpoint->ray_origin) * scale);
+    store_floats(&out->nearest[lane], depth_scale / max_d(least_w, closest));
+    store_floats(&out->farthest[lane], depth_scale / max_d(most_w, closest));
+}
+
+PT_INLINE uint32_t project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail_pack pack,
+                                        int corners, int lane, pt_rect within,
+                                        pt_projected_pack *out) {
+    vectors points[PT_MAX_DETAIL_CORNERS];
+    PT_UNROLLED_FOR (int i = 0; i < corners; i++) points[i] = load_vectors(&pack.corners[i], lane);
+    const vectors normal =
+        cross_of(difference(points[2], points[0]), difference(points[3 % corners], points[1]));
+    const vectors anchor = from_eye(viewpoint, points[0]);
+    const vd height = eye_height(normal, anchor);
+    const vd least = least_eye_height(viewpoint, anchor) * sum_of_sizes(normal);
+    uint32_t kept =
+        (less_bits_d(least, height) | (less_bits_d(least, -height) & pack.two_sided >> lane)) &
+        pack.used >> lane;
+    if (!kept) return 0;
+
+    PT_UNROLLED_FOR (int i = 0; i < corners; i++)
+        points[i] = on_screen(viewpoint, from_eye(viewpoint, points[i]));
+    vd least_w = points[0].z, most_w = points[0].z;
+    PT_UNROLLED_FOR (int i = 1; i < corners; i++)
+        least_w = min_d(least_w, points[i].z), most_w = max_d(most_w, points[i].z);
+    extents box = no_extents();
+    if (__builtin_expect(kept & less_bits_d(least_w, splat_d(LEAST_W)), 0)) {
+        PT_UNROLLED_FOR (int i = 0; i < corners; i++) {
+            const vectors from = points[i], to = points[(i + 1) % corners];
+            include_edge(&box, from, to, cross_of(from, to));
+        }
+    } else {
+        PT_UNROLLED_FOR (int i = 0; i < corners; i++) include_corner(&box, points[i]);
+    }
+    const vu64 rects = rects_around(viewpoint, &box, splat_u64(UINT64_MAX));
+    // As in rects_meet, which leaves the signs of all four fields set.
+    const vu64 gaps = 0xfffefffefffefffe - (within << 32 | within >> 32) - rects;
+    kept &= ~nonzero_bits(~gaps & 0x8000800080008000);
+    if (!kept) return 0;
+
+    store_u64(&out->rects[lane], rects);
+    const vu64 inward = signs_of(height * viewpoint->winding);
+    PT_UNROLLED_FOR (int i = 0; i < corners; i++)
+        store_edge(&out->edges[i * PT_EDGE_FLOATS + lane],
+                   all_flipped(cross_of(points[i], points[(i + 1) % corners]), inward));
+    store_inverse_depths(viewpoint, normal, height, pack.depth_scale, least_w, most_w, lane, out);
+    return kept;
+}
+
+// Returns a bit for each polygon that may cover a pixel of `within`. `corners` is 3 or 4.
+PT_INLINE uint32_t pt_project_detail_pack(const pt_viewpoint *viewpoint, pt_detail_pack pack,
+                                          int corners, pt_rect within, pt_projected_pack *out) {
+    uint32_t kept = 0;
+    for (int lane = 0; lane < PT_PACK_SIZE && pack.used >> lane; lane += PT_DOUBLE_LANES)
+        kept |= project_detail_lanes(viewpoint, pack, corners, lane, within, out) << lane;
+    return kept;
+}

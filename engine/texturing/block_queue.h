@@ -1,0 +1,69 @@
+// Textures small polygons together. One alone would fill few lanes of the planner, and setting up
+// the pixel loops for it would cost more than its pixels.
+#pragma once
+
+#include "engine/texturing/patches.h"
+
+// Blocks of polygons that share a texture.
+typedef struct pt_block_queue {
+    pt_sample_mode use;
+    pt_image frame;
+    pt_strips source; // The list that the polygons' strips are in.
+    const pt_mipmap *texture;
+    uint32_t count, polygon_count;
+    uint32_t places[PT_BATCH + PT_LANES], strips[PT_BATCH + PT_LANES];
+    pt_block_polygons polygons;
+} pt_block_queue;
+
+// `use` is PT_NEAREST, PT_BILINEAR or PT_HOLES.
+PT_INLINE void pt_start_blocks(pt_block_queue *queue, pt_sample_mode use, pt_image frame,
+                               pt_strips source) {
+    queue->use = use;
+    queue->frame = frame;
+    queue->source = source;
+    queue->texture = NULL;
+    queue->count = queue->polygon_count = 0;
+}
+
+#define pt_flush_blocks PT_KERNEL(pt_flush_blocks)
+void pt_flush_blocks(pt_block_queue *queue);
+
+PT_INLINE uint32_t queue_polygon(pt_block_queue *queue, const pt_sampling *sampling) {
+    pt_block_polygons *to = &queue->polygons;
+    const uint32_t index = queue->polygon_count++;
+    const pt_gradient gradients[] = {sampling->u, sampling->v, sampling->w};
+    PT_UNROLLED_FOR (int i = 0; i < 3; i++) {
+        to->gradients[i].x[index] = gradients[i].x;
+        to->gradients[i].y[index] = gradients[i].y;
+        to->gradients[i].origin[index] = gradients[i].origin;
+    }
+    to->lights[index] = light_words_of(sampling->light);
+    return index;
+}
+
+// The polygon's strips are those of the source from `first` up to `end`. None is empty.
+PT_INLINE void pt_queue_blocks(pt_block_queue *queue, const pt_sampling *sampling, uint32_t first,
+                               uint32_t end) {
+    if (sampling->texture != queue->texture) pt_flush_blocks(queue);
+    queue->texture = sampling->texture;
+    const vi strip = lane_numbers() / 4;
+    const vu columns = (vu)(lane_numbers() % 4 * PT_BLOCK);
+    const vu bits = splat_u(0x000f000f) << columns;
+    while (first < end) {
+        if (queue->count > PT_BATCH - PT_LANES) pt_flush_blocks(queue);
+        const uint32_t polygon = queue_polygon(queue, sampling);
+        uint32_t count = queue->count;
+        for (; first < end && count <= PT_BATCH - PT_LANES; first += PT_LANES / 4) {
+            const uint64_t *masks = &queue->source.masks[first];
+            const vu rows = look_up_few(masks, 2 * strip) | look_up_few(masks, 2 * strip + 1);
+            const uint32_t filled = ~less_bits_i((vi)(rows & bits) == 0, splat_i(0)) &
+                                    less_bits_i(strip, splat_i((int32_t)(end - first)));
+            store_chosen(&queue->places[count], filled,
+                         look_up_few(&queue->source.places[first], strip) + columns);
+            store_chosen(&queue->strips[count], filled, (vu)strip + first);
+            store_u(&queue->polygons.owners[count], splat_u(polygon));
+            count += (uint32_t)__builtin_popcount(filled);
+        }
+        queue->count = count;
+    }
+}

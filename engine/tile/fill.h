@@ -1,0 +1,72 @@
+// Fills what a walk has listed. There is a way for each draw mode.
+#pragma once
+
+#include "engine/simd/simd.h"
+#include "engine/tile/worker.h"
+
+// A mirror or teleport that shows, and so needs a pass of its own.
+typedef struct pt_opening {
+    pt_draw_item item;
+    pt_strips won; // The pixels of its window at which it shows. No places: all of them.
+} pt_opening;
+
+// What a pass leaves to others. It is in the tile's memory.
+typedef struct pt_leftovers {
+    pt_opening *openings;
+    uint32_t opening_count;
+    pt_strips cracks; // Pixels to be settled by rays.
+} pt_leftovers;
+
+#define pt_fill_clipped PT_KERNEL(pt_fill_clipped)
+pt_leftovers pt_fill_clipped(pt_worker *worker, uint32_t id_flags);
+
+#define pt_fill_whole PT_KERNEL(pt_fill_whole)
+pt_leftovers pt_fill_whole(pt_worker *worker);
+
+// The steps that both take.
+
+// Draws the details of the cells that the walk listed, through their windows or over the pass.
+#define pt_fill_details PT_KERNEL(pt_fill_details)
+void pt_fill_details(pt_worker *worker, pt_draw draw);
+
+// Counts the walk's polygons at each pixel, for the overdraw overlay.
+#define pt_count_layers PT_KERNEL(pt_count_layers)
+void pt_count_layers(pt_worker *worker, pt_draw draw);
+
+// A copy in the tile's memory, without the strips that are empty.
+#define pt_keep_strips PT_KERNEL(pt_keep_strips)
+pt_strips pt_keep_strips(pt_worker *worker, pt_strips strips);
+
+// Adds the openings that have pixels left once the fragments are resolved.
+#define pt_collect_openings PT_KERNEL(pt_collect_openings)
+void pt_collect_openings(pt_worker *worker, pt_leftovers *out);
+
+typedef void pt_wall_part_drawer(pt_worker *worker, const pt_primitive *part, pt_window window);
+
+// Hands each side of the sky that a window shows to `draw`.
+#define pt_split_sky PT_KERNEL(pt_split_sky)
+void pt_split_sky(pt_worker *worker, pt_primitive wall, pt_window window,
+                  pt_wall_part_drawer *draw);
+
+// Hands each of the walk's walls to `draw`. Their depth planes are not set.
+PT_INLINE void pt_for_each_wall(pt_worker *worker, pt_wall_part_drawer *draw) {
+    const pt_world *world = worker->view.world;
+    const pt_draw_list *walls = &worker->walk.walls;
+    const bool textures =
+        worker->view.shading == PT_SHADING_NEAREST || worker->view.shading == PT_SHADING_BILINEAR;
+    for (uint32_t i = 0; i < walls->count; i++) {
+        const pt_draw_item *item = &walls->items[i];
+        pt_primitive wall = {.surface = &world->surfaces[world->faces[item->item].merged_surface],
+                             .face = item->item};
+        if (item->kind == PT_ITEM_CUTOFF) {
+            pt_surface *black = pt_tile_memory(&worker->walk.scratch, sizeof *black);
+            *black = (pt_surface){.normal = wall.surface->normal, .anchor = wall.surface->anchor};
+            wall.surface = black;
+            wall.id_flags = PT_ID_CUTOFF;
+        }
+        if (textures && wall.surface->kind == PT_MATERIAL_SKY)
+            pt_split_sky(worker, wall, item->window, draw);
+        else
+            draw(worker, &wall, item->window);
+    }
+}

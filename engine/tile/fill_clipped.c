@@ -1,0 +1,106 @@
+// Under PT_DRAW_CLIPPED the walls share out the pixels among them. So the details go first, and a
+// wall needs a depth test only where one of them has drawn.
+#include "engine/raster/color.h"
+#include "engine/raster/strips.h"
+#include "engine/tile/cracks.h"
+#include "engine/tile/fill.h"
+#include "engine/tile/merge.h"
+#include "engine/tile/shading.h"
+#include "engine/visibility/walls.h"
+
+PT_INLINE pt_strips strips_of(pt_worker *worker, pt_window window) {
+    pt_list_strips(window, &worker->tile.strips);
+    pt_apply_stencil(&worker->visibility, worker->tile.strips);
+    return worker->tile.strips;
+}
+
+// Before they are merged. The details then write theirs over these.
+static void write_wall_ids(pt_worker *worker, uint32_t id_flags) {
+    const pt_draw_list *walls = &worker->walk.walls;
+    for (uint32_t i = 0; i < walls->count; i++) {
+        const pt_draw_item *wall = &walls->items[i];
+        pt_fill_strips(strips_of(worker, wall->window), worker->tile.ids,
+                       worker->view.world->faces[wall->item].id | id_flags |
+                           (wall->kind == PT_ITEM_CUTOFF ? PT_ID_CUTOFF : 0));
+    }
+}
+
+// Lists the window's fragments. Returns whether they must wait for depth tests.
+static bool test_against_details(pt_visibility *state, pt_primitive *polygon, pt_window window) {
+    polygon->depth = pt_plane_of_wall(state->viewpoint, polygon->surface, 1);
+    if (!pt_cover_window(state, window, polygon->depth, PT_MARK_OVERLAP)) return false;
+    pt_use_bins(state, window.rect);
+    return state->has_overlap = true;
+}
+
+static void draw_wall_near_details(pt_worker *worker, pt_primitive wall, pt_window window) {
+    pt_visibility *state = &worker->visibility;
+    pt_reserve_polygons(state, 1);
+    pt_strips *all = &state->fragments.strips;
+    const uint32_t first = all->count;
+    if (test_against_details(state, &wall, window)) {
+        state->primitives.items[state->primitives.count++] = wall;
+        return;
+    }
+    const pt_image colors = pt_colors_by_bins(&worker->tile);
+    if (colors.pixels && all->count > first)
+        pt_shade_polygon(worker, &wall, pt_some_strips(*all, first, all->count), &colors);
+    all->count = first;
+}
+
+PT_INLINE void draw_wall(pt_worker *worker, const pt_primitive *wall, pt_window window) {
+    const pt_view *view = &worker->view;
+    if (pt_meets_bins(&worker->visibility, window.rect))
+        draw_wall_near_details(worker, *wall, window);
+    else if (view->shading == PT_SHADING_FLAT && !view->counting && !worker->visibility.has_stencil)
+        pt_fill_window(window, worker->tile.colors, wall->surface->color | PT_OPAQUE);
+    else if (view->shading != PT_SHADING_NONE)
+        pt_shade_polygon(worker, wall, strips_of(worker, window), &worker->tile.colors);
+}
+
+// Those that no detail comes near need no test. Returns whether any did.
+static bool draw_openings(pt_worker *worker, pt_leftovers *out) {
+    pt_visibility *state = &worker->visibility;
+    const pt_draw_list *openings = &worker->walk.openings;
+    out->openings = pt_tile_memory(state->scratch, openings->count * sizeof *out->openings);
+    const uint32_t first = state->primitives.count;
+    for (uint32_t i = 0; i < openings->count; i++) {
+        const pt_draw_item *item = &openings->items[i];
+        if (pt_meets_bins(state, item->window.rect)) {
+            pt_primitive opening = {&state->world->surfaces[item->item], .face = i,
+                                    .kind = PT_OPENING};
+            pt_reserve_polygons(state, 1);
+            (void)test_against_details(state, &opening, item->window);
+            pt_use_bins(state, item->window.rect);
+            state->primitives.items[state->primitives.count++] = opening;
+        } else if (!state->has_stencil) {
+            out->openings[out->opening_count++] = (pt_opening){.item = *item};
+        } else {
+            const pt_strips won = pt_keep_strips(worker, strips_of(worker, item->window));
+            if (won.count) out->openings[out->opening_count++] = (pt_opening){*item, won};
+        }
+    }
+    return state->primitives.count > first;
+}
+
+pt_leftovers pt_fill_clipped(pt_worker *worker, uint32_t id_flags) {
+    pt_visibility *state = &worker->visibility;
+    pt_walk *walk = &worker->walk;
+    pt_leftovers left = {0};
+    if (!(id_flags & PT_ID_REPAIRED) && !pt_is_watertight(walk)) {
+        pt_list_cracks(worker);
+        left.cracks = pt_keep_strips(worker, worker->tile.strips);
+    }
+    if (worker->view.target.ids) write_wall_ids(worker, id_flags);
+    pt_fill_details(worker, PT_DRAW_CLIPPED);
+    const uint32_t detail_count = state->primitives.count;
+    if (worker->view.shading != PT_SHADING_NONE) pt_merge_walls(walk, worker->tile.rect);
+    if (worker->view.shading != PT_SHADING_NONE || detail_count)
+        pt_for_each_wall(worker, draw_wall);
+    const bool tested_openings = walk->openings.count && draw_openings(worker, &left);
+    if (!state->fragments.strips.count) return left;
+    pt_resolve_fragments(state);
+    if (tested_openings) pt_collect_openings(worker, &left);
+    pt_shade_fragments(worker, detail_count, id_flags);
+    return left;
+}

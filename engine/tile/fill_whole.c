@@ -1,0 +1,63 @@
+// Under PT_DRAW_WHOLE every polygon competes for its pixels by depth.
+#include "engine/tile/fill.h"
+#include "engine/tile/shading.h"
+#include "engine/visibility/walls.h"
+
+// The entrance's bias hides a wall in its own plane. Next to one that meets it at an angle, it
+// would open a crack.
+static void cut_wall_at_entrance(pt_visibility *state, const pt_surface *surface, uint32_t first) {
+    const bool parallel = fabs(dot(surface->normal, state->viewpoint->entrance_normal)) >= 0.999;
+    const pt_depth_plane plane =
+        pt_plane_of_wall(state->viewpoint, surface, parallel ? 1 : 1 - PT_DEPTH_BIAS);
+    pt_cut_at_entrance(state, first, &plane);
+    pt_drop_empty_fragments(&state->fragments, first);
+}
+
+static void draw_wall(pt_worker *worker, const pt_primitive *wall, pt_window window) {
+    pt_visibility *state = &worker->visibility;
+    pt_reserve_polygons(state, 1);
+    const uint32_t first = state->fragments.strips.count;
+    pt_primitive *own = &state->primitives.items[state->primitives.count];
+    *own = *wall;
+    own->depth = pt_plane_of_wall(state->viewpoint, wall->surface, 1);
+    if (state->viewpoint->bounces) {
+        (void)pt_cover_window(state, window, own->depth, PT_LIST_ONLY);
+        cut_wall_at_entrance(state, wall->surface, first);
+        pt_add_fragments(state, first);
+    } else {
+        state->has_overlap |= pt_cover_window(state, window, own->depth, PT_ADD_OCCLUDER);
+    }
+    state->primitives.count += state->fragments.strips.count > first;
+}
+
+static pt_strips uncovered_pixels(pt_worker *worker) {
+    pt_visibility *state = &worker->visibility;
+    pt_strips *all = &state->fragments.strips;
+    pt_reserve_polygons(state, 1);
+    const uint32_t first = all->count;
+    (void)pt_cover_window(state, worker->walk.pass.bounds, (pt_depth_plane){0}, PT_LIST_UNCOVERED);
+    const pt_strips uncovered = pt_keep_strips(worker, pt_some_strips(*all, first, all->count));
+    all->count = first;
+    return uncovered;
+}
+
+pt_leftovers pt_fill_whole(pt_worker *worker) {
+    pt_visibility *state = &worker->visibility;
+    const pt_draw_list *openings = &worker->walk.openings;
+    pt_use_bins(state, worker->walk.pass.bounds.rect);
+    pt_for_each_wall(worker, draw_wall);
+    pt_fill_details(worker, PT_DRAW_WHOLE);
+    for (uint32_t i = 0; i < openings->count; i++) {
+        const pt_surface *surface = &state->world->surfaces[openings->items[i].item];
+        draw_wall(worker, &(pt_primitive){surface, .face = i, .kind = PT_OPENING},
+                  openings->items[i].window);
+    }
+    pt_leftovers left = {.cracks = uncovered_pixels(worker)};
+    pt_resolve_fragments(state);
+    if (openings->count) {
+        left.openings = pt_tile_memory(state->scratch, openings->count * sizeof *left.openings);
+        pt_collect_openings(worker, &left);
+    }
+    pt_shade_fragments(worker, UINT32_MAX, 0);
+    return left;
+}

@@ -1,0 +1,19 @@
+// The tile that a worker is drawing: where its pixels go.
+#pragma once
+
+#include "engine/raster/image.h"
+#include "engine/tile/view.h"
+
+typedef struct pt_tile {
+    pt_rect rect;
+    pt_image colors, ids;
+    pt_strips strips;                   // Room for those of one polygon.
+    uint8_t *overlay_marks;             // Per pixel, row by row, if the overlay needs them.
+    uint32_t *spare_colors, *spare_ids; // For a tile whose last strips overhang the frame.
+} pt_tile;
+
+// Readies it for the tiles of a view.
+void pt_tile_prepare(pt_tile *tile, const pt_view *view, pt_scratch *scratch);
+
+void pt_tile_open(pt_tile *tile, const pt_view *view, pt_rect rect);
+void pt_tile_close(const pt_tile *tile, const pt_view *view); // Finishes it in the frame.

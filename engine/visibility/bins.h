@@ -1,0 +1,154 @@
+// Tests and updates of the occlusion buffer, a vector of lanes at a time. A vector is PT_LANES rows
+// of a bin. Each lane goes through the same steps on every instruction set.
+#pragma once
+
+#include "engine/projection/spans.h"
+#include "engine/visibility/state.h"
+
+// Where each lane's half of a strip starts, from the vector's first pixel.
+PT_INLINE vi lane_lefts(void) { return (lane_numbers() & 2) * 8; }
+PT_INLINE vi lane_tops(void) { return (lane_numbers() & -4) + (lane_numbers() & 1) * 2; }
+
+// Some lanes of a bin. The next bin's are one `sizeof(pt_bin)` on.
+typedef struct pt_bin_lanes {
+    pt_bin *bin;
+    uint32_t first;
+} pt_bin_lanes;
+
+// The left edge of the bin that holds a column of pixels.
+PT_INLINE int32_t bin_left(pt_rect tile, int32_t x) {
+    return ((x - left_of(tile)) & -PT_BIN_WIDTH) + left_of(tile);
+}
+
+// `y` is a multiple of PT_LANES.
+PT_INLINE pt_bin_lanes lanes_at(const pt_visibility *state, int32_t x, int32_t y) {
+    const uint32_t row = (uint32_t)(y - top_of(state->tile));
+    const uint32_t column = (uint32_t)(x - left_of(state->tile)) / PT_BIN_WIDTH;
+    return (pt_bin_lanes){&state->bins[row / PT_BIN_HEIGHT * state->columns + column],
+                          PT_LANES < PT_BIN_LANES ? row % PT_BIN_HEIGHT : 0};
+}
+
+PT_INLINE const uint32_t *stencil_of(const pt_visibility *state, pt_bin_lanes at) {
+    return (const pt_word *)&state->stencil[(at.bin - state->bins) * 8] + at.first;
+}
+
+typedef struct pt_occluders {
+    vf whole, partial;
+    vu covered;
+} pt_occluders;
+
+PT_INLINE pt_occluders occluders_at(pt_bin_lanes at) {
+    return (pt_occluders){load_f(&at.bin->whole[at.first]), load_f(&at.bin->partial[at.first]),
+                          load_u(&at.bin->covered[at.first])};
+}
+
+// The pixels that are in some fragment.
+PT_INLINE vu taken_pixels(pt_occluders by) { return by.covered | (vu)((vi)by.whole >> 31 ^ -1); }
+
+// Of pixels that are no nearer than `nearest`, those that may show. Earlier fragments win ties.
+PT_INLINE vu unhidden(pt_occluders by, vu masks, vf nearest) {
+    return kept_if_less(by.whole, nearest,
+                        masks & ~dropped_if_less(by.partial, nearest, by.covered));
+}
+
+// Takes in pixels that are no farther than `farthest`.
+PT_INLINE void add_occluder(pt_bin_lanes at, pt_occluders old, vu masks, vf farthest) {
+    masks = kept_if_less(old.whole, farthest, masks);
+    const vf nearer_if_replaced = select_f((old.covered & ~masks) == 0, farthest, old.partial);
+    const vf partial = select_f(masks == 0, old.partial, min_f(nearer_if_replaced, farthest));
+    const vu covered = old.covered | masks;
+    const vi full = covered == UINT32_MAX;
+    store_f(&at.bin->whole[at.first], select_f(full, partial, old.whole));
+    store_f(&at.bin->partial[at.first], partial);
+    store_u(&at.bin->covered[at.first], covered & ~(vu)full);
+}
+
+// Returns the pixels that it has marked.
+PT_INLINE vu mark_overlap(pt_bin_lanes at, pt_occluders old, vu masks) {
+    const vu shared = masks & taken_pixels(old);
+    store_u(&at.bin->overlap[at.first], load_u(&at.bin->overlap[at.first]) | shared);
+    return shared;
+}
+
+// A pixel's inverse depth. Every step keeps the order of its inputs, so the values at a lane's
+// corners bound the very floats that its pixels get.
+PT_INLINE vf depth_along_rows(const pt_depth_plane *plane, vf y) {
+    return plane->gradient.y * y + plane->gradient.origin;
+}
+PT_INLINE vf depth_at(const pt_depth_plane *plane, vf x, vf along_rows) {
+    return min_f(max_f(plane->gradient.x * x + along_rows, splat_f(plane->farthest)),
+                 splat_f(plane->nearest));
+}
+
+// The corner of each lane at which a plane is the nearest, or the farthest.
+typedef struct pt_lane_corners {
+    vf x, y;
+} pt_lane_corners;
+
+PT_INLINE pt_lane_corners extreme_corners(const pt_depth_plane *plane, bool nearest) {
+    const vi side = splat_i(nearest ? -1 : 0);
+    const vi right = (vi)splat_f(plane->gradient.x) >> 31 ^ side;
+    const vi below = (vi)splat_f(plane->gradient.y) >> 31 ^ side;
+    return (pt_lane_corners){to_float(lane_lefts() + (right & (PT_STRIP - 1))),
+                             to_float(lane_tops() - below)};
+}
+
+// Clears the bins that a rectangle meets, unless they are in use.
+PT_INLINE void pt_use_bins(pt_visibility *state, pt_rect rect) {
+    const int32_t left = left_of(state->tile), top = top_of(state->tile);
+    const int32_t first = (left_of(rect) - left) / PT_BIN_WIDTH;
+    const int32_t end = (right_of(rect) - 1 - left) / PT_BIN_WIDTH + 1;
+    if (state->extent == PT_NO_RECT)
+        memset(state->used_bins, 0, state->strip_count / 8 / state->columns * sizeof(pt_span));
+    state->extent = rect_around(state->extent, rect);
+    for (int32_t row = (top_of(rect) - top) / PT_BIN_HEIGHT;
+         row * PT_BIN_HEIGHT + top < bottom_of(rect); row++) {
+        const pt_span used = state->used_bins[row] ? state->used_bins[row] : pt_span_of(end, end);
+        const pt_span grown =
+            pt_span_of(lesser_int(first, first_of(used)), greater_int(end, end_of(used)));
+        state->used_bins[row] = grown;
+        pt_bin *bins = &state->bins[(uint32_t)row * state->columns];
+        for (int32_t i = first_of(grown); i < end_of(grown); i++) {
+            if (i == first_of(used) && (i = end_of(used)) == end_of(grown)) break;
+            PT_UNROLLED_FOR (int lane = 0; lane < PT_BIN_LANES; lane += PT_LANES) {
+                store_f(&bins[i].whole[lane], splat_f(-1));
+                store_f(&bins[i].partial[lane], splat_f(0));
+                store_u(&bins[i].covered[lane], splat_u(0));
+                store_u(&bins[i].overlap[lane], splat_u(0));
+            }
+        }
+    }
+}
+
+// The pixels of a row that lie in bins that are in use.
+PT_INLINE pt_span used_pixels(const pt_visibility *state, int32_t y) {
+    const pt_span used = state->used_bins[(y - top_of(state->tile)) / PT_BIN_HEIGHT];
+    return used * PT_BIN_WIDTH + pt_span_of(left_of(state->tile), left_of(state->tile));
+}
+
+// Whether a rectangle meets a bin that is in use.
+PT_INLINE bool pt_meets_bins(const pt_visibility *state, pt_rect rect) {
+    if (!rects_meet(rect, state->extent)) return false;
+    bool meets = false;
+    for (int32_t y = group_of(top_of(rect)); y < bottom_of(rect); y += PT_BIN_HEIGHT) {
+        const pt_span used = used_pixels(state, y);
+        meets |=
+            greater_int(first_of(used), left_of(rect)) < lesser_int(end_of(used), right_of(rect));
+    }
+    return meets;
+}
+
+// Whether something in the box may show through the window. Its bins are in use.
+PT_INLINE bool pt_box_may_show(const pt_visibility *state, pt_window window, pt_screen_box box) {
+    const vf nearest = splat_f(box.nearest);
+    const int32_t left = bin_left(state->tile, left_of(box.rect)), right = right_of(box.rect);
+    for (int32_t y = top_of(box.rect) & -PT_LANES; y < bottom_of(box.rect); y += PT_LANES) {
+        const vu spans = spans_within(window, box.rect, y);
+        pt_bin_lanes at = lanes_at(state, left, y);
+        vu showing = {0};
+        for (int32_t x = left; x < right; x += PT_BIN_WIDTH, at.bin++)
+            showing |= unhidden(occluders_at(at), bin_masks(spans, x), nearest);
+        if (nonzero_bits((vu64)showing)) return true;
+    }
+    return false;
+}

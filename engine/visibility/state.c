@@ -1,0 +1,86 @@
+#include "engine/visibility/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint32_t bins_along(int32_t pixels, int32_t bin_side) {
+    return (uint32_t)((pixels + bin_side - 1) / bin_side);
+}
+
+// Passes only count up, so what `regions` says of earlier frames and other worlds is harmless.
+void pt_visibility_prepare(pt_visibility *state, pt_scratch *scratch, const pt_world *world,
+                           pt_size tile) {
+    state->scratch = scratch;
+    state->world = world;
+    const size_t rows = bins_along((int32_t)tile.height, PT_BIN_HEIGHT);
+    const size_t bins = rows * bins_along((int32_t)tile.width, PT_BIN_WIDTH), strips = 8 * bins;
+    state->used_bins = pt_view_memory(scratch, rows * sizeof *state->used_bins);
+    state->bins = pt_view_memory(scratch, bins * sizeof *state->bins);
+    state->stencil = pt_view_memory(scratch, strips * sizeof *state->stencil);
+    state->depth_slots = pt_view_memory(scratch, strips * sizeof *state->depth_slots);
+    state->depths = pt_view_memory(scratch, strips * 64 * sizeof *state->depths);
+    for (int i = 0; i < 2; i++)
+        state->spare_spans[i] = pt_view_memory(scratch, rows * PT_BIN_HEIGHT * sizeof(pt_span));
+    if (state->queue.filled_words) { // A frame ran out of memory.
+        memset(state->queue.filled, 0, sizeof state->queue.filled);
+        state->queue.filled_words = 0;
+    }
+    if (world->shared_cluster_count < state->region_capacity) return;
+    free(state->regions);
+    state->region_capacity = 0;
+    state->regions = calloc(world->shared_cluster_count + 1, sizeof *state->regions);
+    pt_needed(scratch, state->regions);
+    state->region_capacity = world->shared_cluster_count + 1;
+}
+
+void pt_visibility_free(pt_visibility *state) {
+    free(state->fragments.strips.places);
+    free(state->fragments.strips.masks);
+    free(state->fragments.owners);
+    free(state->primitives.items);
+    free(state->workspace);
+    free(state->queue.items);
+    free(state->regions);
+}
+
+void pt_visibility_begin_tile(pt_visibility *state, pt_rect tile) {
+    state->tile = tile;
+    state->columns = bins_along(right_of(tile) - left_of(tile), PT_BIN_WIDTH);
+    state->strip_count =
+        8 * state->columns * bins_along(bottom_of(tile) - top_of(tile), PT_BIN_HEIGHT);
+}
+
+static void set_stencil(pt_visibility *state, pt_rect bounds, const pt_strips *stencil) {
+    const uint32_t left = (uint32_t)left_of(bounds), right = (uint32_t)right_of(bounds);
+    for (int32_t y = group_of(top_of(bounds)); y < bottom_of(bounds); y += PT_BIN_HEIGHT) {
+        const uint32_t first = pt_strip_index(state, left | (uint32_t)y << 16) & ~7U;
+        const uint32_t last = pt_strip_index(state, (right - 1) | (uint32_t)y << 16) | 7;
+        memset(&state->stencil[first], 0, (last + 1 - first) * sizeof *state->stencil);
+    }
+    for (uint32_t i = 0; i < stencil->count; i++)
+        state->stencil[pt_strip_index(state, stencil->places[i])] = stencil->masks[i];
+}
+
+void pt_visibility_begin_pass(pt_visibility *state, const pt_viewpoint *viewpoint, pt_rect bounds,
+                              const pt_strips *stencil) {
+    enum { FRAGMENTS_PER_STRIP = 16, FEW_FRAGMENTS = 1 << 16 };
+    state->viewpoint = viewpoint;
+    state->pass++;
+    state->has_stencil = stencil;
+    state->has_overlap = false;
+    state->extent = PT_NO_RECT;
+    state->fragments.strips.count = state->primitives.count = state->queue.count = 0;
+    state->crowded_count = FRAGMENTS_PER_STRIP * state->strip_count + FEW_FRAGMENTS;
+    if (stencil) set_stencil(state, bounds, stencil);
+}
+
+void pt_grow_fragments(pt_visibility *state, size_t needed) {
+    pt_scratch *scratch = state->scratch;
+    pt_fragments *list = &state->fragments;
+    const uint32_t capacity = pt_next_capacity(scratch, needed);
+    list->strips.places = pt_resized(scratch, list->strips.places, capacity, sizeof(uint32_t));
+    list->strips.masks = pt_resized(scratch, list->strips.masks, capacity, sizeof(uint64_t));
+    list->owners = pt_resized(scratch, list->owners, capacity, sizeof *list->owners);
+    state->workspace = pt_resized(scratch, state->workspace, capacity, 16);
+    list->capacity = capacity;
+}

@@ -1,0 +1,143 @@
+// What a worker knows of the pixels of a pass while it finds out which polygon shows at each.
+//
+// There is no depth buffer. Polygons become fragments: the pixels that they cover in a strip, less
+// those that the occlusion buffer shows to be hidden. Only where two fragments share a pixel are
+// depths compared, at the end. So each pixel is left to one fragment, and is shaded once.
+#pragma once
+
+#include "engine/base/scratch.h"
+#include "engine/projection/boxes.h"
+#include "engine/raster/image.h"
+
+// The occlusion buffer is a grid of bins. A bin has two columns of four strips, in reading order,
+// and a lane for each half of a strip: 16x2 pixels.
+enum { PT_BIN_WIDTH = 32, PT_BIN_HEIGHT = 16, PT_BIN_LANES = 16 };
+
+// As in Hasselgren, Andersson and Akenine-Moller's masked occlusion culling, each lane has two
+// bounds on its inverse depths. Small polygons add to the partial one until they cover the lane.
+typedef struct pt_bin {
+    float whole[PT_BIN_LANES];      // No pixel is farther. Negative until all are covered.
+    float partial[PT_BIN_LANES];    // No pixel of `covered` is farther.
+    uint32_t covered[PT_BIN_LANES]; // While `whole` is negative, it has all that are.
+    uint32_t overlap[PT_BIN_LANES]; // The pixels that are in more than one fragment.
+} pt_bin;
+
+// Inverse depth across the screen; larger is nearer. Rounding never takes it out of its range.
+typedef struct pt_depth_plane {
+    pt_gradient gradient;
+    float nearest, farthest;
+} pt_depth_plane;
+
+typedef enum __attribute__((packed)) pt_primitive_kind {
+    PT_LARGE_POLYGON,
+    PT_SMALL_POLYGON,   // Textured block by block, together with others.
+    PT_PAINTED_POLYGON, // Got its texels when its holes were cut.
+    PT_SKY_SIDE,
+    PT_OPENING, // A mirror or teleport, which a later pass fills.
+} pt_primitive_kind;
+
+// What fragments belong to.
+typedef struct pt_primitive {
+    const pt_surface *surface;
+    pt_depth_plane depth;
+    uint32_t face; // Of an opening: its place in the walk's list.
+    uint32_t id_flags;
+    pt_primitive_kind kind;
+    uint8_t sky_side;
+} pt_primitive;
+
+// Those of one primitive follow each other.
+typedef struct pt_fragments {
+    pt_strips strips;
+    uint32_t *owners; // Primitives.
+    uint32_t capacity;
+} pt_fragments;
+
+// A tree or a cluster that waits to be drawn through a window.
+typedef struct pt_queued_tree {
+    pt_screen_box box; // Within the window's rectangle.
+    pt_node_child root;
+    const pt_window *window;
+    uint32_t next;
+    bool is_cluster;
+} pt_queued_tree;
+
+// Hands out the nearest first. Each bucket is a sixteenth of a doubling in depth.
+typedef struct pt_tree_queue {
+    pt_queued_tree *items;
+    uint32_t count, capacity;
+    uint64_t filled_words, filled[64]; // A bit for each word, and for each bucket.
+    uint32_t heads[64 * 64];
+} pt_tree_queue;
+
+// Where a cluster that several cells list has been drawn in a pass.
+typedef struct pt_drawn_region {
+    uint64_t pass;
+    pt_window window;
+    bool is_copy; // It has spans of its own, for all the rows of the tile.
+} pt_drawn_region;
+
+// A strip in which depths are being compared.
+typedef struct pt_depth_slot {
+    uint64_t valid; // The pixels that have a depth.
+    uint32_t index; // Into `depths`, once any has.
+} pt_depth_slot;
+
+typedef struct pt_visibility {
+    pt_scratch *scratch;
+    const pt_world *world;
+    pt_counters *counters; // NULL unless they are wanted.
+    pt_image early_colors; // Has pixels if masked polygons may be painted as their holes are cut.
+    pt_rect tile;
+    uint32_t columns, strip_count; // Of the tile's bins, and of the strips in those.
+
+    const pt_viewpoint *viewpoint;
+    uint64_t pass;
+    bool only_lists; // Nothing hides anything, for the overdraw overlay.
+    bool has_stencil, has_overlap;
+    pt_rect extent;     // Around the bins that are in use.
+    pt_span *used_bins; // For each row of bins: the columns that are in use.
+    pt_bin *bins;
+    uint64_t *stencil; // For each strip of the bins: the pixels that belong to the pass.
+
+    pt_fragments fragments;
+    uint32_t crowded_count; // With more fragments than this, the hidden ones are dropped.
+    struct {
+        pt_primitive *items;
+        uint32_t count, capacity;
+    } primitives;
+    void *workspace;            // For the lists that resolving makes: 16 bytes for each fragment.
+    pt_depth_slot *depth_slots; // For each strip of the bins.
+    float *depths;              // 64 for each slot that is in use.
+
+    pt_tree_queue queue;
+    pt_drawn_region *regions; // By shared_index.
+    uint32_t region_capacity;
+    pt_span *spare_spans[2]; // Each for the rows of a tile.
+} pt_visibility;
+
+// Readies it for the tiles of a view.
+void pt_visibility_prepare(pt_visibility *state, pt_scratch *scratch, const pt_world *world,
+                           pt_size tile);
+void pt_visibility_free(pt_visibility *state);
+
+void pt_visibility_begin_tile(pt_visibility *state, pt_rect tile);
+
+// With a stencil, the pass has only its pixels. They lie within `bounds`.
+void pt_visibility_begin_pass(pt_visibility *state, const pt_viewpoint *viewpoint, pt_rect bounds,
+                              const pt_strips *stencil);
+
+void pt_grow_fragments(pt_visibility *state, size_t needed);
+
+// A strip's number among those of the bins.
+PT_INLINE uint32_t pt_strip_index(const pt_visibility *state, uint32_t place) {
+    const uint32_t x = place_x(place) - (uint32_t)left_of(state->tile);
+    const uint32_t y = place_y(place) - (uint32_t)top_of(state->tile);
+    return (y / PT_BIN_HEIGHT * state->columns + x / PT_BIN_WIDTH) * 8 + y / 4 % 4 * 2 + x / 16 % 2;
+}
+
+// Leaves only the pixels that belong to the pass.
+PT_INLINE void pt_apply_stencil(const pt_visibility *state, pt_strips strips) {
+    for (uint32_t i = 0; state->has_stencil && i < strips.count; i++)
+        strips.masks[i] &= state->stencil[pt_strip_index(state, strips.places[i])];
+}
