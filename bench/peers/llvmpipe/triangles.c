@@ -177,7 +177,7 @@ bool visible_set_add_polygon(visible_set *visible, uint32_t id) {
         if (!array_push(&visible->screen_points, spot)) return false;
         polygon.inverse_depth += spot.z / shape.count;
     }
-    if (shape.count > 0) {
+    if (face.material && shape.count > 0) {
         polygon.state = draw_state_of(&face, visible->job->shading);
         const bool added =
             polygon.state.features & SHADER_SKY
