@@ -5,8 +5,9 @@
 // All the plain portals from one cell into another. The two sides may be split differently.
 typedef struct opening {
     pt_bounds bounds;
-    pt_vec3 area;   // Along the normal.
-    pt_vec3 moment; // Area times centroid, from the middle of the first of the two cells.
+    pt_bounds full_bounds; // With the portals that have no area.
+    pt_vec3 area;          // Along the normal.
+    pt_vec3 moment;        // Area times centroid, from the middle of the first of the two cells.
     double perimeter;
     bool one_sided;
 } opening;
@@ -19,13 +20,14 @@ static bool leads_to(const pt_polygon *face, uint32_t target) {
 static opening opening_between(const pt_build *build, uint32_t cell, uint32_t target) {
     const pt_range faces = build->desc->cells[cell].faces;
     const pt_vec3 origin = build->world->volumes[cell < target ? cell : target].middle;
-    opening sum = {.bounds = no_bounds()};
+    opening sum = {.bounds = no_bounds(), .full_bounds = no_bounds()};
     for (uint32_t i = 0; i < faces.count; i++) {
         const pt_polygon *face = &build->desc->polygons[faces.first + i];
         if (!leads_to(face, target)) continue;
         sum.one_sided |= face->one_sided;
         const pt_vec3 normal =
             build->world->surfaces[build->world->cells[cell].faces.first + i].normal;
+        sum.full_bounds = including(sum.full_bounds, face->points, face->point_count);
         if (dot(normal, normal) == 0) continue;
         double twice_area = 0;
         pt_vec3 moment = {0};
@@ -45,6 +47,12 @@ static opening opening_between(const pt_build *build, uint32_t cell, uint32_t ta
     return sum;
 }
 
+static bool bounds_agree(pt_bounds a, pt_bounds b, double tolerance) {
+    return greater(largest_part(sub(a.low, b.low)), largest_part(sub(a.high, b.high))) <=
+           2 * tolerance;
+}
+
+// Rounding can take a sliver's area on one side only, so the bounds may agree with or without it.
 static bool sides_agree(const opening *here, const opening *there, double tolerance) {
     const double slack = tolerance * (here->perimeter + there->perimeter);
     if (length(add(here->area, there->area)) > slack) return false;
@@ -53,8 +61,8 @@ static bool sides_agree(const opening *here, const opening *there, double tolera
                               scaled(there->moment, 1 / greater(length(there->area), slack)));
     return length(shift) <=
                2 * tolerance + slack * length(extent_of(here->bounds)) / length(here->area) &&
-           largest_part(sub(here->bounds.low, there->bounds.low)) <= 2 * tolerance &&
-           largest_part(sub(here->bounds.high, there->bounds.high)) <= 2 * tolerance;
+           (bounds_agree(here->bounds, there->bounds, tolerance) ||
+            bounds_agree(here->full_bounds, there->full_bounds, tolerance));
 }
 
 // The name of the portal's target goes between the two. Both are NULL if nothing is wrong.
