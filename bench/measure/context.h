@@ -16,7 +16,7 @@ uint32_t threads_within_quota(uint32_t threads, double quota);
 
 // Starts with one thread. Close the context after a failure too.
 pt_status bench_context_open(bench_context *opened, pt_binding binding, pt_error *err);
-void bench_context_close(bench_context *closed); // Accepts a zeroed rig.
+void bench_context_close(bench_context *closed); // Accepts a zeroed one.
 
 // Replaces the renderer unless it has that many threads. 0 is the default.
 pt_status bench_context_use_threads(bench_context *changed, uint32_t thread_count, pt_error *err);
