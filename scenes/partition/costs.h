@@ -3,14 +3,14 @@
 #pragma once
 
 // A detail that no wall hides, in any direction from the eye.
-static const double DETAIL_COST = 0.01;
+static const double DETAIL_COST = 0.001;
 
 // A surface that would fill every view, as a detail and not as a wall or hidden behind one.
-static const double LAYER_COST = 200;
+static const double LAYER_COST = 400;
 
 // A cell that can be seen from the eye, and each of its faces.
 static const double CELL_COST = 30;
 static const double FACE_COST = 0.5;
 
 // A cut must promise to save this much, or the soup stays one cell.
-static const double MIN_SAVING = 20;
+static const double MIN_SAVING = 40;

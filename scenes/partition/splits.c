@@ -3,13 +3,14 @@
 #include "scenes/base/random.h"
 #include "scenes/partition/costs.h"
 
-enum { MAX_DEPTH = 96, SHORTLIST = 8, MAX_FRAGMENT_POINTS = 128, MAX_WALLS_PER_SPLIT = 1024 };
+enum { SHORTLIST = 12, MAX_RATED_SEGMENTS = 4096 };
+enum { MAX_DEPTH = 96, MAX_FRAGMENT_POINTS = 128, MAX_WALLS_PER_SPLIT = 1024 };
 
 static const double MIN_THICKNESS = 64; // Of a cell, in roundings.
 
 // The part of a sight line that lies in a region.
 typedef struct segment {
-    uint32_t line;
+    uint32_t line, eye;
     float from, to;
 } segment;
 
@@ -21,8 +22,11 @@ typedef struct region {
     ARRAY(segment) segments; // By line.
     uint32_t parent, depth;
     bsp_side side;
-    uint32_t plane; // The best to split it by, and what that saves a frame.
-    double saving;
+    uint32_t plane; // The best to split it by.
+    double saving;  // Of that split in a frame: its gain less its cost.
+    // Gain over the root of cost. By saving, a costly first split of a hall would wait behind all
+    // that are harmless; by gain over cost, behind all that are small.
+    double priority;
 } region;
 
 // What a plane has in the region that is being rated.
@@ -36,7 +40,8 @@ typedef struct chooser {
     const sight_lines *sample;
     float *stops; // For each line: where a wall ends it, or more than 1.
     plane_tally *tallies;
-    ARRAY(region) heap; // The largest saving is on top.
+    ARRAY(region) heap; // The highest priority is on top.
+    double rarely;      // The share of eyes that the sample may have missed.
     double area_worth;  // So small that it only ranks the planes that no line has met.
 } chooser;
 
@@ -84,36 +89,48 @@ static void trim_segments(const chooser *choice, region *part) {
     part->segments.count = kept;
 }
 
-// Returns the number of eyes that see into the region.
-static uint32_t tally_planes(chooser *choice, const region *part) {
+// A large region is rated by the lines of every second eye, or fourth, and so on.
+static uint32_t eye_stride(const region *part) {
+    uint32_t stride = 1;
+    while (part->segments.count / stride > MAX_RATED_SEGMENTS) stride *= 2;
+    return stride;
+}
+
+static double share_of_eyes(const chooser *choice, uint32_t eyes) {
+    return eyes ? eyes / (double)choice->sample->eyes.count : 0;
+}
+
+// Returns the share of the eyes that see into the region.
+static double tally_planes(chooser *choice, const region *part) {
     for (size_t i = 0; i < part->fragments.polygons.count; i++) {
         const convex_polygon shape = polygon_list_at(&part->fragments, i);
         plane_tally *tally = &choice->tallies[part->fragments.polygons.items[i].tag];
         tally->area += vec3_length(polygon_area_vector(shape.points, shape.count));
         tally->walls++;
     }
+    const uint32_t stride = eye_stride(part);
     uint32_t eyes = 0, last_eye = UINT32_MAX;
     for (size_t i = 0; i < part->segments.count; i++) {
         const segment one = part->segments.items[i];
+        if (one.eye & (stride - 1)) continue;
         const sight_line *line = &choice->sample->lines.items[one.line];
-        eyes += line->eye != last_eye;
-        last_eye = line->eye;
+        eyes += one.eye != last_eye;
+        last_eye = one.eye;
         for (uint32_t j = 0; j < line->crossings.count; j++) {
             const crossing met = choice->sample->crossings.items[line->crossings.first + j];
             if (met.at > one.from && met.at < one.to && choice->tallies[met.plane].walls)
-                choice->tallies[met.plane].hidden += cost_left(choice, one.line);
+                choice->tallies[met.plane].hidden += stride * cost_left(choice, one.line);
         }
     }
-    return eyes;
+    return share_of_eyes(choice, stride * eyes);
 }
 
 typedef struct contender {
     uint32_t plane;
-    double hidden, saving;
+    double gain, cost; // In a frame.
 } contender;
 
-// Keeps the planes that would save most if no line passed through their openings. Clears the
-// tallies.
+// Keeps the planes that hide most. Clears the tallies.
 static size_t draw_up_shortlist(chooser *choice, const region *part, double share_seeing,
                                 contender best[SHORTLIST + 1]) {
     size_t count = 0;
@@ -124,51 +141,52 @@ static size_t draw_up_shortlist(chooser *choice, const region *part, double shar
         if (!tally.walls || tally.walls > MAX_WALLS_PER_SPLIT) continue;
         // Equal walls in a row must not be taken from one end, or the tree would be a list.
         const double jitter = 1 + (double)(random_mix(plane) >> 56) / 1024;
-        const double saving = tally.hidden + choice->area_worth * tally.area * jitter -
-                              share_seeing * FACE_COST * (1 + tally.walls);
+        const double gain = tally.hidden + choice->area_worth * tally.area * jitter;
         size_t place = count;
-        for (; place > 0 && best[place - 1].saving < saving; place--) best[place] = best[place - 1];
-        best[place] = (contender){plane, tally.hidden, saving};
+        for (; place > 0 && best[place - 1].gain < gain; place--) best[place] = best[place - 1];
+        const double faces = 1 + tally.walls;
+        best[place] = (contender){plane, gain, (share_seeing + choice->rarely) * FACE_COST * faces};
         count += count < SHORTLIST;
     }
     return count;
 }
 
-// Takes off the cost of visiting one more cell. Returns the share of what crosses it that the
-// plane stops.
+// Adds the cost of visiting one more cell. Returns the share of what crosses it that the plane
+// stops.
 static double charge_for_openings(const chooser *choice, const region *part, contender *one) {
+    const uint32_t stride = eye_stride(part);
     uint32_t eyes = 0, last_eye = UINT32_MAX;
     double passing = 0;
     for (size_t i = 0; i < part->segments.count; i++) {
         const segment piece = part->segments.items[i];
+        if (piece.eye & (stride - 1)) continue;
         const meeting met = meet(choice, piece, one->plane);
         if (!met.crosses || met.is_blocked) continue;
-        const uint32_t eye = choice->sample->lines.items[piece.line].eye;
-        eyes += eye != last_eye;
-        last_eye = eye;
-        passing += cost_left(choice, piece.line);
+        eyes += piece.eye != last_eye;
+        last_eye = piece.eye;
+        passing += stride * cost_left(choice, piece.line);
     }
-    if (eyes) one->saving -= CELL_COST * eyes / (double)choice->sample->eyes.count;
-    return passing > 0 ? one->hidden / (one->hidden + passing) : 1;
+    one->cost += CELL_COST * (share_of_eyes(choice, stride * eyes) + choice->rarely);
+    return passing > 0 ? one->gain / (one->gain + passing) : 1;
 }
 
 // False if nothing can split the region.
 static bool rate(chooser *choice, region *part) {
     if (part->depth == MAX_DEPTH) return false;
     trim_segments(choice, part);
-    const uint32_t eyes = tally_planes(choice, part);
     contender best[SHORTLIST + 1];
-    const size_t count =
-        draw_up_shortlist(choice, part, eyes ? eyes / (double)choice->sample->eyes.count : 0, best);
-    double top_score = -INFINITY;
-    for (size_t i = 0; i < count && best[i].saving > top_score; i++) {
+    const size_t count = draw_up_shortlist(choice, part, tally_planes(choice, part), best);
+    double top_score = -1;
+    for (size_t i = 0; i < count; i++) {
         // A plane that is mostly open cuts through rooms that a later one would have kept whole.
         const double solidity = charge_for_openings(choice, part, &best[i]);
-        const double score = best[i].saving * (best[i].saving > 0 ? solidity * solidity : 1);
+        const double priority = best[i].gain / sqrt(best[i].cost);
+        const double score = priority * solidity * solidity;
         if (score <= top_score) continue;
         top_score = score;
         part->plane = best[i].plane;
-        part->saving = best[i].saving;
+        part->saving = best[i].gain - best[i].cost;
+        part->priority = priority;
     }
     return count > 0;
 }
@@ -183,7 +201,7 @@ static bool enqueue(chooser *choice, region part) {
     }
     region *heap = choice->heap.items;
     size_t place = choice->heap.count++;
-    for (; place > 0 && heap[(place - 1) / 2].saving < part.saving; place = (place - 1) / 2)
+    for (; place > 0 && heap[(place - 1) / 2].priority < part.priority; place = (place - 1) / 2)
         heap[place] = heap[(place - 1) / 2];
     heap[place] = part;
     return true;
@@ -194,8 +212,8 @@ static region dequeue(chooser *choice) {
     const region top = heap[0], last = heap[--choice->heap.count];
     size_t place = 0;
     for (size_t child = 1; child < choice->heap.count; place = child, child = 2 * place + 1) {
-        child += child + 1 < choice->heap.count && heap[child + 1].saving > heap[child].saving;
-        if (heap[child].saving <= last.saving) break;
+        child += child + 1 < choice->heap.count && heap[child + 1].priority > heap[child].priority;
+        if (heap[child].priority <= last.priority) break;
         heap[place] = heap[child];
     }
     heap[place] = last;
@@ -234,12 +252,12 @@ static bool divide_segments(chooser *choice, const region *whole, region halves[
     for (size_t i = 0; i < whole->segments.count; i++) {
         const segment one = whole->segments.items[i];
         const meeting met = meet(choice, one, whole->plane);
-        const segment first = {one.line, one.from, met.crosses ? met.at : one.to};
+        const segment first = {one.line, one.eye, one.from, met.crosses ? met.at : one.to};
         if (!array_push(&halves[met.start].segments, first)) return false;
         if (met.is_blocked)
             choice->stops[one.line] = met.at;
-        else if (met.crosses &&
-                 !array_push(&halves[!met.start].segments, (segment){one.line, met.at, one.to}))
+        else if (met.crosses && !array_push(&halves[!met.start].segments,
+                                            (segment){one.line, one.eye, met.at, one.to}))
             return false;
     }
     return true;
@@ -266,7 +284,8 @@ static bool start_with_everything(chooser *choice) {
     bool fits = array_reserve(&all.segments, choice->sample->lines.count);
     for (uint32_t i = 0; fits && i < choice->sample->lines.count; i++) {
         choice->stops[i] = 2;
-        all.segments.items[all.segments.count++] = (segment){i, 0, 1};
+        all.segments.items[all.segments.count++] =
+            (segment){i, choice->sample->lines.items[i].eye, 0, 1};
     }
     double area = 0;
     for (size_t i = 0; fits && i < set->occluders.count; i++) {
@@ -287,10 +306,10 @@ static bool grow(chooser *choice, uint32_t max_cells, split_list *splits) {
     while (choice->heap.count && splits->count < limit &&
            (max_cells || splits->count < best_count + best_count / 2 + 128)) {
         region next = dequeue(choice);
-        const double promised = next.saving;
+        const double promised = next.priority;
         (void)rate(choice, &next);
-        if (next.saving < promised && choice->heap.count &&
-            next.saving < choice->heap.items[0].saving) {
+        if (next.priority < promised && choice->heap.count &&
+            next.priority < choice->heap.items[0].priority) {
             if (!enqueue(choice, next)) return false;
             continue;
         }
@@ -310,6 +329,7 @@ bool splits_choose(const occluder_set *set, const sight_lines *sample, uint32_t 
     *out = (split_list){0};
     chooser choice = {.set = set,
                       .sample = sample,
+                      .rarely = 1 / (1.0 + (double)sample->eyes.count),
                       .stops = calloc(sample->lines.count + 1, sizeof *choice.stops),
                       .tallies = calloc(set->planes.count + 1, sizeof *choice.tallies)};
     const bool fits = choice.stops && choice.tallies && start_with_everything(&choice) &&
