@@ -6,8 +6,8 @@ static const double COPLANAR = 1e-12; // Of the world's largest coordinate: the 
 
 enum { MAX_CANDIDATES = 64 };
 
-// The cut's faces come first, and the ids of the polygons as read follow.
-static bool is_face_of_cut(const scene *source, uint32_t id) {
+// The cut's own polygons come first, and the ids of the polygons as read follow.
+static bool is_made_by_cut(const scene *source, uint32_t id) {
     return id < source->uncut.cells->details.first;
 }
 
@@ -27,7 +27,7 @@ static double coplanar_tolerance(const pt_world_desc *uncut) {
 bool id_stands_for(const tracer *with, uint32_t id, uint32_t polygon) {
     cut_soup *cut = with->cut;
     if (id == polygon || (cut && id == cut->last_wall && polygon == cut->last_polygon)) return true;
-    if (!cut || !is_face_of_cut(cut->source, id)) return false;
+    if (!cut || !is_made_by_cut(cut->source, id)) return false;
     const pt_world_desc *uncut = &cut->source->uncut;
     if (polygon >= uncut->polygon_count) return false;
     const pt_polygon *wall = &uncut->polygons[id], *read = &uncut->polygons[polygon];
@@ -86,6 +86,6 @@ pixel_verdict recheck_soup_pixel(const tracer *with, pt_draw draw, uint32_t x, u
         if (cause == PIXEL_WRONG_POLYGON || plain_id == PT_ID_CUTOFF) return cause;
     }
     if (plain_id >= source->desc.polygon_count) return PIXEL_WRONG_POLYGON;
-    return is_face_of_cut(source, plain_id) ? recheck_wall(with, draw, x, y, plain_id, color)
+    return is_made_by_cut(source, plain_id) ? recheck_wall(with, draw, x, y, plain_id, color)
                                             : recheck_pixel(with, draw, x, y, plain_id, color);
 }

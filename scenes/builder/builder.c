@@ -326,7 +326,10 @@ static void shuffle_runs(const scene_storage *storage, uint64_t seed) {
         const pt_cell *cell = &storage->cells.items[i];
         pt_polygon *polygons = storage->polygons.items;
         random_shuffle(&random, polygons + cell->faces.first, cell->faces.count, sizeof *polygons);
-        random_shuffle(&random, polygons + cell->details.first, cell->details.count,
+        // What a cut has made of a soup stays apart from the polygons as read.
+        const uint32_t as_read = storage->uncut_cell.details.first;
+        const uint32_t made = cell->details.first < as_read ? as_read - cell->details.first : 0;
+        random_shuffle(&random, polygons + cell->details.first + made, cell->details.count - made,
                        sizeof *polygons);
     }
 }

@@ -102,6 +102,8 @@ static bool arrange(scene_storage *storage, const partition *cut, const partitio
         pt_range *run = cut->homes[i] == PARTITION_WALL ? &walls : &cells[cut->homes[i]].details;
         polygons[run->first + run->count++] = storage->polygons.items[i];
     }
+    cells->details.first -= cut->remainder_count; // They come just before the first cell's own.
+    cells->details.count += cut->remainder_count;
     memcpy(polygons, cut->faces.items, faces * sizeof *polygons);
     memcpy(polygons + faces + count, box->faces.items, box->faces.count * sizeof *polygons);
 

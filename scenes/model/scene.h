@@ -48,7 +48,7 @@ typedef struct scene {
     pt_world *world;
     scene_soup soup;
     // What other renderers draw: the soup as the details of one box, or else the same as `desc`.
-    // Its polygons start with those of `desc`, so ids agree, but the cut's faces are in no cell.
+    // Its polygons start with those of `desc`, so ids agree, but the cut's own are in no cell.
     pt_world_desc uncut;
     const scene_frame *frames; // At least one; each camera is in a cell.
     uint32_t frame_count;

@@ -19,8 +19,8 @@ struct scene_storage {
     bool no_detail_bias;
     arena parts; // Whatever the items above point to.
 
-    // A soup's `polygons` are the faces of all cells and then their details. Past its count, the
-    // array goes on with the polygons that became walls, and with the faces of `uncut_cell`.
+    // A soup's `polygons` are what the cut has made and then the details as read. Past its count,
+    // the array goes on with the polygons that became walls, and with the faces of `uncut_cell`.
     scene_soup soup;
     pt_cell uncut_cell;
 

@@ -4,6 +4,7 @@ target_sources(scenes PRIVATE
     join.c
     occluders.c
     partition.c
+    placement.c
     sight_lines.c
     splits.c
 )

@@ -3,17 +3,9 @@
 #include "scenes/base/failure.h"
 #include "scenes/base/random.h"
 #include "scenes/geometry/cover.h"
+#include "scenes/partition/placement.h"
 
 #include <string.h>
-
-enum { MAX_POINTS = 160 }; // Of an occluder that a path through the tree has clipped.
-
-// An occluder that lies in the plane of a node, at least in part within its region.
-typedef struct placement {
-    uint32_t node, occluder;
-    double area;
-    bounding_box bounds;
-} placement;
 
 // A piece of one cell's border, before it is joined with others.
 typedef struct part {
@@ -37,8 +29,7 @@ typedef struct cell_maker {
     bsp_tree tree;
     bsp_boundaries borders;
     cell_extent *extents;
-    bool *is_all_wall;           // For each occluder: its polygons need not be details too.
-    ARRAY(placement) placements; // By node, the largest first.
+    placed_occluders placed;
     ARRAY(part) parts;
     polygon_list shapes, joined;
     border_cover cover;
@@ -72,70 +63,6 @@ static void measure_cells(cell_maker *maker) {
             }
         }
     }
-}
-
-// Pushes an occluder down the tree. A part that reaches a leaf lies within a cell.
-static void place_occluder(cell_maker *maker, uint32_t index, convex_polygon shape, bsp_child at) {
-    const border_plan *plan = maker->plan;
-    const occluder *one = &plan->set->occluders.items[index];
-    if (at < 0 || shape.count < 3 || shape.count > MAX_POINTS) {
-        maker->is_all_wall[index] = false;
-        return;
-    }
-    if (plan->splits[at].plane == one->plane) {
-        const placement placed = {(uint32_t)at, index, one->area, polygon_bounds(shape)};
-        maker->out_of_memory |= !array_push(&maker->placements, placed);
-        return;
-    }
-    const bsp_node *node = &maker->nodes[at];
-    // What reaches no further across the node than rounding explains, along its own plane, is left.
-    const pt_vec3 across =
-        vec3_cross(node->plane.normal, plan->set->planes.items[one->plane].normal);
-    const double overhang = plan->set->rounding * vec3_length(across);
-    double heights[MAX_POINTS];
-    bool reaches[2] = {false, false};
-    for (uint32_t i = 0; i < shape.count; i++) {
-        heights[i] = height_above(&node->plane, shape.points[i]);
-        reaches[heights[i] < 0] |= fabs(heights[i]) > overhang;
-    }
-    if (!reaches[BSP_FRONT] && !reaches[BSP_BACK]) maker->is_all_wall[index] = false;
-    for (int side = 0; side < 2; side++) {
-        if (!reaches[side]) continue;
-        pt_vec3 points[MAX_POINTS];
-        convex_polygon kept = shape;
-        if (reaches[!side])
-            kept = (convex_polygon){
-                points,
-                polygon_clip(shape, heights, side == BSP_FRONT ? CLIP_KEEP_ABOVE : CLIP_KEEP_BELOW,
-                             points, MAX_POINTS)};
-        place_occluder(maker, index, kept, node->children[side]);
-    }
-}
-
-static int compare_placements(const void *first, const void *second) {
-    const placement *a = first, *b = second;
-    if (a->node != b->node) return a->node < b->node ? -1 : 1;
-    if (a->area != b->area) return a->area > b->area ? -1 : 1;
-    return (a->occluder > b->occluder) - (a->occluder < b->occluder);
-}
-
-static void place_occluders(cell_maker *maker) {
-    const occluder_set *set = maker->plan->set;
-    for (uint32_t i = 0; i < set->occluders.count; i++) {
-        const occluder *one = &set->occluders.items[i];
-        maker->is_all_wall[i] = one->area >= maker->plan->min_wall_area;
-        if (!maker->is_all_wall[i]) continue;
-        const bsp_plane *plane = &set->planes.items[one->plane];
-        const convex_polygon shape = occluder_shape(set, one);
-        pt_vec3 flat[MAX_POINTS];
-        for (uint32_t j = 0; j < shape.count; j++)
-            flat[j] = vec3_add_scaled(shape.points[j], plane->normal,
-                                      -height_above(plane, shape.points[j]));
-        place_occluder(maker, i, (convex_polygon){flat, shape.count}, maker->tree.root);
-    }
-    if (maker->placements.count)
-        qsort(maker->placements.items, maker->placements.count, sizeof(placement),
-              compare_placements);
 }
 
 // ---- Covering ----
@@ -208,7 +135,7 @@ static pt_status cover_side(cell_maker *maker, const bsp_piece *piece, bsp_side 
     maker->next = (part){.cell = piece->leaves[side], .node = piece->node, .side = side};
     pt_status status = cover_start(&maker->cover, shape, err);
     for (uint32_t i = 0; i < placements.count && !status; i++) {
-        const placement *placed = &maker->placements.items[placements.first + i];
+        const placement *placed = &maker->placed.placements.items[placements.first + i];
         if (bounds_gap(&placed->bounds, &bounds) > COVER_REACH * set->rounding) continue;
         const occluder *one = &set->occluders.items[placed->occluder];
         if (!one->shows[side]) continue;
@@ -220,7 +147,7 @@ static pt_status cover_side(cell_maker *maker, const bsp_piece *piece, bsp_side 
         const bool fits = fits_cell(maker, one, &maker->extents[piece->leaves[side]]);
         // Where layers overlap, the later one stays a detail, and depth tests decide as before.
         if (!fits || overlaps_a_part(maker, first_part, &face))
-            maker->is_all_wall[placed->occluder] = false;
+            maker->placed.is_placed[placed->occluder] = false;
         if (!fits) continue;
         maker->next.occluder = placed->occluder;
         status = cover_with(&maker->cover, &face, add_part, maker, err);
@@ -233,21 +160,6 @@ static pt_status cover_side(cell_maker *maker, const bsp_piece *piece, bsp_side 
     return status;
 }
 
-static pt_range placements_of(const cell_maker *maker, uint32_t node) {
-    pt_range run = {0, 0};
-    for (uint32_t high = (uint32_t)maker->placements.count; run.first < high;) {
-        const uint32_t middle = (run.first + high) / 2;
-        if (maker->placements.items[middle].node < node)
-            run.first = middle + 1;
-        else
-            high = middle;
-    }
-    while (run.first + run.count < maker->placements.count &&
-           maker->placements.items[run.first + run.count].node == node)
-        run.count++;
-    return run;
-}
-
 static pt_status cover_piece(cell_maker *maker, const bsp_piece *piece, pt_error *err) {
     if (piece->node == BSP_OUTSIDE) {
         maker->next = (part){.cell = piece->leaves[BSP_FRONT], .node = BSP_OUTSIDE};
@@ -255,7 +167,7 @@ static pt_status cover_piece(cell_maker *maker, const bsp_piece *piece, pt_error
                  (convex_polygon){&maker->borders.points[piece->first_point], piece->point_count});
         return PT_OK;
     }
-    const pt_range placements = placements_of(maker, piece->node);
+    const pt_range placements = placements_on_node(&maker->placed, piece->node);
     const size_t first_part = maker->parts.count;
     uint64_t walls[2] = {0, 0};
     pt_status status = cover_side(maker, piece, BSP_FRONT, placements, &walls[0], err);
@@ -371,6 +283,22 @@ static bool add_faces(cell_maker *maker, uint32_t cell_count, partition *out) {
     return true;
 }
 
+static bool add_remainders(const cell_maker *maker, partition *out) {
+    const polygon_list *remainders = &maker->placed.remainders;
+    for (size_t i = 0; i < remainders->polygons.count; i++) {
+        const uint32_t index = remainders->polygons.items[i].tag;
+        if (!maker->placed.is_placed[index]) continue; // Its polygons stay details as they are.
+        const convex_polygon shape = polygon_list_at(remainders, i);
+        pt_polygon detail =
+            maker->plan->soup->polygons[maker->plan->set->occluders.items[index].source];
+        detail.points = arena_copy(&out->points, shape.points, shape.count, sizeof *shape.points);
+        detail.point_count = shape.count;
+        if (!detail.points || !array_push(&out->faces, detail)) return false;
+        out->remainder_count++;
+    }
+    return true;
+}
+
 // One that lies on a border belongs to the cell that it faces.
 static uint32_t cell_of(const cell_maker *maker, const pt_polygon *polygon) {
     const pt_vec3 normal =
@@ -385,7 +313,7 @@ static bool find_homes(const cell_maker *maker, partition *out) {
     out->homes = calloc(soup->polygon_count + 1UL, sizeof *out->homes);
     for (uint32_t i = 0; out->homes && maker->plan->split_count && i < soup->polygon_count; i++) {
         const uint32_t within = maker->plan->set->of_polygon[i];
-        const bool is_wall = within != NO_OCCLUDER && maker->is_all_wall[within];
+        const bool is_wall = within != NO_OCCLUDER && maker->placed.is_placed[within];
         out->homes[i] = is_wall ? PARTITION_WALL : cell_of(maker, &soup->polygons[i]);
     }
     return out->homes;
@@ -403,29 +331,26 @@ static pt_status make_cells(cell_maker *maker, partition *out, pt_error *err) {
     pt_status status = bsp_find_boundaries(&maker->tree, &maker->borders, err);
     if (status) return status;
     measure_cells(maker);
-    place_occluders(maker);
+    const split_tree tree = {plan->set, plan->min_wall_area, plan->splits, plan->split_count};
+    if (!occluders_place(&tree, &maker->placed)) return fail_no_memory(err);
     for (uint32_t i = 0; i < maker->borders.piece_count && !status; i++)
         status = cover_piece(maker, &maker->borders.pieces[i], err);
     if (status) return status;
-    const bool fits =
-        !maker->out_of_memory && add_faces(maker, cell_count, out) && find_homes(maker, out);
+    const bool fits = !maker->out_of_memory && add_faces(maker, cell_count, out) &&
+                      add_remainders(maker, out) && find_homes(maker, out);
     return fits ? PT_OK : fail_no_memory(err);
 }
 
 pt_status borders_make_cells(const border_plan *plan, partition *out, pt_error *err) {
     cell_maker maker = {.plan = plan,
                         .nodes = calloc(plan->split_count + 1UL, sizeof *maker.nodes),
-                        .extents = calloc(plan->split_count + 1UL, sizeof *maker.extents),
-                        .is_all_wall =
-                            calloc(plan->set->occluders.count + 1, sizeof *maker.is_all_wall)};
-    const pt_status status = maker.nodes && maker.extents && maker.is_all_wall
-                                 ? make_cells(&maker, out, err)
-                                 : fail_no_memory(err);
+                        .extents = calloc(plan->split_count + 1UL, sizeof *maker.extents)};
+    const pt_status status =
+        maker.nodes && maker.extents ? make_cells(&maker, out, err) : fail_no_memory(err);
     free(maker.nodes);
     free(maker.extents);
-    free(maker.is_all_wall);
+    placed_occluders_free(&maker.placed);
     bsp_boundaries_free(&maker.borders);
-    array_free(&maker.placements);
     array_free(&maker.parts);
     polygon_list_free(&maker.shapes);
     polygon_list_free(&maker.joined);

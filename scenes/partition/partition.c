@@ -18,7 +18,8 @@ static pt_status check_cells(const partition *cut, pt_error *err) {
         const pt_world_desc desc = {.cells = cells,
                                     .cell_count = (uint32_t)cut->cells.count,
                                     .polygons = faces,
-                                    .polygon_count = (uint32_t)cut->faces.count,
+                                    .polygon_count =
+                                        (uint32_t)cut->faces.count - cut->remainder_count,
                                     .materials = &(pt_material){0},
                                     .material_count = 1};
         pt_world *world;

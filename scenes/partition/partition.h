@@ -31,7 +31,10 @@ typedef struct partition_request {
 
 typedef struct partition {
     ARRAY(pt_range) cells; // Each cell's run of `faces`.
+    // The cells' faces, and then the remainders: details for the parts of the polygons that have
+    // become walls which lie on no border.
     ARRAY(pt_polygon) faces;
+    uint32_t remainder_count;
     uint32_t *homes;  // For each polygon of the soup: the cell that has it as a detail.
     arena points;     // Of the faces. Their mappings are those of the soup.
     uint32_t retries; // How often it took fewer cells, since the engine would refuse them.
