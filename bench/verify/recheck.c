@@ -208,6 +208,14 @@ static pixel_verdict check_cutoff(const ray_segment *along, bool can_branch) {
     return is_black ? PIXEL_RIGHT : PIXEL_WRONG_COLOR;
 }
 
+// The walls behind a detail are walked too, so a crack among them also causes a repair.
+static bool hides_a_crack(const ray_segment *along, const projection *seen) {
+    if (seen->shape.role == SURFACE_FACE && seen->shape.kind != PT_GRATE) return false;
+    ray_search onward = along->search;
+    onward.inverse_depth[0] = 0;
+    return cracks_on_ray(along->query->with, &onward, seen->id).in_cell;
+}
+
 static pixel_verdict check_surface(const ray_segment *along) {
     const pixel_query *query = along->query;
     const projection *seen = project(query->with->projections, along->search.from, query->id);
@@ -218,7 +226,8 @@ static pixel_verdict check_surface(const ray_segment *along) {
     if (!seen->visible || !(along->at_crack_of_polygon || shows_nearby(along, seen)) ||
         opacity_of(along, seen) == OPACITY_HOLE)
         return PIXEL_WRONG_POLYGON;
-    if (query->repaired && !along->passed.met_edge && !is_on_edge(along, seen, query->pixel))
+    if (query->repaired && !along->passed.met_edge && !is_on_edge(along, seen, query->pixel) &&
+        !hides_a_crack(along, seen))
         return PIXEL_WRONG_POLYGON;
     if (query->with->shading == PT_SHADING_NONE) return PIXEL_RIGHT;
     const sampler source = tracer_sampler(query->with, along->search.from, seen, query->block);

@@ -19,9 +19,9 @@ static void trace_pixel(pt_walk *walk, int32_t x, int32_t y) {
         mul_add(mul_add(viewpoint->ray_origin, viewpoint->ray_x, x), viewpoint->ray_y, y);
     pt_draw_item found = {.window = pt_window_of(&walk->scratch, pt_rect_of(x, y, x + 1, y + 1))};
     pt_draw_list *list = &walk->walls;
-    for (uint32_t cell = walk->pass.cell, depth = walk->pass.depth;; depth++) {
+    for (uint32_t cell = walk->pass.cell, previous = cell, depth = walk->pass.depth;; depth++) {
         list_details(walk, cell, found.window);
-        found.item = pt_exit_face(walk->world, cell, viewpoint->eye, ray);
+        found.item = pt_exit_face(walk->world, previous, cell, viewpoint->eye, ray);
         found.depth = (uint16_t)(depth + 1);
         const pt_face *face = &walk->world->faces[found.item];
         if (face->role == PT_ROLE_WALL) break;
@@ -34,6 +34,7 @@ static void trace_pixel(pt_walk *walk, int32_t x, int32_t y) {
             list = &walk->openings;
             break;
         }
+        previous = cell;
         cell = face->target;
     }
     pt_add_draw_item(walk, list, found);

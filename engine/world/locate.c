@@ -25,8 +25,8 @@ static double miss_of(pt_pack_slot face, uint32_t corners, pt_vec3 eye, pt_vec3 
 }
 
 // With a `slack`, the first opening that is missed by no more than that angle wins at once.
-static uint32_t exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_vec3 ray,
-                          double slack) {
+static uint32_t exit_face(const pt_world *world, uint32_t previous, uint32_t cell, pt_vec3 eye,
+                          pt_vec3 ray, double slack) {
     const pt_range faces = world->cells[cell].faces;
     pt_pack_slot slot = {world->cells[cell].packs, 0};
     uint32_t best = faces.first;
@@ -35,6 +35,8 @@ static uint32_t exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_
          face++, slot = pt_next_slot(slot)) {
         const pt_surface *surface = &world->surfaces[face];
         if (dot(surface->normal, ray) >= -slack || pt_height_above(surface, eye) <= 0) continue;
+        if (world->faces[face].role == PT_ROLE_PORTAL && world->faces[face].target == previous)
+            continue;
         const double miss = miss_of(slot, world->faces[face].corner_count, eye, ray);
         if (slack > 0 && miss <= slack && world->faces[face].role != PT_ROLE_WALL) return face;
         if (miss < least) {
@@ -45,8 +47,9 @@ static uint32_t exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_
     return best;
 }
 
-uint32_t pt_exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_vec3 ray) {
-    return exit_face(world, cell, eye, ray, 0);
+uint32_t pt_exit_face(const pt_world *world, uint32_t previous, uint32_t cell, pt_vec3 eye,
+                      pt_vec3 ray) {
+    return exit_face(world, previous, cell, eye, ray, 0);
 }
 
 bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt_vec3 direction,
@@ -57,7 +60,7 @@ bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt
     const pt_vec3 ray = scaled(direction, 1 / speed);
     const double back = length(sub(world->volumes[cell].middle, origin));
     const uint32_t face =
-        exit_face(world, cell, sub(origin, scaled(ray, back)), ray, GRAZING_ANGLE);
+        exit_face(world, cell, cell, sub(origin, scaled(ray, back)), ray, GRAZING_ANGLE);
     const pt_surface *surface = &world->surfaces[face];
     *out =
         (pt_exit){.polygon = world->faces[face].id,
@@ -69,7 +72,7 @@ bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt
 
 static const pt_surface *face_toward(const pt_world *world, uint32_t cell, pt_vec3 point) {
     const pt_vec3 middle = world->volumes[cell].middle;
-    return &world->surfaces[pt_exit_face(world, cell, middle, sub(point, middle))];
+    return &world->surfaces[pt_exit_face(world, cell, cell, middle, sub(point, middle))];
 }
 
 double pt_distance_outside(const pt_world *world, uint32_t cell, pt_vec3 point) {

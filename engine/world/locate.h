@@ -5,7 +5,9 @@
 
 // The face by which a ray leaves a cell. In a crack, it is the front face that the ray misses
 // least.
-uint32_t pt_exit_face(const pt_world *world, uint32_t cell, pt_vec3 eye, pt_vec3 ray);
+// It never leads back into `previous`, as a sliver that rounding has turned could, for ever.
+uint32_t pt_exit_face(const pt_world *world, uint32_t previous, uint32_t cell, pt_vec3 eye,
+                      pt_vec3 ray);
 
 // How far a point is outside a cell, measured from the face that lies between it and the cell's
 // middle; negative inside. Other faces play no part: rounding can tilt a narrow face so that its
