@@ -99,15 +99,17 @@ static void progress_rises_to_one_and_any_camera_is_in_a_cell(void **state) {
     scene_destroy(cut);
 }
 
-// Tiles in one plane, with gaps between them, so that none can be joined.
-static uint32_t faces_beside_tiles(uint32_t side) {
-    const uint32_t count = side * side;
+// Layers of tiles, with gaps between the tiles so that none can be joined.
+static partition cut_tiles(uint32_t side, uint32_t layers) {
+    const uint32_t count = side * side * layers;
     pt_polygon *tiles = calloc(count, sizeof *tiles);
     pt_vec3(*points)[4] = calloc(count, sizeof *points);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t row = i / side;
-        for (uint32_t j = 0; j < 4; j++)
-            points[i][j] = (pt_vec3){2.0 * (i % side) + (j == 1 || j == 2), 2.0 * row + (j > 1), 0};
+        const uint32_t column = i % side, row = i / side % side, layer = i / side / side;
+        for (uint32_t j = 0; j < 4; j++) {
+            const double x = 4.0 * column + 3 * (j == 1 || j == 2), y = 4.0 * row + 3 * (j > 1);
+            points[i][j] = (pt_vec3){x + y / 8, y + x / 16 + (j == 2) / 4.0, layer};
+        }
         tiles[i] = (pt_polygon){.points = points[i], .point_count = 4, .light = 1};
     }
     const partition_request request = {.polygons = tiles,
@@ -115,20 +117,29 @@ static uint32_t faces_beside_tiles(uint32_t side) {
                                        .materials = &(pt_material){0},
                                        .low = {-500, -500, -500},
                                        .high = {500, 500, 500},
-                                       .max_cells = 2};
+                                       .max_cells = layers + 1};
     partition cut;
     assert_succeeded(partition_soup(&request, &cut, &err), &err);
-    const uint32_t faces = cut.cells.items[0].count;
-    partition_free(&cut);
     free(tiles);
     free((void *)points);
-    return faces;
+    return cut;
 }
 
-static void a_plane_of_too_many_walls_is_left_alone(void **state) {
+static void a_cut_stays_within_the_limit_on_faces(void **state) {
     (void)state;
-    assert_true(faces_beside_tiles(10) > 100);
-    assert_int_equal(faces_beside_tiles(70), 6);
+    const struct {
+        uint32_t side, layers, cells, retries;
+    } cases[] = {
+        {10, 2, 3, 0},
+        {33, 1, 1, 0}, // A plane of so many walls is never tried.
+        {28, 2, 2, 1}, // The cell between the layers would have too many faces.
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        partition cut = cut_tiles(cases[i].side, cases[i].layers);
+        assert_int_equal(cut.cells.count, cases[i].cells);
+        assert_int_equal(cut.retries, cases[i].retries);
+        partition_free(&cut);
+    }
 }
 
 static void bad_soups_are_refused(void **state) {
@@ -162,7 +173,7 @@ int main(void) {
         cmocka_unit_test(cells_are_as_many_as_asked_and_the_soup_is_kept_whole),
         cmocka_unit_test(an_export_keeps_the_cut),
         cmocka_unit_test(progress_rises_to_one_and_any_camera_is_in_a_cell),
-        cmocka_unit_test(a_plane_of_too_many_walls_is_left_alone),
+        cmocka_unit_test(a_cut_stays_within_the_limit_on_faces),
         cmocka_unit_test(bad_soups_are_refused),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
