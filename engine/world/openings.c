@@ -8,6 +8,8 @@ typedef struct opening {
     pt_bounds full_bounds; // With the portals that have no area.
     pt_vec3 area;          // Along the normal.
     pt_vec3 moment;        // Area times centroid, from the middle of the first of the two cells.
+    double
+        weight; // The sum of the areas, which tilted slivers make more than the length of `area`.
     double perimeter;
     bool one_sided;
 } opening;
@@ -41,6 +43,7 @@ static opening opening_between(const pt_build *build, uint32_t cell, uint32_t ta
             sum.perimeter += largest_part(sub(b, a));
         }
         sum.area = mul_add(sum.area, normal, fabs(twice_area) / 2);
+        sum.weight += fabs(twice_area) / 2;
         sum.moment = mul_add(sum.moment, moment, copysign(0.5, twice_area));
         sum.bounds = including(sum.bounds, face->points, face->point_count);
     }
@@ -57,8 +60,8 @@ static bool sides_agree(const opening *here, const opening *there, double tolera
     const double slack = tolerance * (here->perimeter + there->perimeter);
     if (length(add(here->area, there->area)) > slack) return false;
     if (length(here->area) <= slack) return true; // A sliver may be missing on one side.
-    const pt_vec3 shift = sub(scaled(here->moment, 1 / length(here->area)),
-                              scaled(there->moment, 1 / greater(length(there->area), slack)));
+    const pt_vec3 shift = sub(scaled(here->moment, 1 / here->weight),
+                              scaled(there->moment, 1 / greater(there->weight, slack)));
     return length(shift) <=
                2 * tolerance + slack * length(extent_of(here->bounds)) / length(here->area) &&
            (bounds_agree(here->bounds, there->bounds, tolerance) ||

@@ -111,6 +111,7 @@ static void worlds_that_have_shown_rare_faults(void **state) {
         {FULL, 1969},   // A pixel on the horizon of a mirror.
         {FULL, 2886},   // A crack between a mirror and a wall that is drawn whole.
         {ROUNDED, 252}, // A sliver of a portal that has area on one side only.
+        {ROUNDED, 284}, // A small portal in tilted slivers.
         {ROUNDED, 468}, // A repair that went back and forth between two cells.
         {FULL, 353},    // A repair behind a sprite.
         {PLAIN, 1766},  // A pixel on the horizon of a textured floor.
