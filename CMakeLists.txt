@@ -3,6 +3,7 @@ project(portalbench VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "A tile-based software portal renderer and its benchmark suite")
 
 option(PORTALBENCH_TOOL "Build the portalbench command" ${PROJECT_IS_TOP_LEVEL})
+option(PORTALBENCH_SCENES "Build libportalscenes even without the command" OFF)
 option(PORTALBENCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PORTALBENCH_WERROR "Treat warnings as errors" OFF)
 
@@ -27,9 +28,11 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(engine)
 add_library(portaltile::portaltile ALIAS portaltile)
-if(PORTALBENCH_TOOL)
-    enable_language(CXX) # For Google Benchmark; the engine alone needs only C.
+if(PORTALBENCH_SCENES OR PORTALBENCH_TOOL)
     add_subdirectory(scenes)
+endif()
+if(PORTALBENCH_TOOL)
+    enable_language(CXX) # For Google Benchmark; the libraries need only C.
     add_subdirectory(bench)
 endif()
 if(PORTALBENCH_TESTS)

@@ -124,7 +124,7 @@ static pt_status print_scaling(const options *chosen, scene *source, pt_error *e
 }
 
 pt_status perform_info(options *chosen, pt_error *err) {
-    const catalog_options sources = options_for_catalog(chosen);
+    const pt_scene_options sources = options_for_catalog(chosen);
     catalog scenes = {0};
     pt_status status = check_combination(chosen, err);
     if (!status)
@@ -150,9 +150,9 @@ pt_status perform_info(options *chosen, pt_error *err) {
 }
 
 pt_status perform_export(options *chosen, pt_error *err) {
-    const catalog_options sources = options_for_catalog(chosen);
+    const pt_scene_options sources = options_for_catalog(chosen);
     scene *source;
-    pt_status status = catalog_load_one(chosen->operands.items[0], &sources, &source, err);
+    pt_status status = pt_scene_open(chosen->operands.items[0], &sources, &source, err);
     if (status) return status;
     print_scene_warnings(source);
     status = scene_write_json(source, chosen->texts[OPTION_OUT], err);

@@ -98,7 +98,7 @@ static uint64_t saved_hash(results *saved, const row_index *index, const char *s
 
 static pt_status check_scene(const options *chosen, const catalog_entry *entry, uint64_t hash,
                              pt_error *err) {
-    const catalog_options sources = options_for_catalog(chosen);
+    const pt_scene_options sources = options_for_catalog(chosen);
     scene *loaded;
     const pt_status status = catalog_load(entry, &sources, &loaded, err);
     const bool is_same = status || scene_hash(loaded) == hash;

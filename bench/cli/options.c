@@ -235,13 +235,13 @@ static void show_loading(void *context, const char *name, const char *activity, 
         console_clear_progress();
 }
 
-catalog_options options_for_catalog(const options *chosen) {
-    return (catalog_options){.path = chosen->texts[OPTION_PATH],
-                             .iwad = chosen->texts[OPTION_IWAD],
-                             .files = chosen->files.items,
-                             .file_count = (uint32_t)chosen->files.count,
-                             .progress.report = show_loading,
-                             .palette = chosen->texts[OPTION_PALETTE]};
+pt_scene_options options_for_catalog(const options *chosen) {
+    return (pt_scene_options){.path = chosen->texts[OPTION_PATH],
+                              .iwad = chosen->texts[OPTION_IWAD],
+                              .files = chosen->files.items,
+                              .file_count = (uint32_t)chosen->files.count,
+                              .progress.report = show_loading,
+                              .palette = chosen->texts[OPTION_PALETTE]};
 }
 
 pt_settings options_for_frame(const options *chosen) {

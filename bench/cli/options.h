@@ -109,7 +109,7 @@ static inline bool option_given(const options *chosen, option_id id) {
     return chosen->given & OPTION_BIT(id);
 }
 
-catalog_options options_for_catalog(const options *chosen);
+pt_scene_options options_for_catalog(const options *chosen);
 
 // For a command that takes no lists.
 pt_settings options_for_frame(const options *chosen);

@@ -32,10 +32,10 @@ static pt_status select_frame(const options *chosen, single_scene *opened, pt_er
 
 pt_status single_scene_open(const options *chosen, single_scene *out, pt_error *err) {
     *out = (single_scene){0};
-    catalog_options sources = options_for_catalog(chosen);
+    pt_scene_options sources = options_for_catalog(chosen);
     if (option_given(chosen, OPTION_CAMERA)) sources.eye = &chosen->camera.position;
     pt_status status = check_combination(chosen, err);
-    if (!status) status = catalog_load_one(chosen->operands.items[0], &sources, &out->source, err);
+    if (!status) status = pt_scene_open(chosen->operands.items[0], &sources, &out->source, err);
     if (!status) status = select_frame(chosen, out, err);
     if (!status) print_scene_warnings(out->source);
     if (!status) status = bench_context_open(&out->machine, (pt_binding)chosen->binding, err);

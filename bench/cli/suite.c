@@ -190,7 +190,7 @@ void suite_close(suite *closed) {
 // ---- Measuring ----
 
 static pt_status load(suite *self, const catalog_entry *entry, pt_error *err) {
-    const catalog_options sources = options_for_catalog(self->chosen);
+    const pt_scene_options sources = options_for_catalog(self->chosen);
     scene_destroy(self->loaded);
     self->loaded = NULL;
     pt_status status = console_progress(

@@ -1,4 +1,4 @@
-target_sources(scenes PRIVATE
+target_sources(scenes_base PRIVATE
     arena.c
     array.c
     failure.c

@@ -6,6 +6,7 @@
 #include "scenes/model/storage.h"
 #include "scenes/tours/tour.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 #include <xxhash.h>
@@ -266,6 +267,12 @@ void scene_warn(scene_builder *builder, const char *format, ...) {
 void scene_note_left_out(scene_builder *builder, const char *line) {
     const char *own = copy_name(builder, line);
     allocated(builder, array_push(&builder->storage.left_out, own));
+}
+
+void scene_note_count_left_out(scene_builder *builder, const char *what, uint64_t count) {
+    pt_error line = {0};
+    fail_more(&line, "%s (%" PRIu64 ")", what, count);
+    if (count) scene_note_left_out(builder, line.message);
 }
 
 void scene_shuffle_polygons(scene_builder *builder, uint64_t seed) {

@@ -52,6 +52,8 @@ __attribute__((format(printf, 2, 3))) void scene_warn(scene_builder *builder, co
 
 // Adds a copy of `line` to scene.left_out.
 void scene_note_left_out(scene_builder *builder, const char *line);
+// Adds "what (count)", unless the count is 0.
+void scene_note_count_left_out(scene_builder *builder, const char *what, uint64_t count);
 
 void scene_drop_detail_bias(scene_builder *builder); // Sets pt_world_desc.no_detail_bias.
 

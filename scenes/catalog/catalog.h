@@ -4,6 +4,8 @@
 #include "scenes/base/arena.h"
 #include "scenes/formats/mesh/mesh.h"
 
+#include <portalscenes.h>
+
 enum { CATALOG_MAX_SCENES = 10000 };
 
 typedef enum catalog_kind {
@@ -12,6 +14,7 @@ typedef enum catalog_kind {
     CATALOG_DOOM,
     CATALOG_QUAKE,
     CATALOG_MESH,
+    CATALOG_MESH_IN_MEMORY,
 } catalog_kind;
 
 // One scene, not yet loaded.
@@ -24,13 +27,14 @@ typedef struct catalog_entry {
     const char *generator;   // With its parameters, as generator_parse takes it. Otherwise NULL.
     const char *camera_path; // From the parameter `path`, or NULL.
     mesh_options mesh;
+    const pt_mesh *triangles; // For CATALOG_MESH_IN_MEMORY.
     // The sweep that it came from. The two texts are NULL if there is none.
     const char *sweep_series; // The canonical name without the parameter, shared by the sweep.
     const char *sweep_parameter;
     uint32_t sweep_value;
 } catalog_entry;
 
-typedef struct catalog {
+typedef struct pt_scene_list {
     const catalog_entry *entries;
     uint32_t count;
     arena storage;
@@ -43,29 +47,9 @@ pt_status catalog_expand(const char *const *arguments, size_t argument_count, ca
                          pt_error *err);
 void catalog_free(catalog *doomed); // Accepts a zeroed catalog.
 
-// Called now and then while a mesh is read and while a soup is cut into cells.
-typedef struct catalog_progress {
-    void (*report)(void *context, const char *scene, const char *activity, double share_done);
-    void *context;
-} catalog_progress;
-
-typedef struct catalog_options {
-    const char *path;         // --path: cameras in place of the scene's own.
-    const char *iwad;         // --iwad
-    const char *const *files; // --file
-    uint32_t file_count;
-    const char *palette;       // --palette
-    const pt_vec3 *eye;        // --camera: a soup gets a box around it.
-    catalog_progress progress; // Optional.
-} catalog_options;
-
 // `options` may be NULL. The caller owns *out, which is NULL on failure.
-pt_status catalog_load(const catalog_entry *entry, const catalog_options *options, scene **out,
+pt_status catalog_load(const catalog_entry *entry, const pt_scene_options *options, scene **out,
                        pt_error *err);
-
-// Expands and loads an argument that must name exactly one scene.
-pt_status catalog_load_one(const char *argument, const catalog_options *options, scene **out,
-                           pt_error *err);
 
 typedef struct catalog_set {
     const char *name, *summary;

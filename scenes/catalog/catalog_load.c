@@ -4,6 +4,7 @@
 #include "scenes/base/files.h"
 #include "scenes/formats/doom/doom.h"
 #include "scenes/formats/json.h"
+#include "scenes/formats/mesh/memory.h"
 #include "scenes/formats/path.h"
 #include "scenes/formats/quake/quake.h"
 #include "scenes/generators/generators.h"
@@ -18,7 +19,7 @@ static pt_status build_generator(const catalog_entry *entry, scene_builder *buil
     return status ? fail_at(err, status, "%s", entry->name) : PT_OK;
 }
 
-static pt_status build_level(const catalog_entry *entry, const catalog_options *options,
+static pt_status build_level(const catalog_entry *entry, const pt_scene_options *options,
                              scene_builder *builder, pt_error *err) {
     const size_t count = options->file_count;
     char **found = calloc(count + 1, sizeof *found); // The resources, then the IWAD.
@@ -41,7 +42,7 @@ static pt_status build_level(const catalog_entry *entry, const catalog_options *
 }
 
 typedef struct load_step {
-    catalog_progress progress;
+    pt_progress progress;
     const char *scene, *activity;
 } load_step;
 
@@ -51,28 +52,29 @@ static void report_step(void *context, double share_done) {
         step->progress.report(step->progress.context, step->scene, step->activity, share_done);
 }
 
-static pt_status build_mesh(const catalog_entry *entry, const catalog_options *options,
+static pt_status build_mesh(const catalog_entry *entry, const pt_scene_options *options,
                             scene_builder *builder, pt_error *err) {
     load_step reading = {options->progress, entry->name, "reading"};
     return mesh_load(entry->path, &entry->mesh, (partition_progress){report_step, &reading},
                      builder, err);
 }
 
-static pt_status build(const catalog_entry *entry, const catalog_options *options,
+static pt_status build(const catalog_entry *entry, const pt_scene_options *options,
                        scene_builder *builder, pt_error *err) {
     switch (entry->kind) {
     case CATALOG_GENERATOR: return build_generator(entry, builder, err);
     case CATALOG_JSON: return scene_read_json(entry->path, builder, err);
     case CATALOG_MESH: return build_mesh(entry, options, builder, err);
+    case CATALOG_MESH_IN_MEMORY: return mesh_add_from_memory(entry->triangles, builder, err);
     case CATALOG_DOOM:
     case CATALOG_QUAKE: break;
     }
     return build_level(entry, options, builder, err);
 }
 
-pt_status catalog_load(const catalog_entry *entry, const catalog_options *options, scene **out,
+pt_status catalog_load(const catalog_entry *entry, const pt_scene_options *options, scene **out,
                        pt_error *err) {
-    static const catalog_options no_options;
+    static const pt_scene_options no_options;
     if (!options) options = &no_options;
     *out = NULL;
     scene_builder *builder = scene_builder_create();
@@ -92,20 +94,5 @@ pt_status catalog_load(const catalog_entry *entry, const catalog_options *option
     }
     free(path.cameras);
     scene_builder_destroy(builder);
-    return status;
-}
-
-pt_status catalog_load_one(const char *argument, const catalog_options *options, scene **out,
-                           pt_error *err) {
-    *out = NULL;
-    catalog scenes;
-    pt_status status = catalog_expand(&argument, 1, &scenes, err);
-    if (status) return status;
-    if (scenes.count == 1)
-        status = catalog_load(&scenes.entries[0], options, out, err);
-    else
-        status = fail_with(err, PT_BAD_ARGUMENT, "%s names %u scenes; choose one, such as %s",
-                           argument, scenes.count, scenes.entries[0].argument);
-    catalog_free(&scenes);
     return status;
 }

@@ -2,8 +2,8 @@ target_sources(scenes PRIVATE
     archive.c map_list.c mapped_file.c
     json_items.c json_index.c json_read.c json_values.c json_write.c path.c set.c)
 
-pkg_check_modules(PHYSFS REQUIRED IMPORTED_TARGET GLOBAL physfs>=3.0)
-target_link_libraries(scenes PRIVATE PkgConfig::PHYSFS)
+pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET GLOBAL minizip)
+target_link_libraries(scenes PRIVATE PkgConfig::MINIZIP)
 
 add_subdirectory(doom)
 add_subdirectory(mesh)

@@ -4,13 +4,12 @@
 
 #include <endian.h>
 #include <fts.h>
-#include <physfs.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unzip.h>
 
-enum { MAGIC_SIZE = 4, ZIP_END_SIZE = 22, PAK_HEADER_SIZE = 12, PAK_ENTRY_SIZE = 64 };
+enum { MAGIC_SIZE = 4, PAK_HEADER_SIZE = 12, PAK_ENTRY_SIZE = 64, PAK_NAME_SIZE = 56 };
+enum { ZIP_MAX_NAME = 4096, ZIP_ENCRYPTED = 1 };
 
 typedef enum container { CONTAINER_UNKNOWN, CONTAINER_ZIP, CONTAINER_PAK } container;
 
@@ -46,7 +45,10 @@ static pt_status check_size(size_t entries, size_t depth, pt_error *err) {
 }
 
 // What version control and macOS leave among a user's files.
-static bool is_clutter(const char *name) { return name[0] == '.' || strcmp(name, "__MACOSX") == 0; }
+static bool is_clutter(const char *name) {
+    return name[0] == '.' || (strcspn(name, "/") == strlen("__MACOSX") &&
+                              strncmp(name, "__MACOSX", strlen("__MACOSX")) == 0);
+}
 
 // ---- Folders ----
 
@@ -67,7 +69,8 @@ static pt_status list_folder(archive *out, pt_error *err) {
         status = check_size(++seen, (size_t)entry->fts_level - 1, err);
         if (status || entry->fts_info != FTS_F) continue;
         const char *name = arena_copy_text(&out->storage, entry->fts_path + strlen(roots[0]) + 1);
-        if (!name || !array_push(&out->names, name)) status = fail_no_memory(err);
+        if (!name || !array_push(&out->entries, (archive_entry){.name = name}))
+            status = fail_no_memory(err);
     }
     fts_close(tree);
     return status;
@@ -75,98 +78,119 @@ static pt_status list_folder(archive *out, pt_error *err) {
 
 // ---- Packed files ----
 
-// PhysicsFS has one tree for the whole process, so each archive is mounted at a place of its own.
-static void start_physfs(void) {
-    if (!PHYSFS_isInit()) PHYSFS_init("/");
-}
-
-static pt_status fail_physfs(pt_error *err) {
-    const PHYSFS_ErrorCode code = PHYSFS_getLastErrorCode();
-    if (code == PHYSFS_ERR_OUT_OF_MEMORY) return fail_no_memory(err);
-    if (code == PHYSFS_ERR_BAD_PASSWORD) return fail_with(err, PT_BAD_ARGUMENT, "it is encrypted");
+static pt_status fail_damaged(pt_error *err) {
     return fail_with(err, PT_BAD_ARGUMENT,
                      "truncated, damaged, or compressed with another method than Deflate");
 }
 
-// PhysicsFS takes quadratic time to read a directory, so the limit is checked before it starts.
-static size_t declared_entries(const mapped_file *file) {
-    const uint8_t *bytes = file->bytes;
-    if (container_of(file) == CONTAINER_PAK) {
-        if (file->size < PAK_HEADER_SIZE) return 0;
-        uint32_t field;
-        memcpy(&field, bytes + 8, sizeof field);
-        const size_t size = le32toh(field);
-        return (size < file->size ? size : file->size) / PAK_ENTRY_SIZE;
+// Skips folders and clutter. An entry that is damaged is listed, and fails only if it is needed.
+static pt_status add_packed(archive *out, char *name, archive_entry entry, pt_error *err) {
+    for (char *c = name; (c = strchr(c, '\\'));) *c = '/'; // As some Windows programs write.
+    while (*name == '/' || strncmp(name, "./", 2) == 0) name++;
+    size_t depth = 0;
+    for (const char *part = name;; part++, depth++) {
+        if (!*part || is_clutter(part)) return PT_OK;
+        if (!(part = strchr(part, '/'))) break;
     }
-    for (size_t back = ZIP_END_SIZE; back <= file->size && back <= ZIP_END_SIZE + UINT16_MAX;
-         back++) {
-        const uint8_t *end = bytes + file->size - back;
-        if (memcmp(end, "PK\5\6", MAGIC_SIZE) == 0) return end[10] | (size_t)end[11] << 8;
-    }
-    return 0;
+    const pt_status status = check_size(0, depth, err);
+    if (status) return status;
+    entry.name = arena_copy_text(&out->storage, name);
+    return entry.name && array_push(&out->entries, entry) ? PT_OK : fail_no_memory(err);
 }
 
-typedef struct listing {
-    archive *into;
-    size_t seen, depth;
-    pt_status status;
-    pt_error *err;
-} listing;
+static uint32_t pak_number(const uint8_t *bytes) {
+    uint32_t number;
+    memcpy(&number, bytes, sizeof number);
+    return le32toh(number);
+}
 
-static PHYSFS_EnumerateCallbackResult list_entry(void *context, const char *folder,
-                                                 const char *name) {
-    listing *list = context;
-    archive *into = list->into;
-    if (is_clutter(name)) return PHYSFS_ENUM_OK;
-    const char *path = arena_format(&into->storage, "%s/%s", folder, name);
-    list->status =
-        path ? check_size(++list->seen, list->depth, list->err) : fail_no_memory(list->err);
-    if (list->status) return PHYSFS_ENUM_STOP;
-    PHYSFS_Stat facts;
-    // An entry that is damaged is listed as a file, and fails only if it is needed.
-    if (PHYSFS_stat(path, &facts) && facts.filetype == PHYSFS_FILETYPE_DIRECTORY) {
-        list->depth++;
-        PHYSFS_enumerate(path, list_entry, list);
-        list->depth--;
-    } else if (!array_push(&into->names, path + strlen(into->mount_point) + 1)) {
-        list->status = fail_no_memory(list->err);
+static pt_status list_pak(archive *out, pt_error *err) {
+    const mapped_file *file = &out->file;
+    if (file->size < PAK_HEADER_SIZE) return fail_damaged(err);
+    const size_t start = pak_number(file->bytes + 4), size = pak_number(file->bytes + 8);
+    if (start + size > file->size || size % PAK_ENTRY_SIZE) return fail_damaged(err);
+    pt_status status = check_size(size / PAK_ENTRY_SIZE, 0, err);
+    for (size_t at = start; at < start + size && !status; at += PAK_ENTRY_SIZE) {
+        char name[PAK_NAME_SIZE + 1] = "";
+        memcpy(name, file->bytes + at, PAK_NAME_SIZE);
+        const uint8_t *place = file->bytes + at + PAK_NAME_SIZE;
+        status = add_packed(out, name,
+                            (archive_entry){.offset = pak_number(place),
+                                            .size = pak_number(place + 4),
+                                            .number = at},
+                            err);
     }
-    return list->status ? PHYSFS_ENUM_STOP : PHYSFS_ENUM_OK;
+    return status;
+}
+
+static pt_status list_zip(archive *out, pt_error *err) {
+    unz_global_info64 whole;
+    out->zip = unzOpen64(out->path);
+    if (!out->zip || unzGetGlobalInfo64(out->zip, &whole)) return fail_damaged(err);
+    pt_status status = check_size(whole.number_entry, 0, err);
+    for (uint64_t i = 0; i < whole.number_entry && !status; i++) {
+        char name[ZIP_MAX_NAME];
+        unz_file_info64 facts;
+        unz64_file_pos place;
+        if ((i ? unzGoToNextFile(out->zip) : unzGoToFirstFile(out->zip)) ||
+            unzGetCurrentFileInfo64(out->zip, &facts, name, sizeof name, NULL, 0, NULL, 0) ||
+            facts.size_filename >= sizeof name || unzGetFilePos64(out->zip, &place))
+            return fail_damaged(err);
+        status = add_packed(out, name,
+                            (archive_entry){.offset = (uint64_t)place.pos_in_zip_directory,
+                                            .size = facts.uncompressed_size,
+                                            .number = place.num_of_file},
+                            err);
+    }
+    return status;
 }
 
 static pt_status list_packed(archive *out, pt_error *err) {
-    static pthread_once_t started = PTHREAD_ONCE_INIT;
-    static atomic_uint mounts;
     const container kind = container_of(&out->file);
     if (kind == CONTAINER_UNKNOWN)
         return fail_with(err, PT_BAD_ARGUMENT, "neither a ZIP archive nor a Quake .pak");
-    const pt_status status = check_size(declared_entries(&out->file), 0, err);
-    if (status) return status;
-    pthread_once(&started, start_physfs);
-    const char *place = arena_format(&out->storage, "portalscenes-%u.%s", mounts++,
-                                     kind == CONTAINER_PAK ? "pak" : "zip");
-    if (!place) return fail_no_memory(err);
-    if (!PHYSFS_mountMemory(out->file.bytes, out->file.size, NULL, place, place, 1))
-        return fail_physfs(err);
-    out->mount_point = place;
-    listing list = {.into = out, .err = err};
-    return PHYSFS_enumerate(place, list_entry, &list) ? list.status : fail_physfs(err);
+    return kind == CONTAINER_PAK ? list_pak(out, err) : list_zip(out, err);
 }
 
-static pt_status unpack(const archive *source, PHYSFS_File *packed, file_contents *out,
+static pt_status copy_from_pak(const mapped_file *file, const archive_entry *entry, uint8_t *out,
+                               pt_error *err) {
+    if (entry->offset + entry->size > file->size) return fail_damaged(err);
+    memcpy(out, file->bytes + entry->offset, entry->size);
+    return PT_OK;
+}
+
+static pt_status inflate_from_zip(unzFile zip, const archive_entry *entry, uint8_t *out,
+                                  pt_error *err) {
+    const unz64_file_pos place = {.pos_in_zip_directory = entry->offset,
+                                  .num_of_file = entry->number};
+    unz_file_info64 facts;
+    if (unzGoToFilePos64(zip, &place) ||
+        unzGetCurrentFileInfo64(zip, &facts, NULL, 0, NULL, 0, NULL, 0))
+        return fail_damaged(err);
+    if (facts.flag & ZIP_ENCRYPTED) return fail_with(err, PT_BAD_ARGUMENT, "it is encrypted");
+    if ((facts.compression_method && facts.compression_method != Z_DEFLATED) ||
+        unzOpenCurrentFile(zip))
+        return fail_damaged(err);
+    const bool is_whole = unzReadCurrentFile(zip, out, (unsigned)entry->size) == (int)entry->size;
+    const bool has_checksum = unzCloseCurrentFile(zip) == UNZ_OK;
+    return is_whole && has_checksum ? PT_OK : fail_damaged(err);
+}
+
+static pt_status unpack(const archive *source, const archive_entry *entry, file_contents *out,
                         pt_error *err) {
-    const PHYSFS_sint64 size = packed ? PHYSFS_fileLength(packed) : -1;
-    if (size < 0) return fail_physfs(err);
-    if ((uint64_t)size > ARCHIVE_MAX_UNPACKED - source->unpacked)
+    if (entry->size > ARCHIVE_MAX_UNPACKED - source->unpacked)
         return fail_with(err, PT_BAD_ARGUMENT, "with it, over %d bytes would be unpacked",
                          ARCHIVE_MAX_UNPACKED);
-    *out = (file_contents){malloc((size_t)size + 1), (size_t)size};
-    if (!out->bytes) return fail_no_memory(err);
-    out->bytes[size] = 0;
-    if (PHYSFS_readBytes(packed, out->bytes, out->size) == size) return PT_OK;
-    free(out->bytes);
-    *out = (file_contents){0};
-    return fail_physfs(err);
+    uint8_t *bytes = malloc(entry->size + 1);
+    if (!bytes) return fail_no_memory(err);
+    bytes[entry->size] = 0;
+    const pt_status status = source->zip ? inflate_from_zip(source->zip, entry, bytes, err)
+                                         : copy_from_pak(&source->file, entry, bytes, err);
+    if (status)
+        free(bytes);
+    else
+        *out = (file_contents){bytes, entry->size};
+    return status;
 }
 
 // ---- Both ----
@@ -178,6 +202,26 @@ static int ignoring_case(const void *left, const void *right) {
 static int by_name(const void *left, const void *right) {
     const int order = ignoring_case(left, right);
     return order ? order : strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static int by_name_then_latest(const void *left, const void *right) {
+    const archive_entry *a = left, *b = right;
+    const int order = by_name(&a->name, &b->name);
+    return order ? order : (a->number < b->number) - (a->number > b->number);
+}
+
+// Of files with one name, the last counts: that is how a ZIP archive is updated.
+static bool sort_names(archive *out) {
+    archive_entry *entries = out->entries.items;
+    if (out->entries.count)
+        qsort(entries, out->entries.count, sizeof *entries, by_name_then_latest);
+    for (size_t i = 0; i < out->entries.count; i++) {
+        if (i && strcmp(entries[i].name, entries[out->names.count - 1].name) == 0) continue;
+        entries[out->names.count] = entries[i];
+        if (!array_push(&out->names, entries[i].name)) return false;
+    }
+    out->entries.count = out->names.count;
+    return true;
 }
 
 // Packing a mod's folder, and not what is in it, puts everything one level down. Returns the length
@@ -207,17 +251,15 @@ pt_status archive_open(const char *path, archive *out, pt_error *err) {
     if (status) return status;
     status = is_packed ? list_packed(out, err) : list_folder(out, err);
     if (status) return fail_at(err, status, "%s", path);
+    if (!sort_names(out)) return fail_no_memory(err);
     const size_t skipped = wrapper_length(&out->names);
-    out->root = arena_format(&out->storage, "%s/%.*s", is_packed ? out->mount_point : path,
-                             (int)skipped, skipped ? out->names.items[0] : "");
-    if (!out->root) return fail_no_memory(err);
     for (size_t i = 0; i < out->names.count; i++) out->names.items[i] += skipped;
-    if (out->names.count) qsort(out->names.items, out->names.count, sizeof(char *), by_name);
     return PT_OK;
 }
 
 void archive_close(archive *doomed) {
-    if (doomed->mount_point) PHYSFS_unmount(doomed->mount_point);
+    if (doomed->zip) unzClose(doomed->zip);
+    array_free(&doomed->entries);
     file_unmap(&doomed->file);
     array_free(&doomed->names);
     arena_free(&doomed->storage);
@@ -233,16 +275,17 @@ const char *archive_find(const archive *source, const char *name) {
 
 pt_status archive_read(archive *source, const char *name, file_contents *out, pt_error *err) {
     *out = (file_contents){0};
-    const char *path = arena_format(&source->storage, "%s%s", source->root, name);
-    if (!path) return fail_no_memory(err);
+    const char **found =
+        bsearch(&name, source->names.items, source->names.count, sizeof name, by_name);
+    const archive_entry *entry = &source->entries.items[found - source->names.items];
     pt_status status;
-    if (source->mount_point) {
-        PHYSFS_File *packed = PHYSFS_openRead(path);
-        status = unpack(source, packed, out, err);
-        if (packed) PHYSFS_close(packed);
+    if (source->file.bytes) {
+        status = unpack(source, entry, out, err);
         if (status) fail_at(err, status, "%s: %s", source->path, name);
     } else {
-        status = file_read(path, ARCHIVE_MAX_UNPACKED - source->unpacked, out, err);
+        const char *path = arena_format(&source->storage, "%s/%s", source->path, entry->name);
+        status = path ? file_read(path, ARCHIVE_MAX_UNPACKED - source->unpacked, out, err)
+                      : fail_no_memory(err);
     }
     if (!status) source->unpacked += out->size;
     return status;

@@ -15,12 +15,19 @@ enum {
 
 typedef ARRAY(const char *) archive_names;
 
+typedef struct archive_entry {
+    const char *name;
+    // In a .pak, `offset` is that of its bytes. In a ZIP archive, that of its line in the
+    // directory.
+    uint64_t offset, size, number;
+} archive_entry;
+
 typedef struct archive {
     const char *path;
-    archive_names names;     // Such as "maps/E1M1.bsp", sorted without regard to letter case.
-    const char *mount_point; // NULL for a folder.
-    const char *root;        // What the names are relative to, with a slash at its end.
-    mapped_file file;
+    archive_names names;          // Such as "maps/E1M1.bsp", sorted without regard to letter case.
+    ARRAY(archive_entry) entries; // In the same order.
+    mapped_file file;             // Empty for a folder.
+    void *zip;
     uint64_t unpacked;
     arena storage;
 } archive;

@@ -42,7 +42,7 @@ typedef struct scene_soup {
 
 typedef struct scene_storage scene_storage;
 
-typedef struct scene {
+typedef struct pt_scene {
     const char *name; // Canonical, as result files spell it.
     pt_world_desc desc;
     pt_world *world;

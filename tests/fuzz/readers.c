@@ -59,7 +59,7 @@ static pt_status read_json(const uint8_t *bytes, size_t size, pt_error *err) {
                &original, err);
     if (status) return status;
     require(!scene_write_json(original, "copy.json", err) &&
-                !catalog_load_one("copy.json", NULL, &copy, err),
+                !pt_scene_open("copy.json", NULL, &copy, err),
             err->message);
     require(scene_hash(copy) == scene_hash(original), "an export has the scene's hash");
     scene_destroy(copy);
@@ -131,7 +131,7 @@ static pt_status load_last_map(const char *path, pt_error *err) {
     pt_status status = catalog_expand(&path, 1, &maps, err);
     if (status) return status;
     scene *level;
-    status = catalog_load(&maps.entries[maps.count - 1], &(catalog_options){.iwad = "game.wad"},
+    status = catalog_load(&maps.entries[maps.count - 1], &(pt_scene_options){.iwad = "game.wad"},
                           &level, err);
     scene_destroy(level);
     catalog_free(&maps);

@@ -25,7 +25,7 @@ static void seed_scenes(void) {
     };
     for (size_t i = 0; i < 2; i++) {
         scene *example;
-        assert_succeeded(catalog_load_one(examples[i][0], NULL, &example, &err), &err);
+        assert_succeeded(pt_scene_open(examples[i][0], NULL, &example, &err), &err);
         assert_succeeded(scene_write_json(example, examples[i][1], &err), &err);
         char *text = scratch_read(examples[i][1]); // Its textures stay in the working directory.
         scratch_write(examples[i][2], text);

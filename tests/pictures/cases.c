@@ -19,7 +19,7 @@ static pt_camera own_camera(const fixture *in) { return in->source->frames[0].ca
 static fixture open_generated(const char *name) {
     scene *made;
     pt_error err;
-    expect_ok(catalog_load_one(name, NULL, &made, &err), &err);
+    expect_ok(pt_scene_open(name, NULL, &made, &err), &err);
     return fixture_open(made);
 }
 

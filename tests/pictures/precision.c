@@ -111,7 +111,7 @@ static void the_sky_is_right_in_a_frame_one_pixel_wide(void **state) {
     static const pt_size SIZES[] = {{1, 16384}, {3, 5000}};
     scene *sky;
     pt_error err;
-    expect_ok(catalog_load_one("sky", NULL, &sky, &err), &err);
+    expect_ok(pt_scene_open("sky", NULL, &sky, &err), &err);
     fixture in = fixture_open(sky);
     for (uint32_t frame = 0; frame < sky->frame_count; frame += 2)
         for (size_t i = 0; i < COUNT(SIZES); i++)

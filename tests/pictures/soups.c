@@ -51,7 +51,7 @@ static void random_soups_keep_every_promise(void **state) {
 static scene *load(const char *name) {
     scene *loaded;
     pt_error err;
-    expect_ok(catalog_load_one(name, NULL, &loaded, &err), &err);
+    expect_ok(pt_scene_open(name, NULL, &loaded, &err), &err);
     return loaded;
 }
 

@@ -97,7 +97,7 @@ static void a_wad_gives_all_its_maps_or_one(void **state) {
     assert_names("freedoom2.wad:map12", "freedoom2.wad:MAP12");
     catalog_free(&scenes);
     scene *loaded;
-    assert_refused(catalog_load_one("freedoom2.wad", NULL, &loaded, &err), &err, "names 32 scenes");
+    assert_refused(pt_scene_open("freedoom2.wad", NULL, &loaded, &err), &err, "names 32 scenes");
 }
 
 static void sets_nest_and_find_files_beside_themselves(void **state) {
@@ -165,13 +165,13 @@ static void the_example_set_loads(void **state) {
 static void a_path_replaces_the_frames(void **state) {
     (void)state;
     const char *file = EXAMPLES "/two-arches.json";
-    catalog_options options = {.path = EXAMPLES "/two-arches-walk.csv"};
+    pt_scene_options options = {.path = EXAMPLES "/two-arches-walk.csv"};
     scene *loaded;
-    assert_succeeded(catalog_load_one(file, &options, &loaded, &err), &err);
+    assert_succeeded(pt_scene_open(file, &options, &loaded, &err), &err);
     assert_true(loaded->frame_count == 5 && loaded->frames[1].camera.yaw == 75);
     scene_destroy(loaded);
     scratch_write(options.path = "outside.csv", "x,y,z,yaw,pitch\n0,-6,1,0,0\n0,-60,1,0,0\n");
-    assert_refused(catalog_load_one(file, &options, &loaded, &err), &err,
+    assert_refused(pt_scene_open(file, &options, &loaded, &err), &err,
                    "two-arches.json: frame 1: the camera at (0, -60, 1) is in no cell");
 }
 

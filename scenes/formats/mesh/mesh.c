@@ -45,15 +45,9 @@ static void warn_of_placeholders(const mesh_model *model, const decoded_image *i
     if (causes.message[0]) scene_warn(builder, "drawn with placeholders%s", causes.message);
 }
 
-static void note_count(const char *what, uint64_t count, scene_builder *builder) {
-    pt_error line = {0};
-    fail_more(&line, "%s (%" PRIu64 ")", what, count);
-    if (count) scene_note_left_out(builder, line.message);
-}
-
 static void note_left_out(const mesh_model *model, soup_summary summary, scene_builder *builder) {
-    note_count("see-through triangles", summary.see_through, builder);
-    note_count("triangles without area", summary.without_area, builder);
+    scene_note_count_left_out(builder, "see-through triangles", summary.see_through);
+    scene_note_count_left_out(builder, "triangles without area", summary.without_area);
     for (size_t i = 0; i < model->left_out.count; i++)
         scene_note_left_out(builder, model->left_out.items[i]);
 }

@@ -1,18 +1,12 @@
-// Starts the reader process and collects its records. Nothing that it sends is trusted, since a
+// Collects the records of the reader process. Nothing that it sends is trusted, since a
 // damaged file may have made Assimp write over its memory.
 #include "scenes/formats/mesh/model.h"
 
 #include "scenes/base/failure.h"
-#include "scenes/base/files.h"
-#include "scenes/formats/mesh/assimp.h"
-#include "scenes/formats/mesh/reader.h"
+#include "scenes/formats/mesh/process.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static bool is_image_index(const mesh_model *model, uint32_t index) {
     return index == MODEL_NO_IMAGE || index < model->images.count;
@@ -61,19 +55,19 @@ static bool store(mesh_model *model, record_header header, const void *data) {
 }
 // NOLINTEND(bugprone-sizeof-expression)
 
-// Sets *is_broken_off if the records stop or turn to nonsense before the last one.
-static pt_status collect(FILE *stream, partition_progress progress, mesh_model *model,
-                         bool *is_broken_off, pt_error *err) {
-    for (record_header header; fread(&header, sizeof header, 1, stream) == 1;) {
+pt_status model_collect(FILE *records, partition_progress progress, mesh_model *model,
+                        bool *is_broken_off, pt_error *err) {
+    for (record_header header; fread(&header, sizeof header, 1, records) == 1;) {
         if (header.size > (uint64_t)2 * MESH_MAX_FILE_BYTES) break;
         void *data = arena_allocate(&model->storage, header.size + 1, 1); // Ends texts.
         if (!data) return fail_no_memory(err);
-        if (fread(data, 1, header.size, stream) != header.size || !is_valid(model, header, data))
+        if (fread(data, 1, header.size, records) != header.size || !is_valid(model, header, data))
             break;
         if (header.kind == RECORD_END) return PT_OK;
         if (header.kind == RECORD_OUT_OF_MEMORY) return fail_no_memory(err);
-        if (header.kind == RECORD_FAILURE)
-            return fail_with(err, PT_BAD_ARGUMENT, "%s", (const char *)data);
+        if (header.kind >= RECORD_FAILURE)
+            return fail_with(err, header.kind == RECORD_FAILURE ? PT_BAD_ARGUMENT : PT_SYSTEM_ERROR,
+                             "%s", (const char *)data);
         if (header.kind == RECORD_PROGRESS && progress.report)
             progress.report(progress.context, *(const double *)data);
         if (!store(model, header, data)) return fail_no_memory(err);
@@ -82,50 +76,14 @@ static pt_status collect(FILE *stream, partition_progress progress, mesh_model *
     return PT_BAD_ARGUMENT;
 }
 
-// The signal that ended it, or 0. A host that reaps every child leaves nothing to learn.
-static int stop_reader(pid_t child) {
-    int result = 0;
-    pid_t ended = waitpid(child, &result, WNOHANG);
-    if (ended == 0) kill(child, SIGKILL);
-    while (ended == 0 || (ended < 0 && errno == EINTR)) ended = waitpid(child, &result, 0);
-    return ended == child && WIFSIGNALED(result) ? WTERMSIG(result) : 0;
-}
-
-// So that no handler of the host runs in the child.
-static sigset_t block_signals(void) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    return before;
-}
-
-static ssize_t read_through_signals(void *pipe_end, char *out, size_t size) {
-    return TEMP_FAILURE_RETRY(read(*(const int *)pipe_end, out, size));
-}
-
 pt_status model_read(const char *path, const mesh_options *options, partition_progress progress,
                      mesh_model *out, pt_error *err) {
     *out = (mesh_model){0};
-    // Loaded before the fork, since another thread may be inside the dynamic loader during it.
-    pt_status status = assimp_load(err);
-    if (status) return status;
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC)) return fail_with_errno(err, "cannot start the reader");
-    (void)fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);
-    const sigset_t signals = block_signals();
-    const pid_t parent = getpid(), child = fork();
-    if (child == 0) reader_run(path, options, ends[1], parent);
-    if (child < 0) status = fail_with_errno(err, "cannot start the reader");
-    pthread_sigmask(SIG_SETMASK, &signals, NULL);
-    close(ends[1]);
-
-    FILE *stream = fopencookie(ends, "r", (cookie_io_functions_t){.read = read_through_signals});
+    reader_process process;
     bool is_broken_off = false;
-    if (!status)
-        status = stream ? collect(stream, progress, out, &is_broken_off, err) : fail_no_memory(err);
-    const int signal_number = child > 0 ? stop_reader(child) : 0;
-    if (stream) (void)fclose(stream);
-    close(ends[0]);
+    pt_status status = reader_process_start(path, options, &process, err);
+    if (!status) status = model_collect(process.records, progress, out, &is_broken_off, err);
+    const int signal_number = reader_process_stop(&process);
     if (!is_broken_off) return status;
     if (signal_number == SIGXCPU || signal_number == SIGALRM)
         return fail_with(err, status, "reading it took far longer than a file of its size should");

@@ -6,23 +6,30 @@
 #include "scenes/base/array.h"
 #include "scenes/formats/mesh/mesh.h"
 
+#include <stdio.h>
+
 #define MODEL_NO_IMAGE UINT32_MAX
 
 // Model records are followed by the data that their comments name.
 typedef enum record_kind {
-    RECORD_PROGRESS,      // A double: the share of the input that Assimp has taken.
-    RECORD_MISSING_FILE,  // Text: a name that led to no file.
-    RECORD_OUTSIDE_FILE,  // Text: a name that led out of the mesh's folder.
-    RECORD_LEFT_OUT,      // Text: something in the file that is not drawn.
-    RECORD_IMAGE_FILE,    // Text: the path of the next image.
-    RECORD_IMAGE_BYTES,   // The next image, still encoded.
-    RECORD_MATERIAL,      // model_material
-    RECORD_PART,          // model_part
-    RECORD_INSTANCE,      // model_instance
-    RECORD_FAILURE,       // Text. The last record.
-    RECORD_OUT_OF_MEMORY, // The last record.
+    RECORD_PROGRESS,       // A double: the share of the input that Assimp has taken.
+    RECORD_MISSING_FILE,   // Text: a name that led to no file.
+    RECORD_OUTSIDE_FILE,   // Text: a name that led out of the mesh's folder.
+    RECORD_LEFT_OUT,       // Text: something in the file that is not drawn.
+    RECORD_IMAGE_FILE,     // Text: the path of the next image.
+    RECORD_IMAGE_BYTES,    // The next image, still encoded.
+    RECORD_MATERIAL,       // model_material
+    RECORD_PART,           // model_part
+    RECORD_INSTANCE,       // model_instance
+    RECORD_FAILURE,        // Text. The last record.
+    RECORD_SYSTEM_FAILURE, // Text. The last record.
+    RECORD_OUT_OF_MEMORY,  // The last record.
     RECORD_END,
 } record_kind;
+
+typedef struct record_header {
+    uint64_t kind, size;
+} record_header;
 
 typedef struct model_image {
     const char *path; // NULL if it is embedded.
@@ -96,4 +103,8 @@ typedef struct mesh_model {
 // Free *out after a failure too.
 pt_status model_read(const char *path, const mesh_options *options, partition_progress progress,
                      mesh_model *out, pt_error *err);
+// The second half of that. Sets *is_broken_off, and no message, if the records stop or turn to
+// nonsense before the last one.
+pt_status model_collect(FILE *records, partition_progress progress, mesh_model *model,
+                        bool *is_broken_off, pt_error *err);
 void model_free(mesh_model *model);

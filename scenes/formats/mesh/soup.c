@@ -2,6 +2,7 @@
 
 #include "scenes/base/failure.h"
 #include "scenes/base/random.h"
+#include "scenes/formats/mesh/triangle.h"
 #include "scenes/geometry/polygon.h"
 #include "scenes/vector.h"
 
@@ -110,23 +111,6 @@ static bool apply_colors(soup_maker *maker, const float *colors, const uint32_t 
 
 // ---- Textures ----
 
-// The affine function of position that has these values at the corners, and is constant along the
-// normal.
-static void fit_row(const pt_vec3 points[3], pt_vec3 normal, const double values[3],
-                    double row[4]) {
-    const double scale = 1 / vec3_dot(normal, normal);
-    const pt_vec3 to_second = vec3_cross(vec3_sub(points[2], points[0]), normal);
-    const pt_vec3 to_third = vec3_cross(normal, vec3_sub(points[1], points[0]));
-    const pt_vec3 slope = vec3_add_scaled(vec3_scale(to_second, (values[1] - values[0]) * scale),
-                                          to_third, (values[2] - values[0]) * scale);
-    row[0] = slope.x;
-    row[1] = slope.y;
-    row[2] = slope.z;
-    row[3] = values[0] - vec3_dot(slope, points[0]);
-    // Too steep for the engine: the triangle is a sliver, or its coordinates mean nothing.
-    if (!(vec3_length(slope) + fabs(row[3]) < PT_MAX_COORDINATE)) memset(row, 0, 4 * sizeof *row);
-}
-
 // Gives no points for a part without area. A polygon that lies all on the limit goes below it.
 static uint32_t clip_at(convex_polygon whole, const double row[4], double limit, clip_side kept,
                         pt_vec3 *out) {
@@ -176,19 +160,10 @@ static void add_wrapped(soup_maker *maker, pt_polygon polygon, pt_mapping mappin
 
 // ---- Triangles ----
 
-// Both sides get the same light, since many meshes are wound at random. It is rounded so that the
-// triangles of one plane agree.
-static float light_of(pt_vec3 normal) {
-    const pt_vec3 towards_light = {2.0 / 7, 3.6 / 7, 5.66 / 7};
-    const double facing = fabs(vec3_dot(vec3_normalize(normal), towards_light));
-    return (float)(fmin(round(128 * (0.48 + 0.6 * facing)), 128) / 128);
-}
-
 static void add_triangle(soup_maker *maker, const part_arrays *arrays, const uint32_t corners[3],
                          const pt_vec3 points[3]) {
-    const pt_vec3 normal =
-        vec3_cross(vec3_sub(points[1], points[0]), vec3_sub(points[2], points[0]));
-    if (!isnormal(vec3_dot(normal, normal))) {
+    pt_vec3 normal;
+    if (!triangle_normal(points, &normal)) {
         maker->summary.without_area++;
         return;
     }
@@ -196,7 +171,7 @@ static void add_triangle(soup_maker *maker, const part_arrays *arrays, const uin
     pt_polygon polygon = {.points = points,
                           .point_count = 3,
                           .material = maker->surface->material,
-                          .light = maker->options->is_unlit ? 1 : light_of(normal),
+                          .light = maker->options->is_unlit ? 1 : triangle_light(normal),
                           .one_sided =
                               sides ? sides == MESH_ONE_SIDE : maker->material->is_one_sided};
     pt_light_map tint;
@@ -218,14 +193,9 @@ static void add_triangle(soup_maker *maker, const part_arrays *arrays, const uin
         double values[3] = {0};
         for (int i = 0; arrays->uvs && i < 3; i++)
             values[i] = surface_uv(maker->material, axis, arrays->uvs + (size_t)2 * corners[i]);
-        fit_row(points, normal, values, axis ? mapping.v : mapping.u);
+        triangle_fit_row(points, normal, values, axis ? mapping.v : mapping.u);
     }
     add_wrapped(maker, polygon, mapping, 0);
-}
-
-static bool is_within_limit(pt_vec3 point) {
-    return fabs(point.x) <= MESH_MAX_COORDINATE && fabs(point.y) <= MESH_MAX_COORDINATE &&
-           fabs(point.z) <= MESH_MAX_COORDINATE;
 }
 
 static pt_status add_instance(soup_maker *maker, const model_part *part,
@@ -240,11 +210,7 @@ static pt_status add_instance(soup_maker *maker, const model_part *part,
             const float *position = arrays.positions + (size_t)3 * corners[k];
             points[k] =
                 transform_point(placement, (pt_vec3){position[0], position[1], position[2]});
-            if (!is_within_limit(points[k]))
-                return fail_with(
-                    err, PT_BAD_ARGUMENT,
-                    "a vertex is at %g,%g,%g; coordinates must be finite and within %g of 0",
-                    points[k].x, points[k].y, points[k].z, MESH_MAX_COORDINATE);
+            if (vertex_check(points[k], err)) return PT_BAD_ARGUMENT;
         }
         add_triangle(maker, &arrays, corners, points);
     }

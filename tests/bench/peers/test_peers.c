@@ -24,7 +24,7 @@ static void begin(trial *out, const char *scene_name, pt_shading shading, uint32
                            .frame_count = FRAMES,
                            .size = {WIDTH, HEIGHT},
                            .shading = shading}};
-    assert_succeeded(catalog_load_one(scene_name, NULL, &out->job.source, &err), &err);
+    assert_succeeded(pt_scene_open(scene_name, NULL, &out->job.source, &err), &err);
     assert_succeeded(
         pt_renderer_create(&(pt_options){.thread_count = threads}, &out->job.renderer, &err), &err);
     for (uint32_t i = 0; i < FRAMES; i++)
@@ -150,7 +150,7 @@ static uint64_t count_unlike_pixels(const char *second_triangle) {
     pt_error err;
     scene *layers;
     reference *ref;
-    assert_succeeded(catalog_load_one("layers.obj:up=z,cells=1,path=look.csv", NULL, &layers, &err),
+    assert_succeeded(pt_scene_open("layers.obj:up=z,cells=1,path=look.csv", NULL, &layers, &err),
                      &err);
     uint32_t ids[16];
     for (int i = 0; i < 16; i++)

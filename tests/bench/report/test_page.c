@@ -17,7 +17,7 @@
 static void save_thumbnail(const char *folder, const char *scene_argument) {
     scene *shown;
     pt_renderer *renderer;
-    assert_ok(catalog_load_one(scene_argument, NULL, &shown, &last_error));
+    assert_ok(pt_scene_open(scene_argument, NULL, &shown, &last_error));
     assert_ok(pt_renderer_create(&(pt_options){.thread_count = 1}, &renderer, &last_error));
     assert_ok(thumbnail_save(folder, shown, renderer, &last_error));
     pt_renderer_destroy(renderer);

@@ -15,7 +15,7 @@ static viewer_state shown;
 static void begin(const char *scene_name) {
     pt_error err;
     options = (viewer_options){0};
-    assert_succeeded(catalog_load_one(scene_name, NULL, &options.source, &err), &err);
+    assert_succeeded(pt_scene_open(scene_name, NULL, &options.source, &err), &err);
     assert_succeeded(pt_renderer_create(&(pt_options){.thread_count = 1}, &options.renderer, &err),
                      &err);
     assert_succeeded(viewer_state_begin(&shown, &options, &err), &err);

@@ -16,7 +16,7 @@
 
 static pt_error err;
 static draft_map draft;
-static catalog_options options;
+static pt_scene_options options;
 
 static void save(const char *path, const void *bytes, size_t size) {
     scratch_write(path, "");
@@ -38,7 +38,7 @@ static void save_map(const char *path, const char *west_wall) {
 
 static int set_up(void **state) {
     const int result = scratch_enter(state);
-    options = (catalog_options){.iwad = "game.wad"};
+    options = (pt_scene_options){.iwad = "game.wad"};
     wad_save_sample("game.wad", FORMAT_DOOM);
     save_map("map.wad", "NEWWALL");
     save_png("red.png", RED);
@@ -54,7 +54,7 @@ static int set_up(void **state) {
 
 static uint32_t color_of(const char *argument, const char *material) {
     scene *level;
-    assert_succeeded(catalog_load_one(argument, &options, &level, &err), &err);
+    assert_succeeded(pt_scene_open(argument, &options, &level, &err), &err);
     uint32_t color = 0;
     for (uint32_t i = 0; i < level->desc.material_count; i++)
         if (strcmp(level->desc.materials[i].name, material) == 0)
@@ -65,7 +65,7 @@ static uint32_t color_of(const char *argument, const char *material) {
 
 static void expect_refusal(const char *argument, const char *cause) {
     scene *level;
-    assert_refused(catalog_load_one(argument, &options, &level, &err), &err, cause);
+    assert_refused(pt_scene_open(argument, &options, &level, &err), &err, cause);
 }
 
 static void every_map_of_an_archive_is_a_scene(void **state) {
@@ -112,7 +112,7 @@ static void a_map_may_name_an_image_by_its_path(void **state) {
     zip_save("mod.pk3", FILES({"maps/a.wad", "map.wad"}, {"art/walls/old brick.png", "red.png"}));
     assert_int_equal(color_of("mod.pk3", "image-art/walls/old brick.png"), RED);
     scene *level;
-    assert_succeeded(catalog_load_one("map.wad", &options, &level, &err), &err);
+    assert_succeeded(pt_scene_open("map.wad", &options, &level, &err), &err);
     assert_non_null(strstr(level->warnings[0], "(art/walls/old brick.png)"));
     scene_destroy(level);
 }
@@ -187,6 +187,32 @@ static void limits_are_checked_before_anything_is_unpacked(void **state) {
     expect_refusal("huge.pak", "huge.pak: maps/a.bsp: with it, over 1073741824 bytes");
 }
 
+static void names_are_read_as_packing_programs_write_them(void **state) {
+    (void)state;
+    zip_save("odd.pk3",
+             FILES({"./maps\\a.bsp", "red.lmp"}, {"maps/", "red.lmp"}, {"maps/a.bsp", "level.bsp"},
+                   {"maps\\b.bsp", "level.bsp"}, {"__MACOSX/maps/c.bsp", "red.lmp"}));
+    archive packed;
+    assert_succeeded(archive_open("odd.pk3", &packed, &err), &err);
+    assert_int_equal(packed.names.count, 2);
+    assert_string_equal(packed.names.items[1], "maps/b.bsp");
+    archive_close(&packed);
+    assert_int_equal(color_of("odd.pk3:a", "wood"), color_of("level.bsp", "wood"));
+}
+
+static void a_wrong_checksum_is_refused(void **state) {
+    (void)state;
+    zip_save("sum.pk3", FILES({"maps/a.bsp", "level.bsp"}));
+    file_contents zip;
+    assert_succeeded(file_read("sum.pk3", SIZE_MAX, &zip, &err), &err);
+    uint8_t *directory = memmem(zip.bytes, zip.size, "PK\1\2", 4);
+    zip.bytes[14] ^= 1; // It stands before the data and in the directory.
+    directory[16] ^= 1;
+    save("sum.pk3", zip.bytes, zip.size);
+    free(zip.bytes);
+    expect_refusal("sum.pk3", "maps/a.bsp: truncated, damaged");
+}
+
 #define ARCHIVE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, scratch_leave)
 
 int main(void) {
@@ -198,6 +224,8 @@ int main(void) {
         ARCHIVE_TEST(resources_come_from_archives_and_folders_in_turn),
         ARCHIVE_TEST(a_quake_map_takes_the_palette_from_its_pak_or_the_first),
         ARCHIVE_TEST(damage_is_refused_with_its_place),
+        ARCHIVE_TEST(names_are_read_as_packing_programs_write_them),
+        ARCHIVE_TEST(a_wrong_checksum_is_refused),
         ARCHIVE_TEST(limits_are_checked_before_anything_is_unpacked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

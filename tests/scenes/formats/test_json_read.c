@@ -36,7 +36,7 @@ static pt_status load_edited(const char *text, const char *old, const char *edit
         asprintf(&edited, "%.*s%s%s", (int)(place - text), text, edit, place + strlen(old)) > 0);
     scratch_write("a.json", edited);
     free(edited);
-    return catalog_load_one("a.json", NULL, out, &err);
+    return pt_scene_open("a.json", NULL, out, &err);
 }
 
 static uint64_t hash_edited(const char *text, const char *old, const char *edit) {
@@ -58,7 +58,7 @@ static void assert_edits_refused(const char *text, const char *const (*edits)[3]
 static void every_feature_reaches_the_description(void **state) {
     (void)state;
     scene *loaded;
-    assert_succeeded(catalog_load_one(EXAMPLES "/features.json", NULL, &loaded, &err), &err);
+    assert_succeeded(pt_scene_open(EXAMPLES "/features.json", NULL, &loaded, &err), &err);
     const pt_world_desc *desc = &loaded->desc;
     int kinds[PT_MIRROR + 1] = {0}, teleports = 0, light_maps = 0, one_sided = 0;
     for (const pt_polygon *at = desc->polygons; at < desc->polygons + desc->polygon_count; at++) {
@@ -98,7 +98,7 @@ static void sorting_the_keys_keeps_the_hash(void **state) {
     const char *const originals[] = {EXAMPLES "/features.json", "doors", "objects"};
     for (size_t i = 0; i < 3; i++) {
         scene *original;
-        assert_succeeded(catalog_load_one(originals[i], NULL, &original, &err), &err);
+        assert_succeeded(pt_scene_open(originals[i], NULL, &original, &err), &err);
         assert_succeeded(scene_write_json(original, "a.json", &err), &err);
         json_t *tree = json_load_file("a.json", 0, NULL);
         char *sorted = json_dumps(tree, JSON_SORT_KEYS | JSON_COMPACT | JSON_INDENT(i));

@@ -14,7 +14,7 @@ static pt_error err;
 
 static scene *load(const char *argument) {
     scene *loaded;
-    assert_succeeded(catalog_load_one(argument, NULL, &loaded, &err), &err);
+    assert_succeeded(pt_scene_open(argument, NULL, &loaded, &err), &err);
     return loaded;
 }
 

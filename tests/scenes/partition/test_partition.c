@@ -43,9 +43,9 @@ static void polygons_are_joined_while_they_stay_convex(void **state) {
     polygon_list_free(&list);
 }
 
-static scene *load(const char *name, const catalog_options *options) {
+static scene *load(const char *name, const pt_scene_options *options) {
     scene *loaded;
-    assert_succeeded(catalog_load_one(name, options, &loaded, &err), &err);
+    assert_succeeded(pt_scene_open(name, options, &loaded, &err), &err);
     return loaded;
 }
 
@@ -92,7 +92,7 @@ static void progress_rises_to_one_and_any_camera_is_in_a_cell(void **state) {
     const pt_vec3 eye = {0, 5e5, -7e4};
     scene *cut = load(
         "building:detail=4,rooms=1,cells=20",
-        &(catalog_options){.path = "far.csv", .eye = &eye, .progress = {note_progress, &done}});
+        &(pt_scene_options){.path = "far.csv", .eye = &eye, .progress = {note_progress, &done}});
     assert_true(done == 1);
     assert_int_equal(cut->desc.cell_count, 20);
     assert_succeeded(scene_check_camera(cut, &(pt_camera){.position = eye, .fov = 90}, &err), &err);

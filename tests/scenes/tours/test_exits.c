@@ -60,7 +60,7 @@ int main(void) {
         cmocka_unit_test(a_door_is_open_as_it_is_now),
         cmocka_unit_test(bad_arguments_find_nothing),
     };
-    if (catalog_load_one(EXAMPLES "/features.json", NULL, &hall, NULL)) return 1;
+    if (pt_scene_open(EXAMPLES "/features.json", NULL, &hall, NULL)) return 1;
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     scene_destroy(hall);
     return failures;

@@ -137,7 +137,7 @@ static void tours_of_freedoom_cover_ground_and_cross_no_wall(void **state) {
     const char *const maps[] = {"freedoom1.wad:E1M1", "freedoom2.wad:MAP12", "freedoom2.wad:MAP22"};
     for (size_t i = 0; i < sizeof maps / sizeof *maps; i++) {
         scene *toured;
-        assert_succeeded(catalog_load_one(maps[i], NULL, &toured, &err), &err);
+        assert_succeeded(pt_scene_open(maps[i], NULL, &toured, &err), &err);
         assert_int_equal(first_frame_through_a_wall(toured), 0);
         double length = 0;
         for (uint32_t k = 1; k < TOUR_FRAMES; k++)
@@ -152,7 +152,7 @@ static void tours_of_freedoom_cover_ground_and_cross_no_wall(void **state) {
 static void the_check_for_walls_notices_a_jump(void **state) {
     (void)state;
     scene *jumping;
-    assert_succeeded(catalog_load_one("teleports", NULL, &jumping, &err), &err);
+    assert_succeeded(pt_scene_open("teleports", NULL, &jumping, &err), &err);
     assert_int_equal(first_frame_through_a_wall(jumping), 8);
     scene_destroy(jumping);
 }

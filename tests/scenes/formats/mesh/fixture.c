@@ -38,14 +38,14 @@ void write_test_image(const char *path) {
 const scene *load(const char *argument) {
     scene_destroy(loaded);
     pt_error err;
-    assert_succeeded(catalog_load_one(argument, NULL, &loaded, &err), &err);
+    assert_succeeded(pt_scene_open(argument, NULL, &loaded, &err), &err);
     return loaded;
 }
 
 void assert_load_fails(const char *argument, const char *part_of_message) {
     scene *none;
     pt_error err;
-    assert_refused(catalog_load_one(argument, NULL, &none, &err), &err, part_of_message);
+    assert_refused(pt_scene_open(argument, NULL, &none, &err), &err, part_of_message);
 }
 
 int mesh_leave(void **state) {

@@ -190,7 +190,7 @@ static void floats_that_blur_a_model_give_a_warning(void **state) {
 
 static void *load_and_hash(void *hash) {
     scene *source;
-    if (!catalog_load_one("a.ply", NULL, &source, NULL)) *(uint64_t *)hash = scene_hash(source);
+    if (!pt_scene_open("a.ply", NULL, &source, NULL)) *(uint64_t *)hash = scene_hash(source);
     scene_destroy(source);
     return NULL;
 }

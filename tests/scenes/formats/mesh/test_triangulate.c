@@ -1,5 +1,5 @@
 #include "scenes/base/random.h"
-#include "scenes/formats/mesh/triangulate.h"
+#include "scenes/formats/mesh/reader/triangulate.h"
 #include "tests/testing.h"
 
 #include <math.h>

@@ -5,7 +5,7 @@
 // called textures or materials beside that, or mesh_options.root.
 #pragma once
 
-#include "scenes/formats/mesh/reader.h"
+#include "scenes/formats/mesh/reader/reader.h"
 
 typedef enum name_result { NAME_FOUND, NAME_MISSING, NAME_OUTSIDE } name_result;
 

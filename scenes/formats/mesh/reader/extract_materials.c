@@ -1,6 +1,6 @@
-#include "scenes/formats/mesh/extract_materials.h"
+#include "scenes/formats/mesh/reader/extract_materials.h"
 
-#include "scenes/formats/mesh/named_files.h"
+#include "scenes/formats/mesh/reader/named_files.h"
 #include "scenes/vector.h"
 
 #include <assimp/GltfMaterial.h>

@@ -1,4 +1,4 @@
-#include "scenes/formats/mesh/triangulate.h"
+#include "scenes/formats/mesh/reader/triangulate.h"
 
 #include "scenes/vector.h"
 

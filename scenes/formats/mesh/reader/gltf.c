@@ -1,6 +1,6 @@
-#include "scenes/formats/mesh/gltf.h"
+#include "scenes/formats/mesh/reader/gltf.h"
 
-#include "scenes/formats/mesh/named_files.h"
+#include "scenes/formats/mesh/reader/named_files.h"
 #include "scenes/vector.h"
 
 #include <jansson.h>

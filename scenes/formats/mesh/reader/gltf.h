@@ -2,7 +2,7 @@
 // ignores required extensions, so the nodes are read here and Assimp is given one for each mesh.
 #pragma once
 
-#include "scenes/formats/mesh/assimp.h"
+#include "scenes/formats/mesh/reader/assimp.h"
 
 typedef struct gltf_file gltf_file;
 

@@ -1,10 +1,10 @@
-#include "scenes/formats/mesh/extract.h"
+#include "scenes/formats/mesh/reader/extract.h"
 
-#include "scenes/formats/mesh/extract_materials.h"
-#include "scenes/formats/mesh/gltf.h"
-#include "scenes/formats/mesh/obj.h"
-#include "scenes/formats/mesh/ply.h"
-#include "scenes/formats/mesh/triangulate.h"
+#include "scenes/formats/mesh/reader/extract_materials.h"
+#include "scenes/formats/mesh/reader/gltf.h"
+#include "scenes/formats/mesh/reader/obj.h"
+#include "scenes/formats/mesh/reader/ply.h"
+#include "scenes/formats/mesh/reader/triangulate.h"
 #include "scenes/vector.h"
 
 #include <ctype.h>

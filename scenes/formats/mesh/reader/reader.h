@@ -1,18 +1,13 @@
 // The reader process. Assimp crashes, hangs or takes all memory on some damaged files, so it runs
-// in a child with limits on time and memory, which sends its parent the records of model.h.
+// in a program of its own, with limits on time and memory, which sends its parent the records of
+// model.h.
 //
-// Code that runs only in the child ends the process when it fails, and need not free what it holds.
+// Code in this folder ends the process when it fails, and need not free what it holds.
 #pragma once
 
 #include "scenes/base/files.h"
 #include "scenes/base/names.h"
 #include "scenes/formats/mesh/model.h"
-
-#include <sys/types.h>
-
-typedef struct record_header {
-    uint64_t kind, size;
-} record_header;
 
 // Assimp sees no file but these, which are in memory.
 typedef struct reader_input {
@@ -47,11 +42,10 @@ typedef struct mesh_reader {
     arena storage;
 } mesh_reader;
 
-// The child's whole life. All signals must be blocked.
-_Noreturn void reader_run(const char *path, const mesh_options *options, int pipe_end,
-                          pid_t parent);
-
+// These two are in main.c, and the fuzzer has its own. The last record does not return.
 void reader_send(mesh_reader *reader, record_kind kind, const void *data, size_t size);
+void reader_set_limits(const mesh_reader *reader); // In proportion to the bytes read.
+
 __attribute__((format(printf, 3, 4))) void reader_send_text(mesh_reader *reader, record_kind kind,
                                                             const char *format, ...);
 __attribute__((format(printf, 2, 3))) _Noreturn void reader_fail(mesh_reader *reader,

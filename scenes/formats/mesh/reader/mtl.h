@@ -1,7 +1,7 @@
 // The MTL half of obj.h.
 #pragma once
 
-#include "scenes/formats/mesh/reader.h"
+#include "scenes/formats/mesh/reader/reader.h"
 
 typedef struct mtl_library {
     FILE *text;           // All MTL files as one, for Assimp.

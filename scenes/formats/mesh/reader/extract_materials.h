@@ -1,7 +1,7 @@
 // The materials and images of an imported scene, as records.
 #pragma once
 
-#include "scenes/formats/mesh/assimp.h"
+#include "scenes/formats/mesh/reader/assimp.h"
 
 typedef struct sent_material {
     bool is_sent, has_image;

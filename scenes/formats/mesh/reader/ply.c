@@ -1,7 +1,7 @@
-#include "scenes/formats/mesh/ply.h"
+#include "scenes/formats/mesh/reader/ply.h"
 
 #include "scenes/base/numbers.h"
-#include "scenes/formats/mesh/words.h"
+#include "scenes/formats/mesh/reader/words.h"
 
 typedef enum ply_encoding { PLY_TEXT, PLY_LITTLE_ENDIAN, PLY_BIG_ENDIAN } ply_encoding;
 

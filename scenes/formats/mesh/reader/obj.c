@@ -1,8 +1,8 @@
-#include "scenes/formats/mesh/obj.h"
+#include "scenes/formats/mesh/reader/obj.h"
 
 #include "scenes/base/numbers.h"
-#include "scenes/formats/mesh/mtl.h"
-#include "scenes/formats/mesh/words.h"
+#include "scenes/formats/mesh/reader/mtl.h"
+#include "scenes/formats/mesh/reader/words.h"
 #include "scenes/vector.h"
 
 #include <ctype.h>

@@ -1,11 +1,8 @@
-#include "scenes/formats/mesh/assimp.h"
-
-#include "scenes/base/failure.h"
+#include "scenes/formats/mesh/reader/assimp.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <dlfcn.h>
-#include <pthread.h>
 #include <string.h>
 
 _Static_assert(sizeof(ai_real) == sizeof(float), "Assimp must be built with single precision");
@@ -21,22 +18,15 @@ _Static_assert(sizeof(ai_real) == sizeof(float), "Assimp must be built with sing
 
 #define DECLARE(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses): a declarator.
 static struct { FOR_EACH_FUNCTION(DECLARE) } api;
-static pt_error load_failure;
 
-static void load_once(void) {
-    void *library = dlopen(ASSIMP_SONAME, RTLD_NOW | RTLD_LOCAL);
+void assimp_load(mesh_reader *reader) {
+    void *library = dlopen(ASSIMP_SONAME, RTLD_LAZY);
     bool is_whole = library != NULL;
 #define LOOK_UP(name) is_whole = is_whole && (*(void **)&api.name = dlsym(library, #name)) != NULL;
     FOR_EACH_FUNCTION(LOOK_UP)
-    if (!is_whole) fail_with(&load_failure, PT_SYSTEM_ERROR, "%s", dlerror());
-}
-
-pt_status assimp_load(pt_error *err) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_once);
-    if (!load_failure.message[0]) return PT_OK;
-    return fail_with(err, PT_SYSTEM_ERROR, "meshes need the Assimp library: %s",
-                     load_failure.message);
+    if (!is_whole)
+        reader_send_text(reader, RECORD_SYSTEM_FAILURE, "meshes need the Assimp library: %s",
+                         dlerror());
 }
 
 // ---- Files in memory ----

@@ -1,4 +1,4 @@
-#include "scenes/formats/mesh/named_files.h"
+#include "scenes/formats/mesh/reader/named_files.h"
 
 #include <ctype.h>
 #include <string.h>

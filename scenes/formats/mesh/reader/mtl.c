@@ -1,8 +1,8 @@
-#include "scenes/formats/mesh/mtl.h"
+#include "scenes/formats/mesh/reader/mtl.h"
 
 #include "scenes/base/numbers.h"
-#include "scenes/formats/mesh/named_files.h"
-#include "scenes/formats/mesh/words.h"
+#include "scenes/formats/mesh/reader/named_files.h"
+#include "scenes/formats/mesh/reader/words.h"
 
 typedef struct mtl_file {
     mesh_reader *reader;

@@ -1,12 +1,11 @@
-// Assimp's C API. The library is loaded on first use, which keeps it out of the start-up time of
-// commands that read no mesh.
+// Assimp's C API. The library is loaded by name, so that the reader can say when it is missing.
 #pragma once
 
-#include "scenes/formats/mesh/reader.h"
+#include "scenes/formats/mesh/reader/reader.h"
 
 #include <assimp/scene.h>
 
-pt_status assimp_load(pt_error *err); // Before anything below.
+void assimp_load(mesh_reader *reader); // Before anything below.
 
 // In the reader process: imports the reader's inputs, without post-processing.
 const struct aiScene *assimp_import(mesh_reader *reader);
