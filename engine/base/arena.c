@@ -1,15 +1,24 @@
 #include "engine/base/arena.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 // Chunks double up to this, so a small arena stays small and a large one seldom allocates.
-enum { FIRST_CHUNK_BYTES = 64 << 10, CHUNK_BYTES = 4 << 20 };
+enum { FIRST_CHUNK_BYTES = 64 << 10, CHUNK_BYTES = 32 << 20, HUGE_PAGE = 2 << 20 };
 
 struct pt_arena_chunk {
     pt_arena_chunk *next;
     size_t size;
     _Alignas(PT_CACHE_LINE) char bytes[];
 };
+
+// Each row of a large texture is on another small page, and finding those costs more than reading.
+static void *allocate(size_t bytes) {
+    if (bytes < 2 * HUGE_PAGE) return aligned_alloc(PT_CACHE_LINE, bytes);
+    void *memory = aligned_alloc(HUGE_PAGE, (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE);
+    if (memory) (void)madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
 
 void *pt_arena_extend(pt_arena *arena, size_t bytes) {
     pt_arena_chunk **link = arena->current ? &arena->current->next : &arena->first;
@@ -18,7 +27,7 @@ void *pt_arena_extend(pt_arena *arena, size_t bytes) {
         const size_t doubled = arena->current ? 2 * arena->current->size : FIRST_CHUNK_BYTES;
         const size_t usual = doubled < CHUNK_BYTES ? doubled : CHUNK_BYTES;
         const size_t size = bytes > usual ? pt_whole_lines(bytes) : usual;
-        pt_arena_chunk *chunk = aligned_alloc(PT_CACHE_LINE, sizeof *chunk + size);
+        pt_arena_chunk *chunk = allocate(sizeof *chunk + size);
         if (!chunk) return NULL;
         chunk->next = NULL;
         chunk->size = size;
