@@ -8,6 +8,10 @@ enum { MAX_DEPTH = 96, MAX_FRAGMENT_POINTS = 128, MAX_WALLS_PER_SPLIT = 1024 };
 
 static const double MIN_THICKNESS = 64; // Of a cell, in roundings.
 
+// The share of the best saving at which the default stops. The best itself lies on a plateau, where
+// chance would decide the number of cells.
+static const double ENOUGH = 0.9;
+
 // The part of a sight line that lies in a region.
 typedef struct segment {
     uint32_t line, eye;
@@ -269,7 +273,8 @@ static bool divide(chooser *choice, region whole, split_list *splits) {
     region halves[2] = {{.parent = index, .depth = whole.depth + 1, .side = BSP_FRONT},
                         {.parent = index, .depth = whole.depth + 1, .side = BSP_BACK}};
     if (whole.parent != NO_SPLIT) splits->items[whole.parent].children[whole.side] = index;
-    bool fits = array_push(splits, (split){whole.plane, {NO_SPLIT, NO_SPLIT}}) &&
+    const double saved = whole.saving + (index ? splits->items[index - 1].saved : 0);
+    bool fits = array_push(splits, (split){whole.plane, {NO_SPLIT, NO_SPLIT}, saved}) &&
                 divide_fragments(choice, &whole, &halves[0]) &&
                 divide_fragments(choice, &whole, &halves[1]) &&
                 divide_segments(choice, &whole, halves);
@@ -298,9 +303,15 @@ static bool start_with_everything(chooser *choice) {
     return rate_and_enqueue(choice, all) && fits;
 }
 
+static size_t count_saving(const split_list *splits, double wanted) {
+    size_t count = 1;
+    while (count < splits->count && splits->items[count - 1].saved < wanted) count++;
+    return count;
+}
+
 static bool grow(chooser *choice, uint32_t max_cells, split_list *splits) {
     const size_t limit = (max_cells ? max_cells : PARTITION_MAX_CELLS) - 1;
-    double saved = 0, most_saved = 0;
+    double most_saved = 0;
     size_t best_count = 0;
     // A split that does not pay may open the way to one that does, so this looks a little further.
     while (choice->heap.count && splits->count < limit &&
@@ -313,14 +324,14 @@ static bool grow(chooser *choice, uint32_t max_cells, split_list *splits) {
             if (!enqueue(choice, next)) return false;
             continue;
         }
-        saved += next.saving;
         if (!divide(choice, next, splits)) return false;
-        if (saved > most_saved) {
-            most_saved = saved;
+        if (splits->items[splits->count - 1].saved > most_saved) {
+            most_saved = splits->items[splits->count - 1].saved;
             best_count = splits->count;
         }
     }
-    if (!max_cells) splits->count = most_saved >= MIN_SAVING ? best_count : 0;
+    if (!max_cells)
+        splits->count = most_saved >= MIN_SAVING ? count_saving(splits, ENOUGH * most_saved) : 0;
     return true;
 }
 

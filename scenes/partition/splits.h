@@ -9,6 +9,7 @@
 typedef struct split {
     uint32_t plane;
     uint32_t children[2]; // By bsp_side: a later split, or NO_SPLIT.
+    double saved;         // In a frame, by this split and all before it.
 } split;
 
 typedef ARRAY(split) split_list;
