@@ -8,6 +8,9 @@ static const double DETAIL_COST = 0.001;
 // A surface that would fill every view, as a detail and not as a wall or hidden behind one.
 static const double LAYER_COST = 400;
 
+// Having any details in view, which a frame of walls alone is spared.
+static const double DETAIL_PASS_COST = 200;
+
 // A cell that can be seen from the eye, and each of its faces.
 static const double CELL_COST = 30;
 static const double FACE_COST = 0.5;

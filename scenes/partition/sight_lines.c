@@ -252,12 +252,21 @@ static bool add_lines(sampler *from, uint32_t eye, double polygons_per_target) {
     return true;
 }
 
+static bool is_all_walls(const partition_request *soup, const occluder_set *set, double min_area) {
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < soup->polygon_count; i++)
+        others += set->of_polygon[i] == NO_OCCLUDER ||
+                  set->occluders.items[set->of_polygon[i]].area < min_area;
+    return others <= soup->polygon_count / 32;
+}
+
 bool sight_lines_sample(const partition_request *soup, const occluder_set *set, sight_lines *out) {
     *out = (sight_lines){0};
     sampler from = {.set = set, .out = out, .random = random_seeded(1)};
     bool fits = build_trees(&from, soup) && place_eyes(&from);
     for (uint32_t eye = 0; fits && eye < out->eyes.count; eye++)
         fits = add_lines(&from, eye, soup->polygon_count / (double)from.targets.items.count);
+    out->is_all_walls = out->eyes.count && is_all_walls(soup, set, out->min_wall_area);
     box_tree_free(&from.occluders);
     box_tree_free(&from.targets);
     return fits;

@@ -22,6 +22,7 @@ typedef struct sight_lines {
     ARRAY(sight_line) lines; // By eye.
     ARRAY(crossing) crossings;
     double min_wall_area; // A smaller occluder costs more as a face than it saves.
+    bool is_all_walls;    // Nearly every polygon is part of a larger occluder than that.
 } sight_lines;
 
 // False if out of memory. Free *out in either case.

@@ -10,7 +10,7 @@ static const double MIN_THICKNESS = 64; // Of a cell, in roundings.
 
 // The share of the best saving at which the default stops. The best itself lies on a plateau, where
 // chance would decide the number of cells.
-static const double ENOUGH = 0.9;
+static const double ENOUGH = 0.93;
 
 // The part of a sight line that lies in a region.
 typedef struct segment {
@@ -314,8 +314,9 @@ static bool grow(chooser *choice, uint32_t max_cells, split_list *splits) {
     double most_saved = 0;
     size_t best_count = 0;
     // A split that does not pay may open the way to one that does, so this looks a little further.
+    const size_t lookahead = choice->sample->is_all_walls ? 512 : 128;
     while (choice->heap.count && splits->count < limit &&
-           (max_cells || splits->count < best_count + best_count / 2 + 128)) {
+           (max_cells || splits->count < best_count + best_count / 2 + lookahead)) {
         region next = dequeue(choice);
         const double promised = next.priority;
         (void)rate(choice, &next);
@@ -330,7 +331,11 @@ static bool grow(chooser *choice, uint32_t max_cells, split_list *splits) {
             best_count = splits->count;
         }
     }
-    if (!max_cells)
+    // Once every plane is used, such a soup has no details left.
+    const bool is_bare = choice->sample->is_all_walls && !choice->heap.count && splits->count;
+    const double bare_saving =
+        is_bare ? splits->items[splits->count - 1].saved + DETAIL_PASS_COST : 0;
+    if (!max_cells && bare_saving <= fmax(most_saved, MIN_SAVING))
         splits->count = most_saved >= MIN_SAVING ? count_saving(splits, ENOUGH * most_saved) : 0;
     return true;
 }
