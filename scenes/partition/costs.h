@@ -9,7 +9,7 @@ static const double DETAIL_COST = 0.001;
 static const double LAYER_COST = 400;
 
 // Having any details in view, which a frame of walls alone is spared.
-static const double DETAIL_PASS_COST = 200;
+static const double DETAIL_PASS_COST = 300;
 
 // A cell that can be seen from the eye, and each of its faces.
 static const double CELL_COST = 30;
