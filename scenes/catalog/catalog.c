@@ -5,9 +5,9 @@
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 #include "scenes/base/names.h"
+#include "scenes/catalog/map_list.h"
 #include "scenes/catalog/settings.h"
 #include "scenes/catalog/sweep.h"
-#include "scenes/formats/map_list.h"
 #include "scenes/formats/set.h"
 #include "scenes/generators/generators.h"
 

@@ -1,5 +1,5 @@
 target_sources(scenes PRIVATE
-    archive.c map_list.c mapped_file.c
+    archive.c mapped_file.c
     json_items.c json_index.c json_read.c json_values.c json_write.c path.c set.c)
 
 pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET GLOBAL minizip)

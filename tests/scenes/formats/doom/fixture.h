@@ -1,8 +1,8 @@
 // What the Doom tests share: a map to draw, loading it, and looking at the scene.
 #pragma once
 
+#include "scenes/catalog/map_list.h"
 #include "scenes/formats/doom/doom.h"
-#include "scenes/formats/map_list.h"
 #include "tests/scenes/formats/doom/wad_writer.h"
 #include "tests/scratch.h"
 

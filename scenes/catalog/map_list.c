@@ -1,4 +1,4 @@
-#include "scenes/formats/map_list.h"
+#include "scenes/catalog/map_list.h"
 
 #include "scenes/base/failure.h"
 #include "scenes/formats/doom/wad_list.h"
