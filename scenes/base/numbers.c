@@ -1,6 +1,5 @@
 #include "scenes/base/numbers.h"
 
-#include <errno.h>
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
@@ -17,7 +16,28 @@ char *text_trim(char *text) {
     return text;
 }
 
+// Such as -12.345, which most numbers in tables are. Fifteen digits and their power of ten are
+// exact as doubles, so the division rounds as strtod does, in a fraction of its time.
+static bool parse_short_decimal(const char *text, double *out) {
+    enum { MAX_DIGITS = 15 };
+    uint64_t digits = 0, divisor = 1;
+    int count = 0;
+    bool has_point = false;
+    for (const char *c = text + (*text == '-'); *c; c++) {
+        if (*c == '.' && !has_point) {
+            has_point = true;
+            continue;
+        }
+        if (*c < '0' || *c > '9' || ++count > MAX_DIGITS) return false;
+        digits = 10 * digits + (uint64_t)(*c - '0');
+        if (has_point) divisor *= 10;
+    }
+    *out = (*text == '-' ? -1.0 : 1.0) * (double)digits / (double)divisor;
+    return count > 0;
+}
+
 bool number_parse(const char *text, double *out) {
+    if (parse_short_decimal(text, out)) return true;
     if (text[strspn(text, "0123456789+-.eE")]) return false;
     char *end;
     *out = strtod_l(text, &end, c_locale());
@@ -25,10 +45,12 @@ bool number_parse(const char *text, double *out) {
 }
 
 bool number_parse_whole(const char *text, uint64_t *out) {
-    if (!*text || text[strspn(text, "0123456789")]) return false;
-    errno = 0;
-    *out = strtoull(text, NULL, 10);
-    return errno == 0;
+    *out = 0;
+    for (const char *c = text; *c; c++)
+        if (*c < '0' || *c > '9' || __builtin_mul_overflow(*out, 10, out) ||
+            __builtin_add_overflow(*out, *c - '0', out))
+            return false;
+    return *text;
 }
 
 // Writes digits / 10^decimals.

@@ -4,6 +4,7 @@
 #include "scenes/vector.h"
 #include "tests/testing.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,8 +119,30 @@ static void only_whole_texts_are_numbers(void **state) {
     assert_true(number_parse_whole("18446744073709551615", &whole) && whole == UINT64_MAX);
 }
 
+static void decimals_are_read_as_strtod_reads_them(void **state) {
+    (void)state;
+    random_source random = random_seeded(5);
+    for (int i = 0; i < 20000; i++) {
+        char text[40];
+        (void)snprintf(text, sizeof text, "%.*f", i % 18,
+                       random_between(&random, -1, 1) * (1 << i % 23));
+        double value;
+        const double expected = strtod(text, NULL);
+        assert_true(number_parse(text, &value));
+        assert_memory_equal(&value, &expected, sizeof value);
+    }
+    const char *const wrong[] = {"", "-", ".", "-.", "1.2.3", "1-", "--1"};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
+        assert_false(number_parse(wrong[i], &(double){0}));
+    uint64_t whole;
+    assert_true(number_parse_whole("18446744073709551615", &whole) && whole == UINT64_MAX);
+    assert_false(number_parse_whole("18446744073709551616", &whole));
+    assert_false(number_parse_whole("184467440737095516150", &whole));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(decimals_are_read_as_strtod_reads_them),
         cmocka_unit_test(angles_agree_with_libm),
         cmocka_unit_test(right_angles_are_exact),
         cmocka_unit_test(transforms_turn_compose_and_invert),
