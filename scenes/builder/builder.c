@@ -380,17 +380,6 @@ static pt_status add_tour(scene *made, const scene_tour_hints *hints, pt_error *
     return PT_OK;
 }
 
-static pt_status check_frames(scene *made, pt_error *err) {
-    for (uint32_t i = 0; i < made->frame_count; i++) {
-        const scene_frame *frame = &made->frames[i];
-        pt_status status = scene_check_camera(made, &frame->camera, err);
-        if (!status && (frame->door_count || frame->object_count))
-            status = scene_pose(made, frame, err);
-        if (status) return fail_at(err, status, "frame %u", i);
-    }
-    return scene_pose(made, &(scene_frame){0}, err);
-}
-
 pt_status scene_builder_finish(scene_builder *builder, const char *name, scene **out,
                                pt_error *err) {
     scene *made = NULL;
@@ -402,7 +391,7 @@ pt_status scene_builder_finish(scene_builder *builder, const char *name, scene *
     }
     if (!status && builder->has_soup) partition_report(builder->soup.progress, 0.9);
     if (!status && !made->frame_count) status = add_tour(made, &builder->hints, err);
-    if (!status) status = check_frames(made, err);
+    if (!status) status = scene_check_frames(made, err);
     if (!status && builder->has_soup) partition_report(builder->soup.progress, 1);
     reset(builder);
     if (status) scene_destroy(made);

@@ -3,6 +3,7 @@
 #include "scenes/base/failure.h"
 #include "scenes/base/numbers.h"
 #include "scenes/model/storage.h"
+#include "scenes/vector.h"
 
 #include <math.h>
 
@@ -173,4 +174,51 @@ pt_status scene_check_camera(const scene *source, const pt_camera *camera, pt_er
                          number_format(at.x).text, number_format(at.y).text,
                          number_format(at.z).text);
     return camera_check_fov(camera->fov, err);
+}
+
+// The farthest that a point of any object is from that object's origin.
+static double object_reach(const pt_world_desc *desc) {
+    double reach = 0;
+    for (uint32_t i = 0; i < desc->object_count; i++) {
+        const pt_range run = desc->objects[i].polygons;
+        for (uint32_t k = run.first; k < run.first + run.count; k++)
+            for (uint32_t j = 0; j < desc->polygons[k].point_count; j++)
+                reach = fmax(reach, vec3_length(desc->polygons[k].points[j]));
+    }
+    return reach;
+}
+
+// Far inside the engine's limits.
+static bool is_plainly_valid(const pt_transform *placement, double reach) {
+    double scale = 0, shift = 0;
+    for (int i = 0; i < 3; i++) {
+        const double *row = placement->rows[i];
+        scale += fabs(row[0]) + fabs(row[1]) + fabs(row[2]);
+        shift += fabs(row[3]);
+    }
+    return scale * (reach + 1) + shift < PT_MAX_COORDINATE / 10 &&
+           fabs(transform_determinant(placement)) > 1e-9 * scale * scale * scale + 1e-30;
+}
+
+// Posing every frame would take far longer than the rest of loading, so only doubtful ones are.
+static bool is_doubtful(const pt_world_desc *desc, const scene_frame *frame, double reach) {
+    for (uint32_t i = 0; i < frame->door_count; i++)
+        if (frame->doors[i].door >= desc->door_count) return true;
+    for (uint32_t i = 0; i < frame->object_count; i++)
+        if (frame->objects[i].object >= desc->object_count ||
+            !is_plainly_valid(&frame->objects[i].placement, reach))
+            return true;
+    return false;
+}
+
+pt_status scene_check_frames(scene *checked, pt_error *err) {
+    const double reach = object_reach(&checked->desc);
+    for (uint32_t i = 0; i < checked->frame_count; i++) {
+        const scene_frame *frame = &checked->frames[i];
+        pt_status status = scene_check_camera(checked, &frame->camera, err);
+        if (!status && is_doubtful(&checked->desc, frame, reach))
+            status = scene_pose(checked, frame, err);
+        if (status) return fail_at(err, status, "frame %u", i);
+    }
+    return scene_pose(checked, &(scene_frame){0}, err);
 }

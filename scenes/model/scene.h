@@ -69,6 +69,7 @@ pt_transform scene_object_placement(const scene *source, const scene_frame *fram
 // Refuses angles that are not finite, a fov that is not between 0 and 180, and a position in no
 // cell.
 pt_status scene_check_camera(const scene *source, const pt_camera *camera, pt_error *err);
+pt_status scene_check_frames(scene *checked, pt_error *err); // Their cameras, doors and objects.
 pt_status camera_check_fov(double fov, pt_error *err);
 
 // Of the description and the frames, without names. Equal on every machine.
