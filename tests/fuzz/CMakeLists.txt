@@ -8,14 +8,14 @@ add_library(worlds_only STATIC ${world_sources})
 target_link_libraries(worlds_only PUBLIC portaltile_headers m)
 
 find_package(ZLIB REQUIRED)
-add_library(fuzzed_readers STATIC readers.c soup.c)
-target_link_libraries(fuzzed_readers PUBLIC bench_results scenes PRIVATE ZLIB::ZLIB)
+add_library(fuzzed_readers STATIC meshes.c readers.c soup.c support.c)
+target_link_libraries(fuzzed_readers PUBLIC bench_report scenes PRIVATE mesh_reading ZLIB::ZLIB)
 
 add_library(fuzzer_entry OBJECT fuzzer.c)
 target_link_libraries(fuzzer_entry PUBLIC fuzzed_readers)
 
-add_cmocka_test(seeds SOURCES test_seeds.c LIBRARIES fuzzed_readers archive_writer sample_bsp scratch
-                wad_writer ENGINE worlds_only)
+add_cmocka_test(seeds SOURCES test_seeds.c mesh_seeds.c LIBRARIES fuzzed_readers archive_writer sample_bsp scratch
+                result_fixtures wad_writer ENGINE worlds_only)
 
 if(PORTALBENCH_FUZZ)
     add_executable(fuzzer)

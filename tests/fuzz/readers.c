@@ -1,42 +1,23 @@
 #include "tests/fuzz/readers.h"
 
+#include "bench/report/report.h"
 #include "bench/results/csv.h"
+#include "bench/results/diff.h"
+#include "bench/results/folder.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/png.h"
 #include "scenes/catalog/catalog.h"
 #include "scenes/formats/json.h"
 #include "scenes/formats/path.h"
 #include "scenes/formats/quake/quake.h"
+#include "tests/fuzz/meshes.h"
 #include "tests/fuzz/soup.h"
+#include "tests/fuzz/support.h"
 
-#include <ctype.h>
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
-
-static void require(bool promise, const char *otherwise) {
-    if (promise) return;
-    (void)fprintf(stderr, "broken promise: %s\n", otherwise);
-    abort();
-}
-
-static const char *save(const char *path, const uint8_t *bytes, size_t size) {
-    (void)remove(path); // Truncating makes some file systems wait for the disk.
-    FILE *file = fopen(path, "wb");
-    require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0, path);
-    return path;
-}
-
-// Text can name files. This keeps the fuzzer to its own folder: no path starts at the root or
-// climbs, also when it is spelt in escapes or in UTF-16.
-static pt_status check_confined(const uint8_t *bytes, size_t size, pt_error *err) {
-    bool is_confined = !memmem(bytes, size, "\\u002", strlen("\\u002"));
-    for (size_t i = 0; i < size && is_confined; i++)
-        is_confined =
-            bytes[i] != '/' || (i > 0 && isalnum(bytes[i - 1]) && !memchr(bytes, 0, size));
-    return is_confined ? PT_OK : fail_with(err, PT_BAD_ARGUMENT, "may name a file elsewhere");
-}
 
 // Destroys the builder. `out` may be NULL.
 static pt_status finish(scene_builder *builder, pt_status status, scene **out, pt_error *err) {
@@ -163,12 +144,38 @@ static pt_status read_results(const uint8_t *bytes, size_t size, pt_error *err) 
     return status;
 }
 
+// The folder "run" has the tables of the seed, and "same-run" is a copy that stays as it is.
+static pt_status read_run(const uint8_t *bytes, size_t size, pt_error *err) {
+    const char *folder = "run";
+    save("run/" RESULT_RUN_FILE, bytes, size);
+    results changed = {0}, same = {0};
+    pt_status status = results_read(folder, ALL_TABLES, &changed, err);
+    if (!status) {
+        require(!results_read("same-run", 0, &same, err), err->message);
+        require(!runs_differ(changed.run, changed.run, err), "a run equals itself");
+        (void)runs_differ(changed.run, same.run, err);
+        (void)runs_changed_input(changed.run, same.run);
+        (void)layout_check_replaceable(folder, err);
+        FILE *findings = fopen("findings.txt", "w");
+        require(findings, "findings.txt");
+        bool passed;
+        (void)results_diff(&(diff_request){"same-run", folder}, findings, &passed, err);
+        (void)fclose(findings);
+        status = report_write(&folder, 1, "/dev/null", err);
+    }
+    results_free(&same);
+    results_free(&changed);
+    return status;
+}
+
 const fuzzed_reader *fuzzed_reader_at(size_t index) {
     static const fuzzed_reader readers[] = {
-        {"json", read_json},         {"path", read_path},   {"set", read_set},
-        {"argument", read_argument}, {"png", read_png},     {"wad", read_wad},
-        {"udmf", read_wad},          {"quake", read_quake}, {"archive", read_archive},
-        {"results", read_results},   {"soup", read_soup},
+        {"json", read_json},         {"path", read_path},       {"set", read_set},
+        {"argument", read_argument}, {"png", read_png},         {"wad", read_wad},
+        {"udmf", read_wad},          {"quake", read_quake},     {"archive", read_archive},
+        {"results", read_results},   {"soup", read_soup},       {"run", read_run},
+        {"obj", read_obj},           {"mtl", read_mtl},         {"ply", read_ply},
+        {"gltf", read_gltf},         {"records", read_records},
     };
     return index < sizeof readers / sizeof *readers ? &readers[index] : NULL;
 }

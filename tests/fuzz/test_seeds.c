@@ -6,6 +6,8 @@
 #include "scenes/base/png.h"
 #include "scenes/catalog/catalog.h"
 #include "scenes/formats/json.h"
+#include "tests/bench/results/fixtures.h"
+#include "tests/fuzz/mesh_seeds.h"
 #include "tests/fuzz/readers.h"
 #include "tests/scenes/formats/archive_writer.h"
 #include "tests/scenes/formats/doom/wad_writer.h"
@@ -119,6 +121,11 @@ static void seed_results(void) {
     }
 }
 
+static void seed_run(void) {
+    save_run("run", {.renderer = "combined", .baseline = "combined"}, {.baseline = "combined"});
+    assert_int_equal(shell("cp -r run same-run && cp run/run.json seeds/run/compare"), 0);
+}
+
 static void assert_accepts_seeds(const fuzzed_reader *reader, const char *pattern) {
     glob_t seeds;
     if (glob(pattern, 0, NULL, &seeds)) fail_msg("%s has no seeds", reader->name);
@@ -144,6 +151,8 @@ static void every_reader_accepts_its_seeds(void **state) {
     seed_archives();
     seed_soup();
     seed_results();
+    seed_run();
+    seed_meshes();
     for (size_t i = 0; fuzzed_reader_at(i); i++)
         assert_accepts_seeds(fuzzed_reader_at(i),
                              arena_format(&paths, "seeds/%s/*", fuzzed_reader_at(i)->name));

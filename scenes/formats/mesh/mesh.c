@@ -76,8 +76,8 @@ static pt_status add_surfaces(mesh_model *model, scene_builder *builder, mesh_su
     return status;
 }
 
-static pt_status add_model(mesh_model *model, mesh_format format, const mesh_options *options,
-                           scene_builder *builder, pt_error *err) {
+pt_status mesh_add_model(mesh_model *model, mesh_format format, const mesh_options *options,
+                         scene_builder *builder, pt_error *err) {
     mesh_surface *surfaces =
         arena_allocate(&model->storage, model->materials.count, sizeof *surfaces);
     if (!surfaces) return fail_no_memory(err);
@@ -100,7 +100,7 @@ pt_status mesh_load(const char *path, const mesh_options *options, partition_pro
                     scene_builder *builder, pt_error *err) {
     mesh_model model;
     pt_status status = model_read(path, options, progress, &model, err);
-    if (!status) status = add_model(&model, mesh_format_of(path), options, builder, err);
+    if (!status) status = mesh_add_model(&model, mesh_format_of(path), options, builder, err);
     model_free(&model);
     return status ? fail_at(err, status, "%s", path) : PT_OK;
 }

@@ -108,3 +108,7 @@ pt_status model_read(const char *path, const mesh_options *options, partition_pr
 pt_status model_collect(FILE *records, partition_progress progress, mesh_model *model,
                         bool *is_broken_off, pt_error *err);
 void model_free(mesh_model *model);
+
+// Fills an empty builder.
+pt_status mesh_add_model(mesh_model *model, mesh_format format, const mesh_options *options,
+                         scene_builder *builder, pt_error *err);

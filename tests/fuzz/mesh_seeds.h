@@ -1,0 +1,3 @@
+#pragma once
+
+void seed_meshes(void); // For the readers of meshes.h. After the PNG seeds.
