@@ -19,7 +19,7 @@ typedef struct pt_light_words {
 } pt_light_words;
 
 // From 32768ths.
-PT_INLINE pt_light_words light_words_of(uint16_t light) {
+PT_INLINE pt_light_words light_words_of(uint32_t light) {
     const uint32_t factor = (light + 64U) / 128, shifted = factor < 256 ? factor * 256 : 0xffff;
     return (pt_light_words){factor * 0x10001, shifted | 0xffff0000, (light + 63U) / 127 * 0x10001};
 }
@@ -29,7 +29,7 @@ PT_INLINE pt_light light_from(const pt_light_words *words) {
                       (vu16)splat_u(words->after_blending)};
 }
 
-PT_INLINE pt_light light_of(uint16_t light) {
+PT_INLINE pt_light light_of(uint32_t light) {
     const pt_light_words words = light_words_of(light);
     return light_from(&words);
 }
@@ -60,17 +60,9 @@ PT_INLINE pt_texel_pairs paired(vu left, vu right) {
     return (pt_texel_pairs){(vu)((a & 0xff) | b << 8), (vu)(a >> 8 | (b & 0xff00))};
 }
 
-// The low seven bits of u are the way from a pair's left texel to its right one, in 127ths so that
+// One channel to a 16-bit lane, times 127. `across` weighs each pair's texels in 127ths, so that
 // both weights fit a signed byte. `down` is the way from the one pair to the other, in 32768ths.
-PT_INLINE vu blended(pt_texel_pairs one, pt_texel_pairs other, vu u, vu16 down,
-                     const pt_light *light) {
-    const vu16 across = pair_weights(u);
-    const vu ends[2][2] = {{one.blue_red, other.blue_red}, {one.green_alpha, other.green_alpha}};
-    vu16 channels[2];
-    PT_UNROLLED_FOR (int i = 0; i < 2; i++) {
-        const vu16 from = weigh_bytes(ends[i][0], across), to = weigh_bytes(ends[i][1], across);
-        channels[i] = multiply_rounded_i16(from + multiply_rounded_i16(to - from, down),
-                                           light->after_blending);
-    }
-    return (vu)channels[0] | (vu)(channels[1] << 8) | PT_OPAQUE;
+PT_INLINE vu16 blended(vu one, vu other, vu16 across, vu16 down) {
+    const vu16 from = weigh_bytes(one, across), to = weigh_bytes(other, across);
+    return from + multiply_rounded_i16(to - from, down);
 }

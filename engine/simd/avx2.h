@@ -50,10 +50,23 @@ PT_INLINE void store_chosen_u64(uint64_t *to, uint32_t lanes, vu64 values) {
                       (__m256i)values, (__m256i)(orders[lanes] >> (vu)lane_numbers() * 4)));
 }
 
-// Each lane gets those of its own bytes that `order` names.
-PT_INLINE vu shuffled(vu a, uint32_t order) {
-    return (vu)_mm256_shuffle_epi8((__m256i)a,
-                                   (__m256i)((vu)lane_numbers() % 4 * 0x04040404 + order));
+PT_INLINE vu pick_bytes(vu table, vu indices) {
+    return (vu)_mm256_shuffle_epi8((__m256i)table, (__m256i)indices);
+}
+PT_INLINE vu plane_of(const vu *parts, int channel) {
+    const vu by_channel = (vu)lane_numbers() % 4 * 0x01010101 + 0x0c080400;
+    const __m256i a = (__m256i)pick_bytes(parts[0], by_channel),
+                  b = (__m256i)pick_bytes(parts[1], by_channel);
+    return (vu)_mm256_permutevar8x32_epi32(
+        channel < 2 ? _mm256_unpacklo_epi32(a, b) : _mm256_unpackhi_epi32(a, b),
+        (__m256i)((vi){0, 4, 1, 5, 0, 4, 1, 5} + channel % 2 * 2));
+}
+PT_INLINE vu16 merge_halves(vu low, vu high) {
+    return (vu16)_mm256_blend_epi16((__m256i)low, (__m256i)high, 0xaa);
+}
+PT_INLINE vu16 low_halves(vu a, vu b) { return merge_halves(a, b << 16); }
+PT_INLINE vu joined_halves(vu16 low, vu16 high, int which) {
+    return (vu)(which ? merge_halves((vu)low >> 16, (vu)high) : low_halves((vu)low, (vu)high));
 }
 PT_INLINE vu16 weigh_bytes(vu bytes, vu16 weights) {
     return (vu16)_mm256_maddubs_epi16((__m256i)bytes, (__m256i)weights);

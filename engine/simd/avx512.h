@@ -67,10 +67,23 @@ PT_INLINE vu columns_of(const uint64_t *masks) {
     return halves | halves >> 16;
 }
 
-// Each lane gets those of its own bytes that `order` names.
-PT_INLINE vu shuffled(vu a, uint32_t order) {
-    return (vu)_mm512_shuffle_epi8((__m512i)a,
-                                   (__m512i)((vu)lane_numbers() % 4 * 0x04040404 + order));
+PT_INLINE vu pick_bytes(vu table, vu indices) {
+    return (vu)_mm512_shuffle_epi8((__m512i)table, (__m512i)indices);
+}
+PT_INLINE vu plane_of(const vu *parts, int channel) {
+    const vu by_channel = (vu)lane_numbers() % 4 * 0x01010101 + 0x0c080400;
+    return (vu)_mm512_permutexvar_epi32((__m512i)(lane_numbers() % 4 * 4 + channel),
+                                        (__m512i)pick_bytes(parts[0], by_channel));
+}
+// In the order that unpacking undoes: four lanes of a, four of b, and so on.
+PT_INLINE vu16 low_halves(vu a, vu b) {
+    const vi lane = lane_numbers(), first = lane / 4 * 8 + lane % 2 * 4 + (lane & 2) * 16;
+    return (vu16)_mm512_permutex2var_epi16((__m512i)a, (__m512i)(first * 0x10001 + 0x20000),
+                                           (__m512i)b);
+}
+PT_INLINE vu joined_halves(vu16 low, vu16 high, int which) {
+    return (vu)(which ? _mm512_unpackhi_epi16((__m512i)low, (__m512i)high)
+                      : _mm512_unpacklo_epi16((__m512i)low, (__m512i)high));
 }
 PT_INLINE vu16 weigh_bytes(vu bytes, vu16 weights) {
     return (vu16)_mm512_maddubs_epi16((__m512i)bytes, (__m512i)weights);

@@ -3,6 +3,8 @@
 
 #include "engine/simd/plain.h"
 
+#define PT_PICKS_BYTES 0
+
 PT_INLINE vf look_up_16(const void *table, vi index) {
     const pt_word *words = table;
     return (vf)(vu){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};

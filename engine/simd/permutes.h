@@ -1,9 +1,24 @@
-// What AVX2 and AVX-512 do alike. The including header gives shuffled, pick_of_16, pick_of_32 and
+// What AVX2 and AVX-512 do alike. The including header gives pick_bytes, pick_of_16, pick_of_32 and
 // by_index_bit. See simd.h.
 #pragma once
 
+#define PT_PICKS_BYTES 1
+
+// Each lane gets those of its own bytes that `order` names.
+PT_INLINE vu shuffled(vu a, uint32_t order) {
+    return pick_bytes(a, (vu)lane_numbers() % 4 * 0x04040404 + order);
+}
 PT_INLINE vu16 low_half_twice(vu a) { return (vu16)shuffled(a, 0x01000100); }
 PT_INLINE vu16 pair_weights(vu a) { return (vu16)((shuffled(a, 0) & 0x7f7f7f7f) ^ 0x007f007f); }
+PT_INLINE vu16 narrow_pair_weights(vu16 a) {
+    return (vu16)shuffled((vu)a & 0x7f7f7f7f, 0x02020000) ^ 0x7f;
+}
+
+PT_INLINE vu16 multiply_low_u16(vu16 a, uint16_t b) {
+    vu16 factor = b - (vu16){0};
+    __asm__("" : "+v"(factor)); // Or gcc makes slower shifts and adds of it.
+    return a * factor;
+}
 
 PT_INLINE vu pick_of_64(const vu *parts, vi index) {
     return by_index_bit(index, 5, pick_of_32(parts, index),

@@ -98,6 +98,13 @@ PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 //   strip_masks(spans, x)   of the strips from x on, for four rows of a window
 //   bin_masks(spans, x)     of the two strips from x on, for each four rows of a vector
 //   columns_of(masks)       the low 16 bits say in which columns each mask has a pixel
+// and, if PT_PICKS_BYTES:
+//   multiply_low_u16(a, constant); shuffled(a, order)
+//   plane_of(parts, channel)     that byte of 16 texels, in every 16 bytes of the result
+//   pick_bytes(plane, indices)   wraps an index at 16, and gives 0 for a negative one
+//   low_halves(a, b)               the low halves of both, in some order; narrow_pair_weights of
+//   those joined_halves(low, high, which)    joins halves in that order into the lanes of a (0) or
+//   of b (1)
 #include PT_SIMD_HEADER
 
 PT_INLINE vi clamp_i(vi value, vi low, vi high) { return min_i(max_i(value, low), high); }

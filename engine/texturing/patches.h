@@ -35,7 +35,7 @@ PT_INLINE bool has_kind(pt_filter filter, pt_patch_kind kind) {
 
 // What a texel measures in the units of u and v: the fractions that blending takes, or else just
 // what lets the two merge into an index of the patch.
-enum { PT_U_FRACTION_BITS = 7, PT_V_FRACTION_BITS = 15 };
+enum { PT_U_FRACTION_BITS = 7, PT_V_FRACTION_BITS = 12 };
 PT_INLINE float u_unit(pt_filter filter) {
     return filter == PT_FOUR_TEXELS ? 1 << PT_U_FRACTION_BITS : 1;
 }

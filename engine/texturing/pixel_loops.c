@@ -1,8 +1,6 @@
 // Texturing without gathers: a shape's patch is loaded by rows, and each pixel picks from it with a
 // permute.
-#include "engine/texturing/pixel_loops.h"
-
-#include "engine/raster/color.h"
+#include "engine/texturing/picking.h"
 
 // A gradient's value at each pixel of a shape, less its value at the corner.
 typedef struct pt_steps {
@@ -21,11 +19,6 @@ PT_INLINE void set_steps(pt_steps *steps, float per_x, float per_y, float unit, 
 typedef struct steps {
     pt_steps u, v, w;
 } steps;
-
-// Where a vector's pixels fall in their patch.
-typedef struct texel_positions {
-    vu u, v;
-} texel_positions;
 
 // A shape's plan is read once, before stores that the compiler must assume to change it.
 typedef struct depth_plan {
@@ -47,14 +40,22 @@ PT_INLINE position_plan position_plan_of(const pt_plans *plans, pt_shape shape, 
                            plans->v_origin[i]};
 }
 
-PT_INLINE vf depths_of(depth_plan plan, const steps *step, int k) {
-    return plan.scale / (plan.w + step->w.parts[k]);
+PT_INLINE void find_depths(depth_plan plan, const steps *step, int first, int count, vf *depths) {
+    PT_UNROLLED_FOR (int k = first; k < first + count; k++)
+        depths[k] = plan.scale / (plan.w + step->w.parts[k]);
 }
 
-PT_INLINE texel_positions positions_of(position_plan plan, const steps *step, int k, vf depths) {
-    const vf u = plan.u + step->u.parts[k], v = plan.v + step->v.parts[k];
-    return (texel_positions){floor_from(u, depths, plan.u_origin),
-                             floor_from(v * plan.v_per_u_scale, depths, plan.v_origin)};
+// Of the group that starts at vector `k`. `depths` are those of the whole shape.
+PT_INLINE texel_positions positions_of(const source *patch, position_plan plan, const steps *step,
+                                       int k, const vf *depths) {
+    texel_positions each[PT_LARGEST_GROUP];
+    PT_UNROLLED_FOR (int i = 0; i < patch->group; i++) {
+        const vf u = plan.u + step->u.parts[k + i], v = plan.v + step->v.parts[k + i];
+        each[i] =
+            (texel_positions){floor_from(u, depths[k + i], plan.u_origin),
+                              floor_from(v * plan.v_per_u_scale, depths[k + i], plan.v_origin)};
+    }
+    return group_positions(patch, each);
 }
 
 // The mask bits of the opaque pixels of a shape's vector.
@@ -64,85 +65,52 @@ PT_INLINE uint64_t opaque_bits(vu texels, pt_shape shape, int k) {
     return (bits & 0xf) | (bits & 0xf0) << 12 | (bits & 0xf00) << 24 | (bits & 0xf000) << 36;
 }
 
-// A shape's texels. Where it has no more of them than pixels, work on them is done here, once.
-typedef struct source {
-    vu texels[PT_PATCH_VECTORS];      // Lit, or the blue and red halves of pairs, if `prepared`.
-    vu green_alpha[PT_PATCH_VECTORS]; // The other halves.
-    bool prepared;
-} source;
-
-// Of two rows that meet, one is even and one odd. A larger patch for blending has its even rows
-// first, so that each pick is from half of it.
-PT_INLINE bool is_halved(pt_patch_kind kind, pt_sample_mode use) {
-    return filter_for(use) == PT_FOUR_TEXELS && patch_size(kind) > patch_size(PT_TINY);
-}
-
-PT_INLINE vu load_part(const uint32_t *corner, ptrdiff_t pitch, pt_patch_kind kind,
-                       pt_sample_mode use, int k) {
-    const int columns = patch_columns(kind), half = patch_size(kind) / PT_LANES / 2;
-    if (!is_halved(kind, use)) return load_patch_part(corner, pitch, columns, k);
-    return load_patch_part(corner + k / half * pitch, 2 * pitch, columns, k % half);
-}
-
-PT_INLINE void load_source(source *out, const uint32_t *corner, ptrdiff_t pitch, pt_patch_kind kind,
-                           pt_sample_mode use, const pt_light *light) {
-    PT_UNROLLED_FOR (int k = 0; k < patch_size(kind) / PT_LANES; k++) {
-        const vu part = load_part(corner, pitch, kind, use, k);
-        if (out->prepared && filter_for(use) == PT_FOUR_TEXELS) {
-            const pt_texel_pairs pairs = paired(part, load_part(corner + 1, pitch, kind, use, k));
-            out->texels[k] = pairs.blue_red;
-            out->green_alpha[k] = pairs.green_alpha;
-        } else {
-            out->texels[k] = out->prepared ? lit(part, light) : part;
-        }
-    }
-}
-
-// From the `size` texels that start at `first`.
-PT_INLINE pt_texel_pairs pairs_at(const source *from, int first, int size, vi index) {
-    const vu *texels = &from->texels[first / PT_LANES];
-    return from->prepared
-               ? (pt_texel_pairs){pick(texels, size, index),
-                                  pick(&from->green_alpha[first / PT_LANES], size, index)}
-               : paired(pick(texels, size, index), pick(texels, size, index + 1));
-}
-
-// Of the texel at u and v, where a row is 2^row_bits of v.
-PT_INLINE vi index_of(pt_patch_kind kind, vu u, vu v, int row_bits) {
-    const uint32_t columns = (uint32_t)patch_columns(kind);
-    return (vi)merge_bits(columns - 1, u >> PT_U_FRACTION_BITS,
-                          v >> (row_bits - __builtin_ctz(columns)));
-}
-
-PT_INLINE texel_positions indexed(texel_positions at, pt_patch_kind kind, pt_sample_mode use) {
-    if (filter_for(use) == PT_ONE_TEXEL)
-        at.u = merge_bits((uint32_t)patch_columns(kind) - 1, at.u, at.v);
-    return at;
-}
-
-PT_INLINE vu texels_at(const source *from, pt_patch_kind kind, pt_sample_mode use,
-                       texel_positions at, const pt_light *light) {
-    enum { ROW = 1 << PT_V_FRACTION_BITS };
-    const int size = patch_size(kind);
-    if (filter_for(use) == PT_ONE_TEXEL) return pick(from->texels, size, (vi)at.u);
-    const vi16 down = (vi16)low_half_twice(at.v); // Negative below an odd row.
-    if (!is_halved(kind, use)) {
-        const vi index = index_of(kind, at.u, at.v, PT_V_FRACTION_BITS);
-        return blended(pairs_at(from, 0, size, index),
-                       pairs_at(from, 0, size, index + patch_columns(kind)), at.u,
-                       (vu16)down & (ROW - 1), light);
-    }
-    const vi even = index_of(kind, at.u, at.v + ROW, PT_V_FRACTION_BITS + 1),
-             odd = index_of(kind, at.u, at.v, PT_V_FRACTION_BITS + 1);
-    return blended(pairs_at(from, 0, size / 2, even), pairs_at(from, size / 2, size / 2, odd), at.u,
-                   (vu16)(down ^ down >> 15), light);
-}
-
 PT_INLINE void set_all_steps(steps *out, const pt_sampling *s, pt_filter filter, pt_shape shape,
                              pt_patch_kind kind) {
     set_steps(&out->u, s->u.x, s->u.y, u_unit(filter), shape);
     set_steps(&out->v, s->v.x, s->v.y, v_unit(filter, kind), shape);
     set_steps(&out->w, s->w.x, s->w.y, 1, shape);
+}
+
+// Colours the group that starts at vector `k`, and adds its opaque pixels to `opaque`.
+PT_INLINE void draw_group(const source *patch, texel_positions at, const pt_light *light,
+                          pt_pixels pixels, int k, uint64_t *opaque) {
+    vu colors[PT_LARGEST_GROUP];
+    colors_at(patch, at, light, &pixels, k, colors);
+    if (has_holes(patch->use)) {
+        pixels.mask &= *opaque |= opaque_bits(colors[0], pixels.shape, k);
+        colors[0] = lit(colors[0], light);
+    }
+    if (patch->use == PT_HOLES) return;
+    PT_UNROLLED_FOR (int i = 0; i < patch->group; i++)
+        store_pixels(&pixels, k + i,
+                     patch->use == PT_LIGHT_MAP ? modulated(load_pixels(&pixels, k + i), colors[i])
+                                                : colors[i]);
+}
+
+PT_INLINE pt_light light_for(const pt_sampling *sampling, pt_sample_mode use) {
+    // A luxel of 128 is full light, and the texel that it multiplies will be 127 times too large.
+    return light_of(use == PT_GREY_LIGHT ? sampling->light * 256U / 127 : sampling->light);
+}
+
+// Patches of a large texture are fetched this many shapes ahead.
+enum { PATCHES_AHEAD = 20 };
+
+PT_INLINE void fetch_patch(const uint32_t *corner, ptrdiff_t pitch, pt_patch_kind kind) {
+    PT_UNROLLED_FOR (int row = 0; row < patch_rows(kind); row++)
+        __builtin_prefetch(corner + row * pitch + patch_columns(kind) / 2);
+}
+
+// Fetches the first patches of a list. Returns how many of its shapes must fetch a later one.
+PT_INLINE uint32_t start_fetching(const pt_batch *b, pt_patch_kind kind) {
+    enum { CACHED_TEXELS = 1 << 17 };
+    const pt_mipmap *texture = b->sampling->texture;
+    const pt_shape_list *list = &b->plans->lists[kind];
+    if (kind == PT_TINY || texture->last_patch < CACHED_TEXELS) return 0;
+    const uint32_t first = list->count < PATCHES_AHEAD ? list->count : PATCHES_AHEAD;
+    for (uint32_t j = 0; j < first; j++)
+        fetch_patch(texture->texels + b->plans->patch[list->items[j]], texture->pitch, kind);
+    return list->count - first;
 }
 
 // The divisions are slow to finish, so each shape's are started while the one before is coloured.
@@ -152,50 +120,48 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
     const uint32_t count = list->count;
     if (!count) return;
     const pt_batch b = *from;
+    const uint32_t fetching = start_fetching(&b, kind);
     const pt_image frame = *b.frame;
     const uint32_t *texels = b.sampling->texture->texels;
     const ptrdiff_t pitch = b.sampling->texture->pitch;
-    const pt_light light = light_of(use == PT_LIGHT_MAP ? PT_FULL_LIGHT : b.sampling->light);
-    const int vectors = vectors_in(shape);
+    const pt_light light = light_for(b.sampling, use);
+    const int vectors = vectors_in(shape), group = group_size(use, shape);
     steps step;
     set_all_steps(&step, b.sampling, filter_for(use), shape, kind);
-    const bool cuts = has_holes(use);
     source patch;
-    patch.prepared = !cuts && shape == PT_STRIP && kind != PT_LARGE;
-    const size_t rows_ahead = use == PT_HOLES || use == PT_LIGHT_MAP ? 0 : shape / PT_BLOCK;
+    start_source(&patch, use, shape, kind);
+    const bool is_first_to_store =
+        use != PT_HOLES && use != PT_LIGHT_MAP && use != PT_BILINEAR_IN_LIGHT;
 
     texel_positions at[PT_STRIP_VECTORS];
     vf depths[PT_STRIP_VECTORS];
     uint32_t i = list->items[0], next = list->items[count > 1];
-    PT_UNROLLED_FOR (int k = 0; k < vectors; k++) {
-        at[k] = indexed(positions_of(position_plan_of(b.plans, shape, i), &step, k,
-                                     depths_of(depth_plan_of(b.plans, i), &step, k)),
-                        kind, use);
-        depths[k] = depths_of(depth_plan_of(b.plans, next), &step, k);
+    PT_UNROLLED_FOR (int k = 0; k < vectors; k += group) {
+        find_depths(depth_plan_of(b.plans, i), &step, k, group, depths);
+        at[k] = positions_of(&patch, position_plan_of(b.plans, shape, i), &step, k, depths);
+        find_depths(depth_plan_of(b.plans, next), &step, k, group, depths);
     }
     for (uint32_t j = 0; j < count; j++) {
+        if (j < fetching)
+            fetch_patch(texels + b.plans->patch[list->items[j + PATCHES_AHEAD]], pitch, kind);
         const uint32_t after = list->items[j + 2 < count ? j + 2 : 0], place = b.places[i];
         uint64_t *mask = &b.masks[shape == PT_BLOCK ? b.strips[i] : i], opaque = 0;
         const uint32_t shift = shape == PT_BLOCK ? place % PT_STRIP : 0;
-        const pt_pixels pixels =
-            use == PT_HOLES ? (pt_pixels){0} : pixels_at(&frame, place, *mask >> shift, shape);
-        if (rows_ahead) fetch_below(&frame, pixels.corner, place, shift / PT_BLOCK, rows_ahead);
+        const pt_pixels pixels = use == PT_HOLES ? (pt_pixels){.shape = shape}
+                                                 : pixels_at(&frame, place, *mask >> shift, shape);
+        if (is_first_to_store)
+            fetch_below(&frame, pixels.corner, place, shift / PT_BLOCK, shape / PT_BLOCK);
         const position_plan next_plan = position_plan_of(b.plans, shape, next);
         const depth_plan after_plan = depth_plan_of(b.plans, after);
-        load_source(&patch, texels + b.plans->patch[i], pitch, kind, use, &light);
-        PT_UNROLLED_FOR (int k = 0; k < vectors; k++) {
-            vu color = texels_at(&patch, kind, use, at[k], &light);
-            at[k] = indexed(positions_of(next_plan, &step, k, depths[k]), kind, use);
-            depths[k] = depths_of(after_plan, &step, k);
-            if (cuts) opaque |= opaque_bits(color, shape, k);
-            if (use == PT_HOLES) continue;
-            pt_pixels solid = pixels;
-            if (cuts) solid.mask &= opaque;
-            if (filter_for(use) == PT_ONE_TEXEL && !patch.prepared) color = lit(color, &light);
-            if (use == PT_LIGHT_MAP) color = modulated(load_pixels(&pixels, k), color);
-            store_pixels(&solid, k, color);
+        load_source(&patch, texels + b.plans->patch[i], pitch, &light);
+        PT_UNROLLED_FOR (int k = 0; k < vectors; k += group) {
+            const texel_positions own = at[k];
+            at[k] = positions_of(&patch, next_plan, &step, k, depths);
+            find_depths(after_plan, &step, k, group, depths);
+            draw_group(&patch, own, &light, pixels, k, &opaque);
         }
-        if (cuts) *mask &= ~((shape == PT_BLOCK ? PT_BLOCK_MASK & ~opaque : ~opaque) << shift);
+        if (has_holes(use))
+            *mask &= ~((shape == PT_BLOCK ? PT_BLOCK_MASK & ~opaque : ~opaque) << shift);
         i = next;
         next = after;
     }
@@ -220,11 +186,13 @@ PT_INLINE void sample_mixed(const pt_batch *from, const pt_block_polygons *polyg
     const uint32_t *texels = b.sampling->texture->texels;
     const ptrdiff_t pitch = b.sampling->texture->pitch;
     const struct pt_gradient_table *g = polygons->gradients;
+    const uint32_t fetching = start_fetching(&b, kind);
+    const int group = group_size(use, PT_BLOCK);
     for (uint32_t j = 0, count = list->count; j < count; j++) {
         const uint32_t i = list->items[j], own = polygons->owners[i], place = b.places[i];
+        if (j < fetching)
+            fetch_patch(texels + b.plans->patch[list->items[j + PATCHES_AHEAD]], pitch, kind);
         const uint32_t later = list->items[j + AHEAD < count ? j + AHEAD : j];
-        PT_UNROLLED_FOR (int row = 0; row < patch_rows(kind); row++)
-            __builtin_prefetch(texels + b.plans->patch[later] + row * pitch + 3);
         if (use != PT_HOLES) fetch_strip(&frame, b.places[later]);
         const pt_sampling slopes = {.u = {g[0].x[own], g[0].y[own]},
                                     .v = {g[1].x[own], g[1].y[own]},
@@ -236,18 +204,16 @@ PT_INLINE void sample_mixed(const pt_batch *from, const pt_block_polygons *polyg
         const depth_plan depth = depth_plan_of(b.plans, i);
         uint64_t *mask = &b.masks[b.strips[i]], opaque = 0;
         const pt_pixels pixels =
-            use == PT_HOLES ? (pt_pixels){0}
+            use == PT_HOLES ? (pt_pixels){.shape = PT_BLOCK}
                             : pixels_at(&frame, place, *mask >> place % PT_STRIP, PT_BLOCK);
         source patch;
-        patch.prepared = false;
-        load_source(&patch, texels + b.plans->patch[i], pitch, kind, use, &light);
-        PT_UNROLLED_FOR (int k = 0; k < vectors_in(PT_BLOCK); k++) {
-            const texel_positions at = positions_of(position, &step, k, depths_of(depth, &step, k));
-            const vu color = texels_at(&patch, kind, use, indexed(at, kind, use), &light);
-            if (use == PT_HOLES)
-                opaque |= opaque_bits(color, PT_BLOCK, k);
-            else
-                store_pixels(&pixels, k, use == PT_NEAREST ? lit(color, &light) : color);
+        start_source(&patch, use, PT_BLOCK, kind);
+        load_source(&patch, texels + b.plans->patch[i], pitch, &light);
+        vf depths[PT_STRIP_VECTORS];
+        PT_UNROLLED_FOR (int k = 0; k < vectors_in(PT_BLOCK); k += group) {
+            find_depths(depth, &step, k, group, depths);
+            draw_group(&patch, positions_of(&patch, position, &step, k, depths), &light, pixels, k,
+                       &opaque);
         }
         if (use == PT_HOLES) *mask &= ~((PT_BLOCK_MASK & ~opaque) << place % PT_STRIP);
     }
@@ -273,6 +239,8 @@ DEFINE_MIXED_LOOP(holes, PT_HOLES)
 DEFINE_LOOPS(nearest, PT_NEAREST)
 DEFINE_LOOPS(bilinear, PT_BILINEAR)
 DEFINE_LOOPS(light_map, PT_LIGHT_MAP)
+DEFINE_LOOPS(grey_light, PT_GREY_LIGHT)
+DEFINE_LOOPS(in_light, PT_BILINEAR_IN_LIGHT)
 DEFINE_LOOPS(holes, PT_HOLES)
 DEFINE_LOOPS(with_holes, PT_NEAREST_WITH_HOLES)
 
@@ -283,6 +251,8 @@ void pt_sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape shape)
         [PT_NEAREST] = {nearest_blocks, nearest_strips},
         [PT_BILINEAR] = {bilinear_blocks, bilinear_strips},
         [PT_LIGHT_MAP] = {light_map_blocks, light_map_strips},
+        [PT_GREY_LIGHT] = {grey_light_blocks, grey_light_strips},
+        [PT_BILINEAR_IN_LIGHT] = {in_light_blocks, in_light_strips},
         [PT_HOLES] = {holes_blocks, holes_strips},
         [PT_NEAREST_WITH_HOLES] = {with_holes_blocks, with_holes_strips},
     };

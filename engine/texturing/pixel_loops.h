@@ -3,12 +3,12 @@
 
 #include "engine/texturing/patches.h"
 
-PT_INLINE pt_filter filter_for(pt_sample_mode use) {
-    return use == PT_BILINEAR || use == PT_LIGHT_MAP ? PT_FOUR_TEXELS : PT_ONE_TEXEL;
-}
-
 PT_INLINE bool has_holes(pt_sample_mode use) {
     return use == PT_HOLES || use == PT_NEAREST_WITH_HOLES;
+}
+
+PT_INLINE pt_filter filter_for(pt_sample_mode use) {
+    return use == PT_NEAREST || has_holes(use) ? PT_ONE_TEXEL : PT_FOUR_TEXELS;
 }
 
 // Up to PT_BATCH shapes of one size.

@@ -108,13 +108,17 @@ PT_INLINE uint32_t list_by_kind(const strip_plan *d, pt_filter filter, uint32_t 
     return lanes & ~unlisted;
 }
 
-PT_INLINE uint32_t split_into_blocks(const uint64_t *masks, vu places, vu strips, uint32_t lanes,
+// Neighbours stay together, so that the cache misses of their texels are spread evenly.
+PT_INLINE uint32_t split_into_blocks(pt_strips strips, uint32_t first, uint32_t lanes,
                                      pt_block_list *out, uint32_t count) {
-    const vu columns = columns_of(masks);
-    PT_UNROLLED_FOR (uint32_t x = 0; x < PT_STRIP; x += PT_BLOCK) {
-        const uint32_t filled = lanes & less_bits_i(splat_i(0), (vi)(columns & 0xfU << x));
-        store_chosen(&out->strips[count], filled, strips);
-        count = appended(out->places, count, filled, places + x);
+    const vf columns = where_bits(lanes, (vf)columns_of(&strips.masks[first]), splat_f(0));
+    const vu x = (vu)lane_numbers() % 4 * PT_BLOCK;
+    PT_UNROLLED_FOR (int quarter = 0; quarter < 4; quarter++) {
+        const vi strip = lane_numbers() / 4 + quarter * PT_LANES / 4;
+        const uint32_t filled =
+            less_bits_i(splat_i(0), (vi)(look_up_few(&columns, strip) & 0xfU << x));
+        store_chosen(&out->strips[count], filled, (vu)strip + first);
+        count = appended(out->places, count, filled, look_up_few(&strips.places[first], strip) + x);
     }
     return count;
 }
@@ -154,9 +158,7 @@ void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips str
         const uint32_t lanes = first_lanes(strips.count - first);
         const uint32_t rest =
             lanes & ~list_by_kind(d, filter, lanes & d->uniform, numbers, counts, out);
-        if (rest)
-            block_count = split_into_blocks(&strips.masks[first], load_u(&strips.places[first]),
-                                            numbers, rest, blocks, block_count);
+        if (rest) block_count = split_into_blocks(strips, first, rest, blocks, block_count);
     }
     PT_UNROLLED_FOR (int kind = 0; kind < PT_PATCH_KINDS; kind++)
         out->lists[kind].count = counts[kind];

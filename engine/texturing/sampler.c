@@ -81,6 +81,16 @@ void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling
     }
 }
 
+// A batch at a time, so that its pixels stay in the nearest cache.
+void pt_sample_in_light(pt_strips all, const pt_image *frame, const pt_sampling *texture,
+                        const pt_sampling *light_map) {
+    for (uint32_t start = 0; start < all.count; start += PT_BATCH) {
+        const pt_strips some = pt_some_strips(all, start, start + batch_size(all.count - start));
+        pt_sample(some, frame, light_map, PT_GREY_LIGHT);
+        pt_sample(some, frame, texture, PT_BILINEAR_IN_LIGHT);
+    }
+}
+
 void pt_flush_blocks(pt_block_queue *queue) {
     if (!queue->count) return;
     pt_plans plans;

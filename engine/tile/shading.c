@@ -32,10 +32,8 @@ PT_INLINE bool has_light_map(const pt_view *view, const pt_surface *surface) {
     return surface->lighting && view->shading != PT_SHADING_FLAT;
 }
 
-void pt_shade_polygon(pt_worker *worker, const pt_primitive *polygon, pt_strips strips,
-                      const pt_image *colors) {
-    const pt_view *view = &worker->view;
-    const pt_viewpoint *viewpoint = worker->visibility.viewpoint;
+static void paint_polygon(const pt_view *view, const pt_viewpoint *viewpoint,
+                          const pt_primitive *polygon, pt_strips strips, const pt_image *colors) {
     const pt_surface *surface = polygon->surface;
     if (is_plain(view, surface)) {
         pt_fill_strips(strips, *colors, surface->color | PT_OPAQUE);
@@ -47,13 +45,30 @@ void pt_shade_polygon(pt_worker *worker, const pt_primitive *polygon, pt_strips 
                 : pt_texture_sampling(view->world, viewpoint, surface);
         pt_sample(strips, colors, &sampling, mode_of(view));
     }
+}
+
+void pt_shade_polygon(pt_worker *worker, const pt_primitive *polygon, pt_strips strips,
+                      const pt_image *colors) {
+    const pt_view *view = &worker->view;
+    const pt_viewpoint *viewpoint = worker->visibility.viewpoint;
+    const pt_surface *surface = polygon->surface;
     if (view->counting && polygon->kind != PT_PAINTED_POLYGON)
         worker->walk.counters.pixels_written += pt_count_pixels(strips);
-    if (!has_light_map(view, surface)) return;
+    if (!has_light_map(view, surface)) {
+        paint_polygon(view, viewpoint, polygon, strips, colors);
+        return;
+    }
     const pt_lighting *lighting = &view->world->lightings[surface->lighting];
-    const pt_sampling sampling =
+    pt_sampling light_map =
         pt_sampling_of(viewpoint, surface, &lighting->texturing, lighting->map, false);
-    pt_sample(strips, colors, &sampling, PT_LIGHT_MAP);
+    if (lighting->map->grey && mode_of(view) == PT_BILINEAR && !is_plain(view, surface)) {
+        const pt_sampling texture = pt_texture_sampling(view->world, viewpoint, surface);
+        pt_sample_in_light(strips, colors, &texture, &light_map);
+    } else {
+        paint_polygon(view, viewpoint, polygon, strips, colors);
+        light_map.light = PT_FULL_LIGHT;
+        pt_sample(strips, colors, &light_map, PT_LIGHT_MAP);
+    }
 }
 
 // Plain fragments of small polygons, with their colours. A loop for each polygon would mostly wait

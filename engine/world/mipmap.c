@@ -76,6 +76,12 @@ static void repeat_past_edges(level image) {
                (size_t)(image.width + PT_PATCH_COLUMNS) * sizeof *image.texels);
 }
 
+static bool is_grey(const pt_texture *texture) {
+    for (size_t i = 0; i < (size_t)texture->width * texture->height; i++)
+        if ((texture->texels[i] ^ texture->texels[i] >> 8) & 0xffff) return false;
+    return true;
+}
+
 bool pt_mipmap_build(const pt_texture *source, pt_arena *memory, pt_mipmap *out) {
     *out = (pt_mipmap){
         .width = (int32_t)source->width,
@@ -105,6 +111,7 @@ bool pt_mipmap_build(const pt_texture *source, pt_arena *memory, pt_mipmap *out)
     }
     out->uniform = !memcmp(source->texels, source->texels + 1,
                            ((size_t)source->width * source->height - 1) * sizeof *texels);
+    out->grey = is_grey(source);
     out->texels = texels;
     out->average = above.texels[0];
     return true;

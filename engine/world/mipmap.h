@@ -23,6 +23,7 @@ typedef struct pt_mipmap {
     uint32_t average;   // The one texel of the last level.
     int32_t last_patch; // The last offset at which a patch is within `texels`.
     bool uniform;       // All texels are equal.
+    bool grey;          // In each texel, red, green and blue are.
     pt_mip_sides sides[2];
     int32_t level_offsets[PT_MAX_LEVELS];
 } pt_mipmap;
