@@ -48,8 +48,13 @@ static void blending_rounds_the_weighted_sum(void **state) {
         vu corners[4];
         for (int i = 0; i < 4; i++) corners[i] = random_vector(&seed);
         const vu u = random_vector(&seed), v = random_vector(&seed) & 0x7fff;
-        const vu result = blended(paired(corners[0], corners[1]), paired(corners[2], corners[3]), u,
-                                  low_half_twice(v), &light);
+        const pt_texel_pairs one = paired(corners[0], corners[1]),
+                             other = paired(corners[2], corners[3]);
+        const vu16 across = pair_weights(u), down = low_half_twice(v);
+        const vu16 blue_red = blended(one.blue_red, other.blue_red, across, down),
+                   green = blended(one.green_alpha, other.green_alpha, across, down);
+        const vu result = (vu)(multiply_rounded_i16(blue_red, light.after_blending) |
+                               multiply_rounded_i16(green, light.after_blending) << 8);
         for (int lane = 0; lane < PT_LANES; lane++)
             for (int c = 0; c < 3; c++) {
                 const double x = (u[lane] & 0x7f) / 127.0, y = v[lane] / 32768.0;
