@@ -5,12 +5,15 @@
 #include "engine/projection/boxes.h"
 #include "engine/projection/lanes.h"
 
+enum { PT_SMALL_AREA = 48 * 48 }; // Pixels of a rectangle.
+
 typedef struct pt_projected_pack {
-    _Alignas(PT_CACHE_LINE) pt_rect rects[PT_PACK_SIZE];
+    _Alignas(PT_CACHE_LINE) pt_rect rects[PT_PACK_SIZE]; // Cut to the one that was asked for.
     float edges[PT_MAX_DETAIL_CORNERS * PT_EDGE_FLOATS];
     // Inverse depth: its gradient, and its range over the corners.
     float per_x[PT_PACK_SIZE], per_y[PT_PACK_SIZE], origin[PT_PACK_SIZE];
     float nearest[PT_PACK_SIZE], farthest[PT_PACK_SIZE];
+    uint32_t small; // A bit for each polygon that is small in the frame, whatever the tile.
 } pt_projected_pack;
 
 typedef struct pt_detail_pack {
@@ -65,7 +68,8 @@ PT_INLINE uint32_t project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail
     kept &= ~nonzero_bits(~gaps & 0x8000800080008000);
     if (!kept) return 0;
 
-    store_u64(&out->rects[lane], rects);
+    store_u64(&out->rects[lane], (vu64)max_small_u16((vu16)rects, (vu16)splat_u64(within)));
+    out->small |= less_bits_d((box.right - box.left + 2) * (box.bottom - box.top + 2), splat_d(PT_SMALL_AREA)) << lane;
     const vu64 inward = signs_of(height * viewpoint->winding);
     PT_UNROLLED_FOR (int i = 0; i < corners; i++)
         store_edge(&out->edges[i * PT_EDGE_FLOATS + lane],
@@ -77,7 +81,7 @@ PT_INLINE uint32_t project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail
 // Returns a bit for each polygon that may cover a pixel of `within`. `corners` is 3 or 4.
 PT_INLINE uint32_t pt_project_detail_pack(const pt_viewpoint *viewpoint, pt_detail_pack pack,
                                           int corners, pt_rect within, pt_projected_pack *out) {
-    uint32_t kept = 0;
+    uint32_t kept = out->small = 0;
     for (int lane = 0; lane < PT_PACK_SIZE && pack.used >> lane; lane += PT_DOUBLE_LANES)
         kept |= project_detail_lanes(viewpoint, pack, corners, lane, within, out) << lane;
     return kept;

@@ -46,6 +46,9 @@ PT_INLINE vu look_up_few(const void *table, vi index) { return (vu)look_up_16(ta
 PT_INLINE vf where_bits(uint32_t bits, vf yes, vf no) {
     return _mm512_mask_mov_ps(no, (__mmask16)bits, yes);
 }
+PT_INLINE vf where_equal(vu a, vu b, vf yes, vf no) {
+    return _mm512_mask_mov_ps(no, _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b), yes);
+}
 PT_INLINE vu kept_if_less(vf a, vf b, vu value) {
     return (vu)_mm512_maskz_mov_epi32(_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), (__m512i)value);
 }

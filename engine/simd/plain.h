@@ -4,6 +4,7 @@
 PT_INLINE uint32_t less_bits_f(vf a, vf b) { return bits_of(a < b); }
 PT_INLINE uint32_t less_bits_i(vi a, vi b) { return bits_of(a < b); }
 
+PT_INLINE vf where_equal(vu a, vu b, vf yes, vf no) { return select_f(a == b, yes, no); }
 PT_INLINE vu kept_if_less(vf a, vf b, vu value) { return value & (vu)(a < b); }
 PT_INLINE vu dropped_if_less(vf a, vf b, vu value) { return value & ~(vu)(a < b); }
 

@@ -89,7 +89,8 @@ PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 //   weigh_bytes(pairs, pair_weights(n))    low byte * (127 - n) + high byte * n, in n's 7 bits
 //   look_up_16(table, index)               of 16 words
 //   look_up_few(table, index)              of PT_LANES words
-//   where_bits(bits, yes, no); kept_if_less(a, b, value), dropped_if_less   0 in the other lanes
+//   where_bits(bits, yes, no), where_equal(a, b, yes, no)
+//   kept_if_less(a, b, value), dropped_if_less   0 in the other lanes
 //   least_halves(a)         the least low half and the least high half, of those under 32768
 //   round_floats_down round_floats_to_nearest
 //   store_chosen(to, lanes, values), store_chosen_u64   pack those lanes; may write a vector
@@ -107,6 +108,7 @@ PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 //   of b (1)
 #include PT_SIMD_HEADER
 
+PT_INLINE vu16 max_small_u16(vu16 a, vu16 b) { return a ^ b ^ min_small_u16(a, b); }
 PT_INLINE vi clamp_i(vi value, vi low, vi high) { return min_i(max_i(value, low), high); }
 PT_INLINE vd clamp_d(vd value, double low, double high) {
     return min_d(max_d(value, splat_d(low)), splat_d(high));

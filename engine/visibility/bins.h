@@ -51,23 +51,39 @@ PT_INLINE vu unhidden(pt_occluders by, vu masks, vf nearest) {
                         masks & ~dropped_if_less(by.partial, nearest, by.covered));
 }
 
-// Takes in pixels that are no farther than `farthest`.
-PT_INLINE void add_occluder(pt_bin_lanes at, pt_occluders old, vu masks, vf farthest) {
-    masks = kept_if_less(old.whole, farthest, masks);
-    const vf nearer_if_replaced = select_f((old.covered & ~masks) == 0, farthest, old.partial);
-    const vf partial = select_f(masks == 0, old.partial, min_f(nearer_if_replaced, farthest));
-    const vu covered = old.covered | masks;
-    const vi full = covered == UINT32_MAX;
-    store_f(&at.bin->whole[at.first], select_f(full, partial, old.whole));
-    store_f(&at.bin->partial[at.first], partial);
-    store_u(&at.bin->covered[at.first], covered & ~(vu)full);
+// A polygon's pixels in some lanes, and the range of their inverse depths.
+typedef struct pt_lane_cover {
+    vu masks;
+    vf nearest, farthest;
+} pt_lane_cover;
+
+// Marks the pixels that an earlier fragment has and may keep. Returns all that one has.
+PT_INLINE vu mark_overlap(pt_bin_lanes at, pt_occluders old, pt_lane_cover own) {
+    pt_bin *bin = at.bin;
+    const vu shared = own.masks & taken_pixels(old);
+    const vu beaten = kept_if_less(load_f(&bin->nearest_uncovered[at.first]), own.farthest, ~old.covered);
+    const vu undecided = dropped_if_less(load_f(&bin->nearest[at.first]), own.farthest, shared & ~beaten);
+    store_u(&bin->undecided[at.first], load_u(&bin->undecided[at.first]) | undecided);
+    return shared;
 }
 
-// Returns the pixels that it has marked.
-PT_INLINE vu mark_overlap(pt_bin_lanes at, pt_occluders old, vu masks) {
-    const vu shared = masks & taken_pixels(old);
-    store_u(&at.bin->overlap[at.first], load_u(&at.bin->overlap[at.first]) | shared);
-    return shared;
+PT_INLINE void add_occluder(pt_bin_lanes at, pt_occluders old, pt_lane_cover own) {
+    pt_bin *bin = at.bin;
+    const vu added = kept_if_less(old.whole, own.farthest, own.masks), covered = old.covered | added;
+    const vf if_added = where_equal(covered, added, own.farthest, min_f(old.partial, own.farthest));
+    const vf partial = where_equal(added, splat_u(0), old.partial, if_added);
+    const vu all = splat_u(UINT32_MAX);
+    const vu still_partial = (vu)where_equal(covered, all, splat_f(0), (vf)covered);
+    store_f(&bin->whole[at.first], where_equal(covered, all, partial, old.whole));
+    store_f(&bin->partial[at.first], partial);
+    store_u(&bin->covered[at.first], still_partial);
+
+    const vf before = load_f(&bin->nearest[at.first]);
+    const vf nearest = where_equal(own.masks, splat_u(0), before, max_f(before, own.nearest));
+    store_f(&bin->nearest[at.first], nearest);
+    store_f(&bin->nearest_uncovered[at.first],
+            where_equal(own.masks & ~still_partial, splat_u(0),
+                        load_f(&bin->nearest_uncovered[at.first]), nearest));
 }
 
 // A pixel's inverse depth. Every step keeps the order of its inputs, so the values at a lane's
@@ -114,7 +130,9 @@ PT_INLINE void pt_use_bins(pt_visibility *state, pt_rect rect) {
                 store_f(&bins[i].whole[lane], splat_f(-1));
                 store_f(&bins[i].partial[lane], splat_f(0));
                 store_u(&bins[i].covered[lane], splat_u(0));
-                store_u(&bins[i].overlap[lane], splat_u(0));
+                store_f(&bins[i].nearest[lane], splat_f(0));
+                store_f(&bins[i].nearest_uncovered[lane], splat_f(0));
+                store_u(&bins[i].undecided[lane], splat_u(0));
             }
         }
     }

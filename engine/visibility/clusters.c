@@ -7,9 +7,6 @@
 #include "engine/visibility/repeats.h"
 #include "engine/world/bake.h"
 
-// A polygon whose rectangle has fewer pixels is textured block by block.
-enum { SMALL_AREA = 48 * 48 };
-
 // The polygons of a pack that may show.
 typedef struct pack_to_draw {
     pt_projected_pack projected;
@@ -17,18 +14,27 @@ typedef struct pack_to_draw {
     const pt_surface *surfaces; // By lane.
 } pack_to_draw;
 
-PT_INLINE pt_primitive primitive_of(const pack_to_draw *pack, uint32_t lane) {
+PT_INLINE bool is_small(const pack_to_draw *pack, uint32_t lane) {
+    return pack->projected.small >> lane & 1;
+}
+
+PT_INLINE pt_depth_plane plane_of(const pack_to_draw *pack, uint32_t lane) {
     const pt_projected_pack *p = &pack->projected;
-    const pt_rect rect = p->rects[lane];
-    const int32_t area = (right_of(rect) - left_of(rect)) * (bottom_of(rect) - top_of(rect));
-    return (pt_primitive){
-        .surface = &pack->surfaces[lane],
-        .depth = {{p->per_x[lane], p->per_y[lane], p->origin[lane]},
-                  p->nearest[lane],
-                  p->farthest[lane]},
-        .face = pack->first_face + lane,
-        .kind = area < SMALL_AREA ? PT_SMALL_POLYGON : PT_LARGE_POLYGON,
-    };
+    return (pt_depth_plane){{p->per_x[lane], p->per_y[lane], p->origin[lane]}, p->nearest[lane], p->farthest[lane]};
+}
+
+// Field by field: a copy of the whole would have to wait for the stores that made it.
+PT_INLINE void set_primitive(pt_primitive *out, const pack_to_draw *pack, uint32_t lane) {
+    const pt_projected_pack *p = &pack->projected;
+    out->surface = &pack->surfaces[lane];
+    out->depth.gradient.x = p->per_x[lane];
+    out->depth.gradient.y = p->per_y[lane];
+    out->depth.gradient.origin = p->origin[lane];
+    out->depth.nearest = p->nearest[lane];
+    out->depth.farthest = p->farthest[lane];
+    out->face = pack->first_face + lane;
+    out->id_flags = 0;
+    out->kind = is_small(pack, lane) ? PT_SMALL_POLYGON : PT_LARGE_POLYGON;
 }
 
 PT_INLINE void cover_polygon(const pt_visibility *state, pt_rasterizer *r,
@@ -54,17 +60,16 @@ PT_INLINE void cover_polygon(const pt_visibility *state, pt_rasterizer *r,
 
 // Returns whether any pixel was in an earlier fragment.
 PT_INLINE bool cover_pack(pt_visibility *state, const pack_to_draw *pack, uint32_t lanes,
-                          uint32_t corners, pt_window window, pt_rect within, pt_coverage_use use) {
+                          uint32_t corners, pt_window window, pt_coverage_use use) {
     pt_rasterizer r = pt_start_rasterizer(state, use == PT_LIST_ONLY);
     pt_primitive *const primitives = state->primitives.items;
     uint32_t count = state->primitives.count;
     for (; lanes; lanes &= lanes - 1) {
         const uint32_t lane = (uint32_t)__builtin_ctz(lanes), before = r.list.strips.count;
-        const pt_primitive own = primitive_of(pack, lane);
-        const pt_screen_polygon polygon = {rect_overlap(pack->projected.rects[lane], within),
+        const pt_screen_polygon polygon = {pack->projected.rects[lane],
                                            &pack->projected.edges[lane], corners};
-        primitives[count] = own;
-        pt_start_polygon(&r, own.depth, count);
+        set_primitive(&primitives[count], pack, lane);
+        pt_start_polygon(&r, plane_of(pack, lane), count);
         cover_polygon(state, &r, &polygon, window, use);
         count += r.list.strips.count != before;
     }
@@ -84,8 +89,7 @@ static uint32_t add_waiting(pt_visibility *state, uint32_t first, pt_block_queue
 // For polygons that lose pixels in other ways than by depth, or are counted.
 __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
                                                          const pt_cluster *cluster,
-                                                         pack_to_draw *pack, pt_window window,
-                                                         pt_rect within) {
+                                                         pack_to_draw *pack, pt_window window) {
     // The fourth edge of a triangle says x >= 0.
     if (cluster->corner_count == 3)
         for (uint32_t lane = 0; lane < PT_PACK_SIZE; lane++) {
@@ -99,11 +103,11 @@ __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
     for (uint32_t lanes = pack->lanes; lanes; lanes &= lanes - 1) {
         // Only small polygons wait for each other: a large one must know what it overlaps.
         const bool is_large =
-            primitive_of(pack, (uint32_t)__builtin_ctz(lanes)).kind == PT_LARGE_POLYGON;
+            !is_small(pack, (uint32_t)__builtin_ctz(lanes));
         if (is_large) first_waiting = add_waiting(state, first_waiting, &small);
         const uint32_t first = state->fragments.strips.count;
         const bool overlaps =
-            cover_pack(state, pack, lanes & -lanes, 4, window, within, PT_LIST_ONLY);
+            cover_pack(state, pack, lanes & -lanes, 4, window, PT_LIST_ONLY);
         if (state->fragments.strips.count == first) continue;
         pt_primitive *own = &state->primitives.items[state->primitives.count - 1];
         if (state->viewpoint->bounces) {
@@ -117,17 +121,17 @@ __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
 }
 
 PT_INLINE void draw_pack(pt_visibility *state, const pt_cluster *cluster, pack_to_draw *pack,
-                         uint32_t corners, const pt_window parts[2], pt_rect within) {
+                         uint32_t corners, const pt_window parts[2]) {
     const bool in_steps =
         cluster->masked || state->viewpoint->bounces || state->counters || state->only_lists;
     for (int i = 0; i < 2; i++) {
         if (!parts[i].spans) continue;
         pt_reserve_polygons(state, PT_PACK_SIZE);
         if (in_steps)
-            draw_pack_in_steps(state, cluster, pack, parts[i], within);
+            draw_pack_in_steps(state, cluster, pack, parts[i]);
         else
             state->has_overlap |=
-                cover_pack(state, pack, pack->lanes, corners, parts[i], within, PT_ADD_OCCLUDER);
+                cover_pack(state, pack, pack->lanes, corners, parts[i], PT_ADD_OCCLUDER);
     }
 }
 
@@ -143,7 +147,7 @@ PT_INLINE void draw_packs(pt_visibility *state, const pt_cluster *cluster,
             pt_project_detail_pack(state->viewpoint, source, (int)corners, within, &pack.projected);
         pack.first_face = cluster->faces.first + i;
         pack.surfaces = surfaces + i;
-        if (pack.lanes) draw_pack(state, cluster, &pack, corners, parts, within);
+        if (pack.lanes) draw_pack(state, cluster, &pack, corners, parts);
     }
 }
 

@@ -45,6 +45,11 @@ void pt_drop_empty_fragments(pt_fragments *list, uint32_t first) {
     list->strips.count = kept;
 }
 
+PT_INLINE vf extreme_depths(const pt_depth_plane *plane, uint32_t corner, bool nearest) {
+    const pt_lane_corners at = extreme_corners(plane, nearest);
+    return depth_at(plane, at.x + (float)place_x(corner), depth_along_rows(plane, at.y + (float)place_y(corner)));
+}
+
 // The fragments that one polygon has in one vector of lanes follow each other.
 void pt_add_fragments(pt_visibility *state, uint32_t first) {
     static const uint64_t strip_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -63,101 +68,95 @@ void pt_add_fragments(pt_visibility *state, uint32_t first) {
         } while (++i < list.strips.count && !((list.strips.places[i] - corner) & vector_bits) &&
                  list.owners[i] == owner);
         const pt_depth_plane *plane = &state->primitives.items[owner].depth;
-        const pt_lane_corners far = extreme_corners(plane, false);
         const pt_bin_lanes at = lanes_at(state, (int32_t)place_x(corner), (int32_t)place_y(corner));
         const pt_occluders old = occluders_at(at);
-        overlap |= mark_overlap(at, old, (vu)masks);
-        add_occluder(at, old, (vu)masks,
-                     depth_at(plane, far.x + (float)place_x(corner),
-                              depth_along_rows(plane, far.y + (float)place_y(corner))));
+        const pt_lane_cover own = {(vu)masks, extreme_depths(plane, corner, true), extreme_depths(plane, corner, false)};
+        overlap |= mark_overlap(at, old, own);
+        add_occluder(at, old, own);
     }
     state->has_overlap |= nonzero_bits((vu64)overlap) != 0;
 }
 
-// The part of a fragment that others share.
-typedef struct rival {
-    uint64_t mask;
-    uint32_t fragment, strip;
-} rival;
+// As pt_strip_index, for each fragment.
+static void find_strips(const pt_visibility *state, uint32_t *indices) {
+    const pt_strips strips = state->fragments.strips;
+    const uint32_t origin = (uint32_t)(left_of(state->tile) | top_of(state->tile) << 16);
+    const uint32_t columns = state->columns;
+    for (uint32_t i = 0; i < strips.count; i += PT_LANES) {
+        const vu at = load_u(&strips.places[i]) - origin;
+        store_u(&indices[i], ((at >> 20) * columns + (at >> 5 & 0x7ff)) * 8 + (at >> 17 & 6) + (at >> 4 & 1));
+    }
+}
 
-PT_INLINE uint64_t overlap_of(const pt_bin *bins, uint32_t strip) {
+PT_INLINE uint64_t undecided_in(const pt_bin *bins, uint32_t strip) {
     uint64_t mask;
-    memcpy(&mask, &bins[strip / 8].overlap[strip % 8 * 2], sizeof mask);
+    memcpy(&mask, &bins[strip / 8].undecided[strip % 8 * 2], sizeof mask);
     return mask;
 }
 
-static uint32_t find_rivals(const pt_visibility *state, rival *rivals) {
-    const pt_strips strips = state->fragments.strips;
+// Lists the fragments that have undecided pixels, and clears the strips' slots.
+static uint32_t find_undecided(const pt_visibility *state, const uint32_t *strips, uint32_t *found) {
+    const pt_strips all = state->fragments.strips;
     const pt_bin *bins = state->bins;
-    const uint32_t origin = (uint32_t)(left_of(state->tile) | top_of(state->tile) << 16);
-    const uint32_t columns = state->columns;
+    pt_depth_slot *slots = state->depth_slots;
     uint32_t count = 0;
-    for (uint32_t first = 0; first < strips.count; first += PT_LANES) {
-        // As pt_strip_index.
-        const vu at = load_u(&strips.places[first]) - origin;
-        uint32_t indices[PT_LANES];
-        store_u(indices,
-                ((at >> 20) * columns + (at >> 5 & 0x7ff)) * 8 + (at >> 17 & 6) + (at >> 4 & 1));
-        const uint32_t end = strips.count - first < PT_LANES ? strips.count - first : PT_LANES;
-        for (uint32_t i = 0; i < end; i++) {
-            const uint64_t shared = strips.masks[first + i] & overlap_of(bins, indices[i]);
-            rivals[count] = (rival){shared, first + i, indices[i]};
-            count += shared != 0;
-        }
+    for (uint32_t i = 0; i < all.count; i++) {
+        const uint32_t strip = strips[i];
+        slots[strip].valid = slots[strip].awarded = 0;
+        found[count] = i;
+        count += (all.masks[i] & undecided_in(bins, strip)) != 0;
     }
     return count;
 }
 
-// Leaves in each rival's mask the pixels at which it is nearer than all before it.
-static void test_depths(const pt_visibility *state, rival *rivals, uint32_t count) {
+// Takes from each of these fragments the pixels at which an earlier one is at least as near.
+static void test_depths(const pt_visibility *state, const uint32_t *strips, const uint32_t *tested,
+                        uint32_t count) {
     const pt_fragments list = state->fragments;
     const pt_primitive *primitives = state->primitives.items;
     pt_depth_slot *slots = state->depth_slots;
     float *const depths = state->depths;
-    for (uint32_t i = 0; i < count; i++) slots[rivals[i].strip].valid = 0;
-    for (uint32_t i = 0, slots_used = 0; i < count; i++) {
-        const rival own = rivals[i];
-        const pt_depth_slot slot = slots[own.strip];
-        const uint32_t is_new = slot.valid == 0,
-                       index = slot.index ^ ((slot.index ^ slots_used) & -is_new);
+    for (uint32_t j = 0, slots_used = 0; j < count; j++) {
+        const uint32_t i = tested[j], place = list.strips.places[i];
+        pt_depth_slot *slot = &slots[strips[i]];
+        const uint64_t mask = list.strips.masks[i], valid = slot->valid;
+        const uint32_t is_new = valid == 0, index = slot->index ^ ((slot->index ^ slots_used) & -is_new);
         slots_used += is_new;
-        slots[own.strip] = (pt_depth_slot){slot.valid | own.mask, index};
-        const pt_depth_plane plane = primitives[list.owners[own.fragment]].depth;
-        const uint32_t place = list.strips.places[own.fragment];
+        slot->valid = valid | mask;
+        slot->index = index;
+        const pt_depth_plane plane = primitives[list.owners[i]].depth;
         float *stored = &depths[(size_t)index * PT_STRIP_PIXELS];
         uint64_t nearer = 0;
         PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++) {
-            const vf old = where_bits((uint32_t)(slot.valid >> k * PT_LANES),
+            const vf old = where_bits((uint32_t)(valid >> k * PT_LANES),
                                       load_f(stored + k * PT_LANES), splat_f(-1));
-            const vf depth = where_bits((uint32_t)(own.mask >> k * PT_LANES),
+            const vf depth = where_bits((uint32_t)(mask >> k * PT_LANES),
                                         depths_in_strip(&plane, place, k), old);
             nearer |= (uint64_t)less_bits_f(old, depth) << k * PT_LANES;
             store_f(stored + k * PT_LANES, max_f(old, depth));
         }
-        list.strips.masks[own.fragment] &= ~own.mask;
-        rivals[i].mask = nearer;
+        list.strips.masks[i] = nearer;
     }
 }
 
-// The last to be nearer keeps a pixel. That leaves no overlap.
-static void award_pixels(pt_visibility *state, const rival *rivals, uint32_t count) {
-    uint64_t *const masks = state->fragments.strips.masks;
-    pt_bin *const bins = state->bins;
-    for (uint32_t i = count; i-- > 0;) {
-        const rival own = rivals[i];
-        const uint64_t open = overlap_of(bins, own.strip), rest = open & ~own.mask;
-        masks[own.fragment] |= open & own.mask;
-        memcpy(&bins[own.strip / 8].overlap[own.strip % 8 * 2], &rest, sizeof rest);
+// Leaves each pixel to the last fragment that has it.
+static void award_pixels(const pt_visibility *state, const uint32_t *strips) {
+    const pt_strips all = state->fragments.strips;
+    pt_depth_slot *slots = state->depth_slots;
+    for (uint32_t i = all.count; i-- > 0;) {
+        const uint64_t mask = all.masks[i], awarded = slots[strips[i]].awarded;
+        slots[strips[i]].awarded = awarded | mask;
+        all.masks[i] = mask & ~awarded;
     }
 }
 
 void pt_resolve_fragments(pt_visibility *state) {
     if (!state->has_overlap) return;
     state->has_overlap = false;
-    rival *rivals = state->workspace;
-    const uint32_t count = find_rivals(state, rivals);
-    test_depths(state, rivals, count);
-    award_pixels(state, rivals, count);
+    uint32_t *strips = state->workspace, *tested = strips + state->fragments.capacity;
+    find_strips(state, strips);
+    test_depths(state, strips, tested, find_undecided(state, strips, tested));
+    award_pixels(state, strips);
     pt_drop_empty_fragments(&state->fragments, 0);
 }
 

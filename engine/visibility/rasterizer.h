@@ -75,11 +75,11 @@ PT_INLINE void pt_cover_rows(const pt_visibility *state, pt_rasterizer *r, vu sp
                 count_depth_tests(state,
                                   use == PT_MARK_OVERLAP ? masks & taken_pixels(old) : masks);
             const vf left = to_float(splat_i(x));
-            masks = unhidden(old, masks, depth_at(&r->plane, r->near.x + left, near_rows));
-            r->overlap |=
-                use == PT_LIST_ONLY ? masks & taken_pixels(old) : mark_overlap(at, old, masks);
-            if (use == PT_ADD_OCCLUDER)
-                add_occluder(at, old, masks, depth_at(&r->plane, r->far.x + left, far_rows));
+            const vf nearest = depth_at(&r->plane, r->near.x + left, near_rows);
+            masks = unhidden(old, masks, nearest);
+            const pt_lane_cover own = {masks, nearest, depth_at(&r->plane, r->far.x + left, far_rows)};
+            r->overlap |= use == PT_LIST_ONLY ? masks & taken_pixels(old) : mark_overlap(at, old, own);
+            if (use == PT_ADD_OCCLUDER) add_occluder(at, old, own);
         }
         append_fragments(r, places, masks);
     }

@@ -81,6 +81,6 @@ void pt_grow_fragments(pt_visibility *state, size_t needed) {
     list->strips.places = pt_resized(scratch, list->strips.places, capacity, sizeof(uint32_t));
     list->strips.masks = pt_resized(scratch, list->strips.masks, capacity, sizeof(uint64_t));
     list->owners = pt_resized(scratch, list->owners, capacity, sizeof *list->owners);
-    state->workspace = pt_resized(scratch, state->workspace, capacity, 16);
+    state->workspace = pt_resized(scratch, state->workspace, capacity, 2 * sizeof(uint32_t));
     list->capacity = capacity;
 }

@@ -1,8 +1,9 @@
 // What a worker knows of the pixels of a pass while it finds out which polygon shows at each.
 //
 // There is no depth buffer. Polygons become fragments: the pixels that they cover in a strip, less
-// those that the occlusion buffer shows to be hidden. Only where two fragments share a pixel are
-// depths compared, at the end. So each pixel is left to one fragment, and is shaded once.
+// those that the occlusion buffer shows to be hidden. A pixel in several fragments goes to the last.
+// Where the buffer could not tell that this one is in front, their depths are compared first. So each
+// pixel is shaded once.
 #pragma once
 
 #include "engine/base/scratch.h"
@@ -14,12 +15,15 @@
 enum { PT_BIN_WIDTH = 32, PT_BIN_HEIGHT = 16, PT_BIN_LANES = 16 };
 
 // As in Hasselgren, Andersson and Akenine-Moller's masked occlusion culling, each lane has two
-// bounds on its inverse depths. Small polygons add to the partial one until they cover the lane.
+// layers, with a far bound for each. Small polygons add to the partial layer until it covers the
+// lane, and it then becomes the whole one. The near bounds tell when a polygon is surely in front.
 typedef struct pt_bin {
     float whole[PT_BIN_LANES];      // No pixel is farther. Negative until all are covered.
     float partial[PT_BIN_LANES];    // No pixel of `covered` is farther.
     uint32_t covered[PT_BIN_LANES]; // While `whole` is negative, it has all that are.
-    uint32_t overlap[PT_BIN_LANES]; // The pixels that are in more than one fragment.
+    float nearest[PT_BIN_LANES];    // No pixel is nearer.
+    float nearest_uncovered[PT_BIN_LANES]; // No pixel outside `covered` is nearer.
+    uint32_t undecided[PT_BIN_LANES]; // The pixels at which the bounds could not order fragments.
 } pt_bin;
 
 // Inverse depth across the screen; larger is nearer. Rounding never takes it out of its range.
@@ -77,8 +81,9 @@ typedef struct pt_drawn_region {
     bool is_copy; // It has spans of its own, for all the rows of the tile.
 } pt_drawn_region;
 
-// A strip in which depths are being compared.
+// A strip while its fragments are resolved.
 typedef struct pt_depth_slot {
+    uint64_t awarded; // The pixels that later fragments have.
     uint64_t valid; // The pixels that have a depth.
     uint32_t index; // Into `depths`, once any has.
 } pt_depth_slot;
@@ -106,7 +111,7 @@ typedef struct pt_visibility {
         pt_primitive *items;
         uint32_t count, capacity;
     } primitives;
-    void *workspace;            // For the lists that resolving makes: 16 bytes for each fragment.
+    uint32_t *workspace; // For the lists that resolving makes: two words for each fragment.
     pt_depth_slot *depth_slots; // For each strip of the bins.
     float *depths;              // 64 for each slot that is in use.
 
