@@ -42,6 +42,11 @@ PT_INLINE pt_window pt_copy_window(pt_scratch *scratch, pt_rect tile, pt_window 
     return (pt_window){spans + (group_of(top_of(window.rect)) - first_row), window.rect};
 }
 
+// A copy of a window, with another rectangle within the tile.
+PT_INLINE pt_window pt_with_rect(pt_window copy, pt_rect rect) {
+    return (pt_window){spans_at(copy, group_of(top_of(rect))), rect};
+}
+
 // Adds a part to a copy of a window. False, with nothing changed, if some row would have a gap or
 // an overlap.
 PT_INLINE bool pt_join_window(pt_window *copy, pt_window part) {
@@ -61,8 +66,7 @@ PT_INLINE bool pt_join_window(pt_window *copy, pt_window part) {
             store_u((pt_span *)spans_at(*copy, y), load_u(&before.rows[y - top]));
         return false;
     }
-    const pt_rect rect = rect_around(copy->rect, part.rect);
-    *copy = (pt_window){spans_at(*copy, group_of(top_of(rect))), rect};
+    *copy = pt_with_rect(*copy, rect_around(copy->rect, part.rect));
     return true;
 }
 

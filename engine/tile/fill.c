@@ -2,27 +2,22 @@
 
 #include "engine/projection/clip.h"
 #include "engine/raster/strips.h"
-#include "engine/tile/merge.h"
 #include "engine/tile/overlay.h"
 #include "engine/traversal/cell_cache.h"
 #include "engine/visibility/details.h"
 #include "engine/visibility/fragments.h"
 
-static void draw_details(pt_worker *worker, pt_draw draw) {
+// A cell's details are the last of its list, and so are met after all that lies behind the cell.
+void pt_fill_details(pt_worker *worker, pt_draw draw) {
     pt_walk *walk = &worker->walk;
-    for (uint32_t i = 0; i < walk->details.count; i++) {
+    if (!walk->details.count) return;
+    for (uint32_t i = walk->details.count; i-- > 0;) {
         const pt_draw_item *item = &walk->details.items[i];
-        pt_queue_details(&worker->visibility, item->item,
-                         pt_group_boxes(projected_cell(walk, item->item)),
-                         draw == PT_DRAW_WHOLE ? &walk->pass.bounds : &item->window);
+        pt_add_details(&worker->visibility, item->item,
+                       pt_group_boxes(projected_cell(walk, item->item)),
+                       draw == PT_DRAW_WHOLE ? walk->pass.bounds : item->window);
     }
     pt_draw_details(&worker->visibility);
-}
-
-void pt_fill_details(pt_worker *worker, pt_draw draw) {
-    if (!worker->walk.details.count) return;
-    pt_merge_details(&worker->walk, worker->tile.rect);
-    draw_details(worker, draw);
 }
 
 // Details are counted against an occlusion buffer that stays empty.
@@ -37,10 +32,12 @@ void pt_count_layers(pt_worker *worker, pt_draw draw) {
     pt_counters *const counters = state->counters;
     state->counters = NULL;
     state->only_lists = true;
-    draw_details(worker, draw);
+    state->joins_windows = draw == PT_DRAW_WHOLE;
+    pt_fill_details(worker, draw);
     pt_mark_pixels(worker, state->fragments.strips);
     state->counters = counters;
     state->only_lists = false;
+    state->joins_windows = true;
     state->fragments.strips.count = state->primitives.count = 0;
     state->pass++;
 }
@@ -84,12 +81,13 @@ void pt_split_sky(pt_worker *worker, pt_primitive wall, pt_window window,
         pt_project_pack(&centred, pt_next_pack(cube), sky->rects + PT_PACK_SIZE, sky->edges[1]);
         sky->viewpoint_serial = centred.serial;
     }
+    pt_span *room = worker->tile.spare_spans;
     wall.kind = PT_SKY_SIDE;
     for (int i = 0; i < PT_SKY_PIECES; i++) {
         const pt_screen_polygon side = {
             sky->rects[i], &sky->edges[i / PT_PACK_SIZE][i % PT_PACK_SIZE], PT_MIN_CORNERS};
         if (!rects_meet(window.rect, side.rect)) continue;
-        const pt_window part = pt_clip(window, &side, worker->visibility.spare_spans[0]).window;
+        const pt_window part = pt_clip(window, &side, room).window;
         wall.sky_side = (uint8_t)pt_side_of_sky_piece(i);
         if (part.spans) draw(worker, &wall, part);
     }

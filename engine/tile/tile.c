@@ -7,6 +7,7 @@ void pt_tile_prepare(pt_tile *tile, const pt_view *view, pt_scratch *scratch) {
     const size_t strips = pixels / 64 + PT_LIST_SLACK;
     tile->strips.places = pt_view_memory(scratch, strips * sizeof *tile->strips.places);
     tile->strips.masks = pt_view_memory(scratch, strips * sizeof *tile->strips.masks);
+    tile->spare_spans = pt_view_memory(scratch, view->tile.height * sizeof(pt_span));
     tile->overlay_marks = view->overlay ? pt_view_memory(scratch, pixels) : NULL;
     tile->spare_colors = pt_view_memory(scratch, pixels * sizeof(uint32_t));
     tile->spare_ids = pt_view_memory(scratch, pixels * sizeof(uint32_t));

@@ -4,7 +4,6 @@
 #include "engine/projection/detail_pack.h"
 #include "engine/visibility/holes.h"
 #include "engine/visibility/rasterizer.h"
-#include "engine/visibility/repeats.h"
 #include "engine/world/bake.h"
 
 // The polygons of a pack that may show.
@@ -20,7 +19,8 @@ PT_INLINE bool is_small(const pack_to_draw *pack, uint32_t lane) {
 
 PT_INLINE pt_depth_plane plane_of(const pack_to_draw *pack, uint32_t lane) {
     const pt_projected_pack *p = &pack->projected;
-    return (pt_depth_plane){{p->per_x[lane], p->per_y[lane], p->origin[lane]}, p->nearest[lane], p->farthest[lane]};
+    return (pt_depth_plane){
+        {p->per_x[lane], p->per_y[lane], p->origin[lane]}, p->nearest[lane], p->farthest[lane]};
 }
 
 // Field by field: a copy of the whole would have to wait for the stores that made it.
@@ -69,7 +69,7 @@ PT_INLINE bool cover_pack(pt_visibility *state, const pack_to_draw *pack, uint32
         const pt_screen_polygon polygon = {pack->projected.rects[lane],
                                            &pack->projected.edges[lane], corners};
         set_primitive(&primitives[count], pack, lane);
-        pt_start_polygon(&r, plane_of(pack, lane), count);
+        pt_start_polygon(&r, plane_of(pack, lane), count, !is_small(pack, lane));
         cover_polygon(state, &r, &polygon, window, use);
         count += r.list.strips.count != before;
     }
@@ -102,12 +102,10 @@ __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
     uint32_t first_waiting = state->fragments.strips.count;
     for (uint32_t lanes = pack->lanes; lanes; lanes &= lanes - 1) {
         // Only small polygons wait for each other: a large one must know what it overlaps.
-        const bool is_large =
-            !is_small(pack, (uint32_t)__builtin_ctz(lanes));
+        const bool is_large = !is_small(pack, (uint32_t)__builtin_ctz(lanes));
         if (is_large) first_waiting = add_waiting(state, first_waiting, &small);
         const uint32_t first = state->fragments.strips.count;
-        const bool overlaps =
-            cover_pack(state, pack, lanes & -lanes, 4, window, PT_LIST_ONLY);
+        const bool overlaps = cover_pack(state, pack, lanes & -lanes, 4, window, PT_LIST_ONLY);
         if (state->fragments.strips.count == first) continue;
         pt_primitive *own = &state->primitives.items[state->primitives.count - 1];
         if (state->viewpoint->bounces) {
@@ -121,23 +119,18 @@ __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
 }
 
 PT_INLINE void draw_pack(pt_visibility *state, const pt_cluster *cluster, pack_to_draw *pack,
-                         uint32_t corners, const pt_window parts[2]) {
-    const bool in_steps =
-        cluster->masked || state->viewpoint->bounces || state->counters || state->only_lists;
-    for (int i = 0; i < 2; i++) {
-        if (!parts[i].spans) continue;
-        pt_reserve_polygons(state, PT_PACK_SIZE);
-        if (in_steps)
-            draw_pack_in_steps(state, cluster, pack, parts[i]);
-        else
-            state->has_overlap |=
-                cover_pack(state, pack, pack->lanes, corners, parts[i], PT_ADD_OCCLUDER);
-    }
+                         uint32_t corners, pt_window window) {
+    pt_reserve_polygons(state, PT_PACK_SIZE);
+    if (cluster->masked || state->viewpoint->bounces || state->counters || state->only_lists)
+        draw_pack_in_steps(state, cluster, pack, window);
+    else
+        state->has_overlap |=
+            cover_pack(state, pack, pack->lanes, corners, window, PT_ADD_OCCLUDER);
 }
 
 PT_INLINE void draw_packs(pt_visibility *state, const pt_cluster *cluster,
                           const pt_pack_vec3 *points, const pt_surface *surfaces, uint32_t corners,
-                          const pt_window parts[2], pt_rect within) {
+                          pt_window window, pt_rect within) {
     const uint32_t all = (uint32_t)((UINT64_C(1) << cluster->faces.count) - 1);
     for (uint32_t i = 0; i < cluster->faces.count; i += PT_PACK_SIZE, points += corners) {
         const pt_detail_pack source = {points, all >> i & 0xff, cluster->two_sided >> i,
@@ -147,7 +140,7 @@ PT_INLINE void draw_packs(pt_visibility *state, const pt_cluster *cluster,
             pt_project_detail_pack(state->viewpoint, source, (int)corners, within, &pack.projected);
         pack.first_face = cluster->faces.first + i;
         pack.surfaces = surfaces + i;
-        if (pack.lanes) draw_pack(state, cluster, &pack, corners, parts);
+        if (pack.lanes) draw_pack(state, cluster, &pack, corners, window);
     }
 }
 
@@ -165,22 +158,17 @@ static const pt_surface *turn_sprite(pt_visibility *state, uint32_t face, pt_pac
 
 void pt_draw_cluster(pt_visibility *state, const pt_cluster *cluster, pt_window window,
                      pt_rect rect) {
-    pt_window parts[2] = {window};
-    if (cluster->shared_index && !state->only_lists) {
-        pt_find_new_parts(state, &state->regions[cluster->shared_index], window, rect, parts);
-        if (!parts[0].spans && !parts[1].spans) return;
-    }
     if (state->counters) {
         state->counters->polygons_drawn += cluster->faces.count;
         state->counters->polygon_clips += cluster->faces.count;
     }
     const pt_surface *surfaces = &state->world->surfaces[cluster->faces.first];
     if (cluster->corner_count == 3) {
-        draw_packs(state, cluster, cluster->corners, surfaces, 3, parts, rect);
+        draw_packs(state, cluster, cluster->corners, surfaces, 3, window, rect);
         return;
     }
     _Alignas(PT_CACHE_LINE) pt_pack_vec3 sprite[4];
     if (!cluster->corner_count) surfaces = turn_sprite(state, cluster->faces.first, sprite);
     draw_packs(state, cluster, cluster->corner_count ? cluster->corners : sprite, surfaces, 4,
-               parts, rect);
+               window, rect);
 }

@@ -4,10 +4,11 @@
 #include "engine/simd/simd.h"
 #include "engine/visibility/state.h"
 
-// Queues a cell's groups, with their boxes. The window must stay where it is until they are drawn.
-#define pt_queue_details PT_KERNEL(pt_queue_details)
-void pt_queue_details(pt_visibility *state, uint32_t cell, const pt_screen_box *boxes,
-                      const pt_window *window);
+// Notes a window onto a cell, and the boxes of its groups. Nearer cells are best noted first.
+#define pt_add_details PT_KERNEL(pt_add_details)
+void pt_add_details(pt_visibility *state, uint32_t cell, const pt_screen_box *boxes,
+                    pt_window window);
 
+// Draws each group that has been noted, through the windows onto all of its cells.
 #define pt_draw_details PT_KERNEL(pt_draw_details)
 void pt_draw_details(pt_visibility *state);

@@ -18,7 +18,8 @@ typedef struct pt_rasterizer {
     pt_lane_corners near, far;
     pt_fragments list;
     uint32_t owner;
-    vu overlap; // Not 0 if any pixel was in an earlier fragment.
+    vu overlap;    // Not 0 if any pixel was in an earlier fragment.
+    bool is_large; // Then hidden bins come in runs, and are worth a branch.
     // Whether there is a stencil or counters. Kernels pass a constant, and so have a loop without.
     bool checks_extras;
 } pt_rasterizer;
@@ -27,7 +28,9 @@ PT_INLINE pt_rasterizer pt_start_rasterizer(pt_visibility *state, bool checks_ex
     return (pt_rasterizer){.list = state->fragments, .checks_extras = checks_extras};
 }
 
-PT_INLINE void pt_start_polygon(pt_rasterizer *r, pt_depth_plane plane, uint32_t owner) {
+PT_INLINE void pt_start_polygon(pt_rasterizer *r, pt_depth_plane plane, uint32_t owner,
+                                bool is_large) {
+    r->is_large = is_large;
     r->plane = plane;
     r->near = extreme_corners(&plane, true);
     r->far = extreme_corners(&plane, false);
@@ -77,8 +80,11 @@ PT_INLINE void pt_cover_rows(const pt_visibility *state, pt_rasterizer *r, vu sp
             const vf left = to_float(splat_i(x));
             const vf nearest = depth_at(&r->plane, r->near.x + left, near_rows);
             masks = unhidden(old, masks, nearest);
-            const pt_lane_cover own = {masks, nearest, depth_at(&r->plane, r->far.x + left, far_rows)};
-            r->overlap |= use == PT_LIST_ONLY ? masks & taken_pixels(old) : mark_overlap(at, old, own);
+            if (r->is_large && !nonzero_bits((vu64)masks)) continue;
+            const pt_lane_cover own = {masks, nearest,
+                                       depth_at(&r->plane, r->far.x + left, far_rows)};
+            r->overlap |=
+                use == PT_LIST_ONLY ? masks & taken_pixels(old) : mark_overlap(at, old, own);
             if (use == PT_ADD_OCCLUDER) add_occluder(at, old, own);
         }
         append_fragments(r, places, masks);

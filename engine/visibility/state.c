@@ -7,7 +7,21 @@ static uint32_t bins_along(int32_t pixels, int32_t bin_side) {
     return (uint32_t)((pixels + bin_side - 1) / bin_side);
 }
 
-// Passes only count up, so what `regions` says of earlier frames and other worlds is harmless.
+// Passes only count up, so what the heads say of earlier frames and other worlds is harmless.
+static void prepare_sets(pt_window_sets *sets, pt_scratch *scratch, uint32_t things) {
+    if (things <= sets->head_capacity) return;
+    free(sets->heads);
+    sets->head_capacity = 0;
+    sets->heads = calloc(things, sizeof *sets->heads);
+    pt_needed(scratch, sets->heads);
+    sets->head_capacity = things;
+}
+
+static void free_sets(pt_window_sets *sets) {
+    free(sets->items);
+    free(sets->heads);
+}
+
 void pt_visibility_prepare(pt_visibility *state, pt_scratch *scratch, const pt_world *world,
                            pt_size tile) {
     state->scratch = scratch;
@@ -19,18 +33,12 @@ void pt_visibility_prepare(pt_visibility *state, pt_scratch *scratch, const pt_w
     state->stencil = pt_view_memory(scratch, strips * sizeof *state->stencil);
     state->depth_slots = pt_view_memory(scratch, strips * sizeof *state->depth_slots);
     state->depths = pt_view_memory(scratch, strips * 64 * sizeof *state->depths);
-    for (int i = 0; i < 2; i++)
-        state->spare_spans[i] = pt_view_memory(scratch, rows * PT_BIN_HEIGHT * sizeof(pt_span));
     if (state->queue.filled_words) { // A frame ran out of memory.
         memset(state->queue.filled, 0, sizeof state->queue.filled);
         state->queue.filled_words = 0;
     }
-    if (world->shared_cluster_count < state->region_capacity) return;
-    free(state->regions);
-    state->region_capacity = 0;
-    state->regions = calloc(world->shared_cluster_count + 1, sizeof *state->regions);
-    pt_needed(scratch, state->regions);
-    state->region_capacity = world->shared_cluster_count + 1;
+    prepare_sets(&state->cell_windows, scratch, world->cell_count);
+    prepare_sets(&state->group_windows, scratch, world->group_count);
 }
 
 void pt_visibility_free(pt_visibility *state) {
@@ -40,7 +48,8 @@ void pt_visibility_free(pt_visibility *state) {
     free(state->primitives.items);
     free(state->workspace);
     free(state->queue.items);
-    free(state->regions);
+    free_sets(&state->cell_windows);
+    free_sets(&state->group_windows);
 }
 
 void pt_visibility_begin_tile(pt_visibility *state, pt_rect tile) {
@@ -67,7 +76,9 @@ void pt_visibility_begin_pass(pt_visibility *state, const pt_viewpoint *viewpoin
     state->viewpoint = viewpoint;
     state->pass++;
     state->has_stencil = stencil;
-    state->has_overlap = false;
+    state->has_overlap = state->only_lists = false;
+    state->joins_windows = true;
+    state->cell_windows.count = 0;
     state->extent = PT_NO_RECT;
     state->fragments.strips.count = state->primitives.count = state->queue.count = 0;
     state->crowded_count = FRAGMENTS_PER_STRIP * state->strip_count + FEW_FRAGMENTS;

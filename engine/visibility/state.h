@@ -1,9 +1,9 @@
 // What a worker knows of the pixels of a pass while it finds out which polygon shows at each.
 //
 // There is no depth buffer. Polygons become fragments: the pixels that they cover in a strip, less
-// those that the occlusion buffer shows to be hidden. A pixel in several fragments goes to the last.
-// Where the buffer could not tell that this one is in front, their depths are compared first. So each
-// pixel is shaded once.
+// those that the occlusion buffer shows to be hidden. A pixel in several fragments goes to the
+// last. Where the buffer could not tell that this one is in front, their depths are compared first.
+// So each pixel is shaded once.
 #pragma once
 
 #include "engine/base/scratch.h"
@@ -18,10 +18,10 @@ enum { PT_BIN_WIDTH = 32, PT_BIN_HEIGHT = 16, PT_BIN_LANES = 16 };
 // layers, with a far bound for each. Small polygons add to the partial layer until it covers the
 // lane, and it then becomes the whole one. The near bounds tell when a polygon is surely in front.
 typedef struct pt_bin {
-    float whole[PT_BIN_LANES];      // No pixel is farther. Negative until all are covered.
-    float partial[PT_BIN_LANES];    // No pixel of `covered` is farther.
-    uint32_t covered[PT_BIN_LANES]; // While `whole` is negative, it has all that are.
-    float nearest[PT_BIN_LANES];    // No pixel is nearer.
+    float whole[PT_BIN_LANES];             // No pixel is farther. Negative until all are covered.
+    float partial[PT_BIN_LANES];           // No pixel of `covered` is farther.
+    uint32_t covered[PT_BIN_LANES];        // While `whole` is negative, it has all that are.
+    float nearest[PT_BIN_LANES];           // No pixel is nearer.
     float nearest_uncovered[PT_BIN_LANES]; // No pixel outside `covered` is nearer.
     uint32_t undecided[PT_BIN_LANES]; // The pixels at which the bounds could not order fragments.
 } pt_bin;
@@ -74,18 +74,35 @@ typedef struct pt_tree_queue {
     uint32_t heads[64 * 64];
 } pt_tree_queue;
 
-// Where a cluster that several cells list has been drawn in a pass.
-typedef struct pt_drawn_region {
-    uint64_t pass;
+// A window onto a cell or a group of details.
+typedef struct pt_set_window {
     pt_window window;
+    uint32_t thing;
+    uint32_t previous; // The thing's window before this one.
+    union {
+        const pt_screen_box *boxes; // Of a cell's groups.
+        const pt_screen_box *box;   // Of a group.
+    };
     bool is_copy; // It has spans of its own, for all the rows of the tile.
-} pt_drawn_region;
+} pt_set_window;
+
+typedef struct pt_set_head {
+    uint64_t pass;
+    uint32_t latest;
+} pt_set_head;
+
+typedef struct pt_window_sets {
+    pt_set_window *items;
+    uint32_t count, capacity;
+    pt_set_head *heads; // By thing. Only the pages that a view touches cost memory.
+    uint32_t head_capacity;
+} pt_window_sets;
 
 // A strip while its fragments are resolved.
 typedef struct pt_depth_slot {
     uint64_t awarded; // The pixels that later fragments have.
-    uint64_t valid; // The pixels that have a depth.
-    uint32_t index; // Into `depths`, once any has.
+    uint64_t valid;   // The pixels that have a depth.
+    uint32_t index;   // Into `depths`, once any has.
 } pt_depth_slot;
 
 typedef struct pt_visibility {
@@ -98,7 +115,8 @@ typedef struct pt_visibility {
 
     const pt_viewpoint *viewpoint;
     uint64_t pass;
-    bool only_lists; // Nothing hides anything, for the overdraw overlay.
+    bool only_lists;    // Nothing hides anything, for the overdraw overlay.
+    bool joins_windows; // Which ones join depends on the tile, and that overlay must not.
     bool has_stencil, has_overlap;
     pt_rect extent;     // Around the bins that are in use.
     pt_span *used_bins; // For each row of bins: the columns that are in use.
@@ -111,14 +129,12 @@ typedef struct pt_visibility {
         pt_primitive *items;
         uint32_t count, capacity;
     } primitives;
-    uint32_t *workspace; // For the lists that resolving makes: two words for each fragment.
+    uint32_t *workspace;        // For the lists that resolving makes: two words for each fragment.
     pt_depth_slot *depth_slots; // For each strip of the bins.
     float *depths;              // 64 for each slot that is in use.
 
     pt_tree_queue queue;
-    pt_drawn_region *regions; // By shared_index.
-    uint32_t region_capacity;
-    pt_span *spare_spans[2]; // Each for the rows of a tile.
+    pt_window_sets cell_windows, group_windows;
 } pt_visibility;
 
 // Readies it for the tiles of a view.

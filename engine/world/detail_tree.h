@@ -10,8 +10,6 @@ typedef struct pt_cluster {
     pt_range faces;
     uint32_t corner_count; // A triangle among quadrilaterals repeats its first. 0: one sprite.
     uint32_t two_sided;    // A bit for each polygon.
-    // From 1 up if several cells may list it, so that drawing it must look out for repeats.
-    uint32_t shared_index;
     bool masked;
     _Alignas(PT_CACHE_LINE) pt_pack_vec3 corners[]; // corner_count for each pack.
 } pt_cluster;

@@ -4,25 +4,52 @@
 #include "engine/world/links.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-// Until the trees are built, each cell's list holds indices into `all`.
-static pt_status link_fixed(pt_build *build, pt_owner owner, pt_polygon_kind kind,
-                            pt_cluster_list *all) {
-    pt_world *world = build->world;
-    pt_index_list *touched = &world->touched_cells;
+// A fixed cluster, and the cells that it touches.
+typedef struct placed_cluster {
+    pt_cluster *cluster;
+    const uint32_t *cells;
+    uint32_t cell_count;
+} placed_cluster;
+
+typedef struct fixed_clusters {
+    placed_cluster *items;
+    uint32_t count;
+    pt_arena cell_lists;
+} fixed_clusters;
+
+static pt_status place_fixed(pt_build *build, pt_owner owner, pt_polygon_kind kind,
+                             fixed_clusters *all) {
+    pt_index_list *touched = &build->world->touched_cells;
     pt_cluster_list made;
     const pt_status status = pt_build_clusters(build, owner, kind, NULL, &made);
     for (uint32_t i = 0; !status && i < made.count; i++) {
         touched->count = 0;
-        if (!pt_add_touched_cells(world, made.items[i], touched))
+        if (!pt_add_touched_cells(build->world, made.items[i], touched))
             return PT_OUT_OF_MEMORY(build->err);
-        if (touched->count > 1) made.items[i]->shared_index = ++world->shared_cluster_count;
-        for (uint32_t j = 0; j < touched->count; j++)
-            if (!pt_insert_index(&world->cells[touched->items[j]].groups, all->count))
-                return PT_OUT_OF_MEMORY(build->err);
-        all->items[all->count++] = made.items[i];
+        if (!touched->count) continue;
+        const size_t bytes = touched->count * sizeof *touched->items;
+        uint32_t *cells = pt_arena_take(&all->cell_lists, bytes);
+        if (!cells) return PT_OUT_OF_MEMORY(build->err);
+        all->items[all->count++] =
+            (placed_cluster){made.items[i], memcpy(cells, touched->items, bytes), touched->count};
     }
     return status;
+}
+
+static int compare_numbers(uint32_t a, uint32_t b) { return (a > b) - (a < b); }
+
+static int compare_cells(const placed_cluster *a, const placed_cluster *b) {
+    for (uint32_t i = 0; i < a->cell_count && i < b->cell_count; i++)
+        if (a->cells[i] != b->cells[i]) return compare_numbers(a->cells[i], b->cells[i]);
+    return compare_numbers(a->cell_count, b->cell_count);
+}
+
+static int compare_placed(const void *left, const void *right) {
+    const placed_cluster *a = left, *b = right;
+    const int by_cells = compare_cells(a, b);
+    return by_cells ? by_cells : compare_numbers(a->cluster->faces.first, b->cluster->faces.first);
 }
 
 // False if out of memory.
@@ -35,30 +62,37 @@ static bool add_group(pt_build *build, pt_cluster_list clusters) {
     return true;
 }
 
-static bool group_fixed(pt_build *build, const pt_cluster_list *all, pt_index_list *list) {
-    if (!list->count) return true;
+// Of clusters that touch the same cells.
+static bool group_fixed(pt_build *build, const placed_cluster *members, uint32_t count) {
     pt_arena_reset(&build->scratch);
-    pt_cluster **own = pt_arena_take(&build->scratch, list->count * sizeof(pt_cluster *));
-    if (!own) return false;
-    for (uint32_t i = 0; i < list->count; i++) own[i] = all->items[list->items[i]];
-    if (!add_group(build, (pt_cluster_list){own, list->count})) return false;
-    list->items[0] = build->world->group_count - 1;
-    list->count = 1;
+    pt_cluster **clusters = pt_arena_take(&build->scratch, count * sizeof(pt_cluster *));
+    if (!clusters) return false;
+    for (uint32_t i = 0; i < count; i++) clusters[i] = members[i].cluster;
+    if (!add_group(build, (pt_cluster_list){clusters, count})) return false;
+    pt_world *world = build->world;
+    for (uint32_t i = 0; i < members->cell_count; i++)
+        if (!pt_insert_index(&world->cells[members->cells[i]].groups, world->group_count - 1))
+            return false;
     return true;
 }
 
 static pt_status build_fixed(pt_build *build) {
     const pt_world_desc *desc = build->desc;
-    pt_cluster_list all = {calloc(build->face_capacity + 1, sizeof(pt_cluster *)), 0};
-    pt_status status = all.items ? PT_OK : PT_OUT_OF_MEMORY(build->err);
+    fixed_clusters all = {.items = calloc(build->face_capacity + 1, sizeof *all.items)};
+    if (!all.items) return PT_OUT_OF_MEMORY(build->err);
+    pt_status status = PT_OK;
     for (uint32_t i = 0; i < desc->cell_count && !status; i++) {
-        status = link_fixed(build, pt_faces_of(desc, i), PT_GRATE, &all);
-        if (!status) status = link_fixed(build, pt_details_of(desc, i), PT_WALL, &all);
+        status = place_fixed(build, pt_faces_of(desc, i), PT_GRATE, &all);
+        if (!status) status = place_fixed(build, pt_details_of(desc, i), PT_WALL, &all);
     }
-    for (uint32_t i = 0; i < desc->cell_count && !status; i++)
-        if (!group_fixed(build, &all, &build->world->cells[i].groups))
+    qsort(all.items, all.count, sizeof *all.items, compare_placed);
+    for (uint32_t first = 0, end = 0; first < all.count && !status; first = end) {
+        while (end < all.count && !compare_cells(&all.items[first], &all.items[end])) end++;
+        if (!group_fixed(build, &all.items[first], end - first))
             status = PT_OUT_OF_MEMORY(build->err);
+    }
     free(all.items);
+    pt_arena_free(&all.cell_lists);
     return status;
 }
 
@@ -75,8 +109,6 @@ static pt_status build_object(pt_build *build, uint32_t index) {
     pt_cluster_list made;
     const pt_status status = pt_build_clusters(build, owner, PT_WALL, object->polygons, &made);
     if (status) return status;
-    for (uint32_t i = 0; i < made.count; i++)
-        made.items[i]->shared_index = ++world->shared_cluster_count;
     if (made.count) {
         if (!add_group(build, made)) return PT_OUT_OF_MEMORY(build->err);
         object->group = &world->groups[world->group_count - 1];
@@ -99,7 +131,6 @@ static bool build_sprite(pt_build *build, uint32_t index) {
     if (!cluster) return false;
     *cluster = (pt_cluster){.faces = {face, 1},
                             .two_sided = 1,
-                            .shared_index = ++world->shared_cluster_count,
                             .masked = world->surfaces[face].kind == PT_MATERIAL_MASKED};
     pt_detail_group *group = &world->groups[world->group_count++];
     *group = (pt_detail_group){{{.cluster = cluster}, true}, pt_sprite_bounds(sprite)};

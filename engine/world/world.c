@@ -23,7 +23,7 @@ static bool allocate_tables(pt_build *build) {
     size_t faces, light_maps;
     count_faces(desc, &faces, &light_maps);
     build->face_capacity = faces;
-    const size_t groups = (size_t)desc->cell_count + desc->object_count + desc->sprite_count;
+    const size_t groups = faces + 1;
     world->cells = calloc((size_t)desc->cell_count + 1, sizeof *world->cells);
     world->volumes = calloc((size_t)desc->cell_count + 1, sizeof *world->volumes);
     world->faces = calloc(faces + 1, sizeof *world->faces);

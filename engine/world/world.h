@@ -60,7 +60,7 @@ typedef struct pt_surface {
     pt_texturing texturing;
 } pt_surface;
 
-// What a cell lists: its fixed details, an object, or a sprite.
+// What cells list: an object, a sprite, or all the fixed clusters that touch the same cells.
 typedef struct pt_detail_group {
     pt_detail_tree tree;
     pt_bounds bounds;
@@ -128,7 +128,7 @@ struct pt_world {
     pt_sprite *sprites;
     pt_pack *sky_cube; // PT_SKY_PIECES polygons around the origin.
     uint32_t cell_count, face_count, group_count, lighting_count, door_count, object_count;
-    uint32_t shared_cluster_count, first_sprite_id;
+    uint32_t first_sprite_id;
     double detail_depth_scale; // Over 1 if details win ties in depth with walls.
     pt_arena memory;
 };
