@@ -27,9 +27,9 @@ PT_INLINE pt_span span_around(vu spans) {
     return least_halves(mirrored) ^ 0x7fff0000;
 }
 
-// Where two spans of a row meet or one is empty, this is their union.
-PT_INLINE vu joined_spans(vu a, vu b) {
-    return merge_bits(0xffff, (vu)select_i(a < b, (vi)a, (vi)b), (vu)max_i((vi)a, (vi)b));
+// From the first pixel of either span to the last of either.
+PT_INLINE vu spans_around(vu a, vu b) {
+    return merge_bits(0xffff, (vu)min_i(firsts_of(a), firsts_of(b)), (vu)max_i((vi)a, (vi)b));
 }
 
 // The same window, with spans of its own for all the rows of the tile.
@@ -56,7 +56,7 @@ PT_INLINE bool pt_join_window(pt_window *copy, pt_window part) {
     for (int32_t y = top; y < bottom; y += PT_LANES) {
         pt_span *row = (pt_span *)spans_at(*copy, y);
         const vu own = load_u(row), added = load_u(spans_at(part, y));
-        const vu joined = joined_spans(own, added), inner_ends = own ^ added ^ joined;
+        const vu joined = spans_around(own, added), inner_ends = own ^ added ^ joined;
         gaps |= inner_ends ^ inner_ends >> 16;
         store_u(&before.rows[y - top], own);
         store_u(row, joined);

@@ -43,19 +43,54 @@ static void draw_wall_near_details(pt_worker *worker, pt_primitive wall, pt_wind
         return;
     }
     const pt_image colors = pt_colors_by_bins(&worker->tile);
-    if (colors.pixels && all->count > first)
+    if (all->count > first)
         pt_shade_polygon(worker, &wall, pt_some_strips(*all, first, all->count), &colors);
     all->count = first;
 }
 
-PT_INLINE void draw_wall(pt_worker *worker, const pt_primitive *wall, pt_window window) {
-    const pt_view *view = &worker->view;
+// For a wall that needs no colours, or has them: it only takes pixels from the details behind it.
+static void hide_details(pt_visibility *state, pt_primitive wall, pt_window window) {
+    pt_reserve_polygons(state, 1);
+    wall.kind = PT_OCCLUDER;
+    wall.depth = pt_plane_of_wall(state->viewpoint, wall.surface, 1);
+    if (!pt_cover_window(state, window, wall.depth, PT_TAKE_OVERLAP)) return;
+    state->primitives.items[state->primitives.count++] = wall;
+    state->has_overlap = true;
+}
+
+static void draw_colorless_wall(pt_worker *worker, const pt_primitive *wall, pt_window window) {
+    if (pt_meets_bins(&worker->visibility, window.rect))
+        hide_details(&worker->visibility, *wall, window);
+}
+
+// Filling behind a few details is quicker than leaving them out.
+static void draw_flat_wall(pt_worker *worker, const pt_primitive *wall, pt_window window) {
+    pt_fill_window(window, worker->tile.colors, wall->surface->color | PT_OPAQUE);
+    if (worker->view.counting)
+        worker->walk.counters.pixels_written += pt_count_pixels(strips_of(worker, window));
+    draw_colorless_wall(worker, wall, window);
+}
+
+static void draw_wall(pt_worker *worker, const pt_primitive *wall, pt_window window) {
     if (pt_meets_bins(&worker->visibility, window.rect))
         draw_wall_near_details(worker, *wall, window);
-    else if (view->shading == PT_SHADING_FLAT && !view->counting && !worker->visibility.has_stencil)
-        pt_fill_window(window, worker->tile.colors, wall->surface->color | PT_OPAQUE);
-    else if (view->shading != PT_SHADING_NONE)
+    else
         pt_shade_polygon(worker, wall, strips_of(worker, window), &worker->tile.colors);
+}
+
+static void draw_walls(pt_worker *worker) {
+    const pt_visibility *state = &worker->visibility;
+    const uint32_t fragments = state->fragments.strips.count;
+    if (worker->view.shading == PT_SHADING_NONE) {
+        if (fragments) pt_for_each_wall(worker, draw_colorless_wall);
+        return;
+    }
+    pt_merge_walls(&worker->walk, worker->tile.rect);
+    if (worker->view.shading == PT_SHADING_FLAT && !state->has_stencil &&
+        2 * fragments < state->strip_count)
+        pt_for_each_wall(worker, draw_flat_wall);
+    else
+        pt_for_each_wall(worker, draw_wall);
 }
 
 // Those that no detail comes near need no test. Returns whether any did.
@@ -94,9 +129,7 @@ pt_leftovers pt_fill_clipped(pt_worker *worker, uint32_t id_flags) {
     if (worker->view.target.ids) write_wall_ids(worker, id_flags);
     pt_fill_details(worker, PT_DRAW_CLIPPED);
     const uint32_t detail_count = state->primitives.count;
-    if (worker->view.shading != PT_SHADING_NONE) pt_merge_walls(walk, worker->tile.rect);
-    if (worker->view.shading != PT_SHADING_NONE || detail_count)
-        pt_for_each_wall(worker, draw_wall);
+    draw_walls(worker);
     const bool tested_openings = walk->openings.count && draw_openings(worker, &left);
     if (!state->fragments.strips.count) return left;
     pt_resolve_fragments(state);

@@ -128,7 +128,7 @@ void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags)
         const uint32_t first = starts[i], end = starts[i + 1];
         const pt_primitive *polygon = &primitives[all.owners[first]];
         const pt_surface *surface = polygon->surface;
-        if (polygon->kind == PT_OPENING) continue;
+        if (polygon->kind >= PT_OPENING) continue;
         if (is_plain(view, surface) && !has_light_map(view, surface) && end - first <= 16) {
             if (fills.count > FILL_BATCH - 16) flush_fills(&fills, all.strips, colors);
             PT_UNROLLED_FOR (uint32_t j = 0; j < 16; j += PT_LANES) {

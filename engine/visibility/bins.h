@@ -9,11 +9,16 @@
 PT_INLINE vi lane_lefts(void) { return (lane_numbers() & 2) * 8; }
 PT_INLINE vi lane_tops(void) { return (lane_numbers() & -4) + (lane_numbers() & 1) * 2; }
 
-// Some lanes of a bin. The next bin's are one `sizeof(pt_bin)` on.
+// Some lanes of a bin.
 typedef struct pt_bin_lanes {
     pt_bin *bin;
     uint32_t first;
+    pt_word *undecided; // Of those lanes.
 } pt_bin_lanes;
+
+PT_INLINE pt_bin_lanes next_bin(pt_bin_lanes at) {
+    return (pt_bin_lanes){at.bin + 1, at.first, at.undecided + PT_BIN_LANES};
+}
 
 // The left edge of the bin that holds a column of pixels.
 PT_INLINE int32_t bin_left(pt_rect tile, int32_t x) {
@@ -24,12 +29,14 @@ PT_INLINE int32_t bin_left(pt_rect tile, int32_t x) {
 PT_INLINE pt_bin_lanes lanes_at(const pt_visibility *state, int32_t x, int32_t y) {
     const uint32_t row = (uint32_t)(y - top_of(state->tile));
     const uint32_t column = (uint32_t)(x - left_of(state->tile)) / PT_BIN_WIDTH;
-    return (pt_bin_lanes){&state->bins[row / PT_BIN_HEIGHT * state->columns + column],
-                          PT_LANES < PT_BIN_LANES ? row % PT_BIN_HEIGHT : 0};
+    const size_t index = row / PT_BIN_HEIGHT * state->columns + column;
+    const uint32_t first = PT_LANES < PT_BIN_LANES ? row % PT_BIN_HEIGHT : 0;
+    return (pt_bin_lanes){&state->bins[index], first,
+                          (pt_word *)&state->undecided[index * 8] + first};
 }
 
 PT_INLINE const uint32_t *stencil_of(const pt_visibility *state, pt_bin_lanes at) {
-    return (const pt_word *)&state->stencil[(at.bin - state->bins) * 8] + at.first;
+    return (const pt_word *)state->stencil + (at.undecided - (pt_word *)state->undecided);
 }
 
 typedef struct pt_occluders {
@@ -61,15 +68,18 @@ typedef struct pt_lane_cover {
 PT_INLINE vu mark_overlap(pt_bin_lanes at, pt_occluders old, pt_lane_cover own) {
     pt_bin *bin = at.bin;
     const vu shared = own.masks & taken_pixels(old);
-    const vu beaten = kept_if_less(load_f(&bin->nearest_uncovered[at.first]), own.farthest, ~old.covered);
-    const vu undecided = dropped_if_less(load_f(&bin->nearest[at.first]), own.farthest, shared & ~beaten);
-    store_u(&bin->undecided[at.first], load_u(&bin->undecided[at.first]) | undecided);
+    const vu beaten =
+        kept_if_less(load_f(&bin->nearest_uncovered[at.first]), own.farthest, ~old.covered);
+    const vu undecided =
+        dropped_if_less(load_f(&bin->nearest[at.first]), own.farthest, shared & ~beaten);
+    store_u(at.undecided, load_u(at.undecided) | undecided);
     return shared;
 }
 
 PT_INLINE void add_occluder(pt_bin_lanes at, pt_occluders old, pt_lane_cover own) {
     pt_bin *bin = at.bin;
-    const vu added = kept_if_less(old.whole, own.farthest, own.masks), covered = old.covered | added;
+    const vu added = kept_if_less(old.whole, own.farthest, own.masks),
+             covered = old.covered | added;
     const vf if_added = where_equal(covered, added, own.farthest, min_f(old.partial, own.farthest));
     const vf partial = where_equal(added, splat_u(0), old.partial, if_added);
     const vu all = splat_u(UINT32_MAX);
@@ -124,6 +134,7 @@ PT_INLINE void pt_use_bins(pt_visibility *state, pt_rect rect) {
             pt_span_of(lesser_int(first, first_of(used)), greater_int(end, end_of(used)));
         state->used_bins[row] = grown;
         pt_bin *bins = &state->bins[(uint32_t)row * state->columns];
+        pt_word *undecided = (pt_word *)&state->undecided[(uint32_t)row * state->columns * 8];
         for (int32_t i = first_of(grown); i < end_of(grown); i++) {
             if (i == first_of(used) && (i = end_of(used)) == end_of(grown)) break;
             PT_UNROLLED_FOR (int lane = 0; lane < PT_BIN_LANES; lane += PT_LANES) {
@@ -132,7 +143,7 @@ PT_INLINE void pt_use_bins(pt_visibility *state, pt_rect rect) {
                 store_u(&bins[i].covered[lane], splat_u(0));
                 store_f(&bins[i].nearest[lane], splat_f(0));
                 store_f(&bins[i].nearest_uncovered[lane], splat_f(0));
-                store_u(&bins[i].undecided[lane], splat_u(0));
+                store_u(&undecided[i * PT_BIN_LANES + lane], splat_u(0));
             }
         }
     }
@@ -164,7 +175,7 @@ PT_INLINE bool pt_box_may_show(const pt_visibility *state, pt_window window, pt_
         const vu spans = spans_within(window, box.rect, y);
         pt_bin_lanes at = lanes_at(state, left, y);
         vu showing = {0};
-        for (int32_t x = left; x < right; x += PT_BIN_WIDTH, at.bin++)
+        for (int32_t x = left; x < right; x += PT_BIN_WIDTH, at = next_bin(at))
             showing |= unhidden(occluders_at(at), bin_masks(spans, x), nearest);
         if (nonzero_bits((vu64)showing)) return true;
     }

@@ -47,7 +47,8 @@ void pt_drop_empty_fragments(pt_fragments *list, uint32_t first) {
 
 PT_INLINE vf extreme_depths(const pt_depth_plane *plane, uint32_t corner, bool nearest) {
     const pt_lane_corners at = extreme_corners(plane, nearest);
-    return depth_at(plane, at.x + (float)place_x(corner), depth_along_rows(plane, at.y + (float)place_y(corner)));
+    return depth_at(plane, at.x + (float)place_x(corner),
+                    depth_along_rows(plane, at.y + (float)place_y(corner)));
 }
 
 // The fragments that one polygon has in one vector of lanes follow each other.
@@ -70,7 +71,8 @@ void pt_add_fragments(pt_visibility *state, uint32_t first) {
         const pt_depth_plane *plane = &state->primitives.items[owner].depth;
         const pt_bin_lanes at = lanes_at(state, (int32_t)place_x(corner), (int32_t)place_y(corner));
         const pt_occluders old = occluders_at(at);
-        const pt_lane_cover own = {(vu)masks, extreme_depths(plane, corner, true), extreme_depths(plane, corner, false)};
+        const pt_lane_cover own = {(vu)masks, extreme_depths(plane, corner, true),
+                                   extreme_depths(plane, corner, false)};
         overlap |= mark_overlap(at, old, own);
         add_occluder(at, old, own);
     }
@@ -84,29 +86,21 @@ static void find_strips(const pt_visibility *state, uint32_t *indices) {
     const uint32_t columns = state->columns;
     for (uint32_t i = 0; i < strips.count; i += PT_LANES) {
         const vu at = load_u(&strips.places[i]) - origin;
-        store_u(&indices[i], ((at >> 20) * columns + (at >> 5 & 0x7ff)) * 8 + (at >> 17 & 6) + (at >> 4 & 1));
+        store_u(&indices[i],
+                ((at >> 20) * columns + (at >> 5 & 0x7ff)) * 8 + (at >> 17 & 6) + (at >> 4 & 1));
     }
 }
 
-PT_INLINE uint64_t undecided_in(const pt_bin *bins, uint32_t strip) {
-    uint64_t mask;
-    memcpy(&mask, &bins[strip / 8].undecided[strip % 8 * 2], sizeof mask);
-    return mask;
-}
-
-// Lists the fragments that have undecided pixels, and clears the strips' slots.
-static uint32_t find_undecided(const pt_visibility *state, const uint32_t *strips, uint32_t *found) {
+static uint32_t find_undecided(const pt_visibility *state, const uint32_t *strips,
+                               uint32_t *found) {
     const pt_strips all = state->fragments.strips;
-    const pt_bin *bins = state->bins;
-    pt_depth_slot *slots = state->depth_slots;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < all.count; i++) {
-        const uint32_t strip = strips[i];
-        slots[strip].valid = slots[strip].awarded = 0;
-        found[count] = i;
-        count += (all.masks[i] & undecided_in(bins, strip)) != 0;
+    const uint64_t *undecided = state->undecided;
+    uint32_t *next = found;
+    PT_UNROLLED_FOR (uint32_t i = 0; i < all.count; i++) {
+        *next = i;
+        next += (all.masks[i] & undecided[strips[i]]) != 0;
     }
-    return count;
+    return (uint32_t)(next - found);
 }
 
 // Takes from each of these fragments the pixels at which an earlier one is at least as near.
@@ -116,11 +110,13 @@ static void test_depths(const pt_visibility *state, const uint32_t *strips, cons
     const pt_primitive *primitives = state->primitives.items;
     pt_depth_slot *slots = state->depth_slots;
     float *const depths = state->depths;
+    for (uint32_t j = 0; j < count; j++) slots[strips[tested[j]]].valid = 0;
     for (uint32_t j = 0, slots_used = 0; j < count; j++) {
         const uint32_t i = tested[j], place = list.strips.places[i];
         pt_depth_slot *slot = &slots[strips[i]];
         const uint64_t mask = list.strips.masks[i], valid = slot->valid;
-        const uint32_t is_new = valid == 0, index = slot->index ^ ((slot->index ^ slots_used) & -is_new);
+        const uint32_t is_new = valid == 0,
+                       index = slot->index ^ ((slot->index ^ slots_used) & -is_new);
         slots_used += is_new;
         slot->valid = valid | mask;
         slot->index = index;
@@ -142,11 +138,18 @@ static void test_depths(const pt_visibility *state, const uint32_t *strips, cons
 // Leaves each pixel to the last fragment that has it.
 static void award_pixels(const pt_visibility *state, const uint32_t *strips) {
     const pt_strips all = state->fragments.strips;
-    pt_depth_slot *slots = state->depth_slots;
-    for (uint32_t i = all.count; i-- > 0;) {
-        const uint64_t mask = all.masks[i], awarded = slots[strips[i]].awarded;
-        slots[strips[i]].awarded = awarded | mask;
-        all.masks[i] = mask & ~awarded;
+    uint64_t *const awarded = state->awarded;
+    const pt_rect extent = state->extent;
+    for (int32_t y = group_of(top_of(extent)); y < bottom_of(extent); y += PT_BIN_HEIGHT) {
+        const uint32_t row = (uint32_t)(y - top_of(state->tile)) / PT_BIN_HEIGHT;
+        const pt_span used = state->used_bins[row];
+        memset(&awarded[(row * state->columns + (uint32_t)first_of(used)) * 8], 0,
+               (size_t)(end_of(used) - first_of(used)) * 8 * sizeof *awarded);
+    }
+    PT_UNROLLED_FOR (size_t i = all.count; i-- > 0;) {
+        const uint64_t mask = all.masks[i], taken = awarded[strips[i]];
+        awarded[strips[i]] = taken | mask;
+        all.masks[i] = mask & ~taken;
     }
 }
 

@@ -8,6 +8,7 @@
 typedef enum pt_coverage_use {
     PT_LIST_ONLY,      // pt_add_fragments takes in what is left of them later.
     PT_MARK_OVERLAP,   // For the last polygons of a pass. They may reach outside the bins in use.
+    PT_TAKE_OVERLAP,   // The same, but lists only the pixels that an earlier fragment has.
     PT_ADD_OCCLUDER,   // They also hide what comes later.
     PT_LIST_UNCOVERED, // Lists instead the pixels that are in no fragment.
 } pt_coverage_use;
@@ -59,21 +60,26 @@ PT_INLINE void count_depth_tests(const pt_visibility *state, vu masks) {
 // The rows from `y` on, in the bins that `reach` meets.
 PT_INLINE void pt_cover_rows(const pt_visibility *state, pt_rasterizer *r, vu spans, int32_t y,
                              pt_span reach, pt_coverage_use use) {
+    const bool is_last = use == PT_MARK_OVERLAP || use == PT_TAKE_OVERLAP;
+    const pt_span used = is_last ? used_pixels(state, y) : 0;
+    if (use == PT_TAKE_OVERLAP)
+        reach = pt_span_of(greater_int(first_of(reach), first_of(used)),
+                           lesser_int(end_of(reach), end_of(used)));
     int32_t x = bin_left(state->tile, first_of(reach));
     const vf near_rows = depth_along_rows(&r->plane, r->near.y + (float)y);
     const vf far_rows = depth_along_rows(&r->plane, r->far.y + (float)y);
-    const pt_span used = use == PT_MARK_OVERLAP ? used_pixels(state, y) : 0;
     const vu strips = (vu)lane_numbers();
     vu places =
         ((strips & 1) * PT_STRIP | (strips >> 1) * PT_STRIP_HEIGHT << 16) + (uint32_t)(x | y << 16);
     for (pt_bin_lanes at = lanes_at(state, x, y); x < end_of(reach);
-         x += PT_BIN_WIDTH, places += PT_BIN_WIDTH, at.bin++) {
+         x += PT_BIN_WIDTH, places += PT_BIN_WIDTH, at = next_bin(at)) {
         vu masks = bin_masks(spans, x);
         if (r->checks_extras && state->has_stencil) masks &= load_u(stencil_of(state, at));
         if (use == PT_LIST_UNCOVERED) {
             masks &= ~taken_pixels(occluders_at(at));
         } else if (use != PT_MARK_OVERLAP || (x >= first_of(used) && x < end_of(used))) {
             const pt_occluders old = occluders_at(at);
+            if (use == PT_TAKE_OVERLAP) masks &= taken_pixels(old);
             if (r->checks_extras)
                 count_depth_tests(state,
                                   use == PT_MARK_OVERLAP ? masks & taken_pixels(old) : masks);

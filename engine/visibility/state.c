@@ -31,6 +31,8 @@ void pt_visibility_prepare(pt_visibility *state, pt_scratch *scratch, const pt_w
     state->used_bins = pt_view_memory(scratch, rows * sizeof *state->used_bins);
     state->bins = pt_view_memory(scratch, bins * sizeof *state->bins);
     state->stencil = pt_view_memory(scratch, strips * sizeof *state->stencil);
+    state->undecided = pt_view_memory(scratch, strips * sizeof *state->undecided);
+    state->awarded = pt_view_memory(scratch, strips * sizeof *state->awarded);
     state->depth_slots = pt_view_memory(scratch, strips * sizeof *state->depth_slots);
     state->depths = pt_view_memory(scratch, strips * 64 * sizeof *state->depths);
     if (state->queue.filled_words) { // A frame ran out of memory.

@@ -23,7 +23,6 @@ typedef struct pt_bin {
     uint32_t covered[PT_BIN_LANES];        // While `whole` is negative, it has all that are.
     float nearest[PT_BIN_LANES];           // No pixel is nearer.
     float nearest_uncovered[PT_BIN_LANES]; // No pixel outside `covered` is nearer.
-    uint32_t undecided[PT_BIN_LANES]; // The pixels at which the bounds could not order fragments.
 } pt_bin;
 
 // Inverse depth across the screen; larger is nearer. Rounding never takes it out of its range.
@@ -37,7 +36,8 @@ typedef enum __attribute__((packed)) pt_primitive_kind {
     PT_SMALL_POLYGON,   // Textured block by block, together with others.
     PT_PAINTED_POLYGON, // Got its texels when its holes were cut.
     PT_SKY_SIDE,
-    PT_OPENING, // A mirror or teleport, which a later pass fills.
+    PT_OPENING,  // A mirror or teleport, which a later pass fills.
+    PT_OCCLUDER, // A wall whose pixels are done.
 } pt_primitive_kind;
 
 // What fragments belong to.
@@ -98,11 +98,10 @@ typedef struct pt_window_sets {
     uint32_t head_capacity;
 } pt_window_sets;
 
-// A strip while its fragments are resolved.
+// A strip in which depths are being compared.
 typedef struct pt_depth_slot {
-    uint64_t awarded; // The pixels that later fragments have.
-    uint64_t valid;   // The pixels that have a depth.
-    uint32_t index;   // Into `depths`, once any has.
+    uint64_t valid; // The pixels that have a depth.
+    uint32_t index; // Into `depths`, once any has.
 } pt_depth_slot;
 
 typedef struct pt_visibility {
@@ -121,7 +120,10 @@ typedef struct pt_visibility {
     pt_rect extent;     // Around the bins that are in use.
     pt_span *used_bins; // For each row of bins: the columns that are in use.
     pt_bin *bins;
-    uint64_t *stencil; // For each strip of the bins: the pixels that belong to the pass.
+    // Masks for each strip of the bins.
+    uint64_t *stencil;   // The pixels that belong to the pass.
+    uint64_t *undecided; // Those at which the bounds could not order the fragments.
+    uint64_t *awarded;   // While they are resolved: those that later fragments have.
 
     pt_fragments fragments;
     uint32_t crowded_count; // With more fragments than this, the hidden ones are dropped.

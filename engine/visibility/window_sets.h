@@ -35,7 +35,7 @@ PT_INLINE void widen_window(pt_visibility *state, pt_set_window *whole, pt_windo
     whole->is_copy = true;
     for (int32_t y = top_of(part.rect) & -PT_LANES; y < bottom_of(part.rect); y += PT_LANES) {
         pt_span *row = (pt_span *)spans_at(whole->window, y);
-        store_u(row, joined_spans(load_u(row), load_u(spans_at(part, y))));
+        store_u(row, spans_around(load_u(row), load_u(spans_at(part, y))));
     }
     whole->window = pt_with_rect(whole->window, rect_around(whole->window.rect, part.rect));
 }
