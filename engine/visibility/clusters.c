@@ -17,7 +17,7 @@ PT_INLINE bool is_small(const pack_to_draw *pack, uint32_t lane) {
     return pack->projected.small >> lane & 1;
 }
 
-PT_INLINE pt_depth_plane plane_of(const pack_to_draw *pack, uint32_t lane) {
+PT_INLINE pt_depth_plane depth_plane_of(const pack_to_draw *pack, uint32_t lane) {
     const pt_projected_pack *p = &pack->projected;
     return (pt_depth_plane){
         {p->per_x[lane], p->per_y[lane], p->origin[lane]}, p->nearest[lane], p->farthest[lane]};
@@ -69,7 +69,7 @@ PT_INLINE bool cover_pack(pt_visibility *state, const pack_to_draw *pack, uint32
         const pt_screen_polygon polygon = {pack->projected.rects[lane],
                                            &pack->projected.edges[lane], corners};
         set_primitive(&primitives[count], pack, lane);
-        pt_start_polygon(&r, plane_of(pack, lane), count, !is_small(pack, lane));
+        pt_start_polygon(&r, depth_plane_of(pack, lane), count, !is_small(pack, lane));
         cover_polygon(state, &r, &polygon, window, use);
         count += r.list.strips.count != before;
     }
