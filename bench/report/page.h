@@ -10,6 +10,7 @@ typedef struct page_request {
     // run's files by its id. Otherwise NULL.
     const char *site_root;
     json_t *site_files;
+    json_t *frame_times; // Optional: what page_frame_times gives, for two pages of one run.
 } page_request;
 
 pt_status page_write(const page_request *request, const char *path, pt_error *err);

@@ -3,6 +3,7 @@
 #include "bench/report/ci_files.h"
 #include "bench/report/history.h"
 #include "bench/report/page.h"
+#include "bench/report/page_data.h"
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
 #include "bench/results/folder.h"
@@ -105,7 +106,7 @@ static pt_status write_gzipped(const char *from, const char *to, pt_error *err) 
     file_contents text;
     pt_status status = file_read(from, MAX_CSV_BYTES, &text, err);
     if (status) return status;
-    gzFile out = gzopen(to, "wbe");
+    gzFile out = gzopen(to, "wbe4"); // Two thirds of the default level's time, and 2% larger.
     const bool written = out && gzfwrite(text.bytes, 1, text.size, out) == text.size;
     if (!out || gzclose(out) != Z_OK || !written) status = fail_with_errno(err, to);
     free(text.bytes);
@@ -137,11 +138,12 @@ static json_t *list_files(const char *folder) {
 }
 
 // Gives a run whose files are on the site its report, its entry in the list and its history.
-static pt_status enter_run(site *self, const results *run, pt_error *err) {
+static pt_status enter_run(site *self, const results *run, json_t *frame_times, pt_error *err) {
     const char *id = run_text(run->run, "run_id");
     const path_text folder = run_folder(self, id);
     json_t *own_files = json_pack("{s:o}", id, list_files(folder.text));
-    const page_request page = {.run = run, .site_root = "../../", .site_files = own_files};
+    const page_request page = {
+        .run = run, .site_root = "../../", .site_files = own_files, .frame_times = frame_times};
     pt_status status = json_object_update(self->files, own_files) ? fail_no_memory(err) : PT_OK;
     if (!status) status = page_write(&page, path_join(folder.text, RESULT_REPORT_FILE).text, err);
     json_decref(own_files);
@@ -162,7 +164,7 @@ static pt_status enter_earlier_runs(site *self, pt_error *err) {
         if (!results_read(run_folder(self, id).text, ALL_TABLES, &old, NULL) &&
             strcmp(run_text(old.run, "run_id"), id) == 0) {
             status = overall_fill_in(&old, err);
-            if (!status) status = enter_run(self, &old, err);
+            if (!status) status = enter_run(self, &old, NULL, err);
         }
         results_free(&old);
     }
@@ -183,10 +185,12 @@ static pt_status add_to_site(site *self, const results *run, pt_error *err) {
     pt_status status = enter_earlier_runs(self, err);
     if (!status) status = history_write(&self->history, self->path, err);
     if (!status) status = copy_run(run, run_folder(self, run_text(run->run, "run_id")).text, err);
-    if (!status) status = enter_run(self, run, err);
+    json_t *frame_times = status ? NULL : page_frame_times(run);
+    if (!status) status = enter_run(self, run, frame_times, err);
     if (!status) status = write_run_list(self, err);
-    const page_request index = {run, &self->history.rows, "", self->files};
+    const page_request index = {run, &self->history.rows, "", self->files, frame_times};
     if (!status) status = page_write(&index, path_join(self->path, INDEX_FILE).text, err);
+    json_decref(frame_times);
     if (!status) status = ci_files_write(run, self->path, err);
     // GitHub Pages then serves the files as they are.
     if (!status) status = file_write(path_join(self->path, ".nojekyll").text, "", 0, err);
