@@ -10,8 +10,10 @@ enum { SIDE = 65, CORRIDOR_FACES = 8 };
 static uint32_t pixels[SIDE * SIDE];
 
 // Boxes along X whose openings are in two halves, which overlap by `overlap` around y = 2.
-// `detail_count` small triangles stand at the near end.
-static pt_world *corridor_of(uint32_t length, double overlap, uint32_t detail_count) {
+// `corner_of_detail` places `detail_count` triangles.
+typedef pt_vec3 corner_function(uint32_t detail, uint32_t corner);
+static pt_world *corridor_with(uint32_t length, double overlap, uint32_t detail_count,
+                               corner_function *corner_of_detail) {
     static boxes box;
     boxes_plain(&box);
     const uint32_t faces = length * CORRIDOR_FACES, count = faces + detail_count;
@@ -37,8 +39,7 @@ static pt_world *corridor_of(uint32_t length, double overlap, uint32_t detail_co
         cells[cell].faces = (pt_range){cell * CORRIDOR_FACES, CORRIDOR_FACES};
     }
     for (uint32_t i = faces; i < count; i++) {
-        for (uint32_t j = 0; j < 3; j++)
-            points[i][j] = (pt_vec3){0.1, 1 + 0.1 * (j & 1), 1 + 1e-3 * (i + j)};
+        for (uint32_t j = 0; j < 3; j++) points[i][j] = corner_of_detail(i - faces, j);
         polygons[i] = (pt_polygon){.points = points[i], .point_count = 3};
     }
     cells[0].details = (pt_range){faces, detail_count};
@@ -51,6 +52,14 @@ static pt_world *corridor_of(uint32_t length, double overlap, uint32_t detail_co
     free(polygons);
     free(points);
     return world;
+}
+
+static pt_vec3 at_the_near_end(uint32_t detail, uint32_t corner) {
+    return (pt_vec3){0.1, 1 + 0.1 * (corner & 1), 1 + 1e-3 * (detail + corner)};
+}
+
+static pt_world *corridor_of(uint32_t length, double overlap, uint32_t detail_count) {
+    return corridor_with(length, overlap, detail_count, at_the_near_end);
 }
 
 typedef struct attempt {
@@ -102,19 +111,57 @@ static void a_repair_looks_only_at_the_details_on_its_ray(void **state) {
     pt_world_destroy(world);
 }
 
-static void mirrors_keep_one_view_for_each_bounce(void **state) {
+static void mirrors_take_memory_by_their_depth_alone(void **state) {
     (void)state;
     static boxes room;
     boxes_plain(&room);
     room.desc.cell_count = 1;
     for (int i = 0; i < BOX_FACES; i++) room.polygons[i].kind = PT_MIRROR;
     pt_world *world = boxes_compile(&room);
-    enum { BOUNCES = 32, SLACK = 8 << 20, VIEW = 512 };
-    attempt run = {
-        .frame = {.world = world, .camera.yaw = 10, .settings.limits = &(pt_limits){100, BOUNCES}}};
+    enum { BOUNCES = 128, MOST_BYTES = 4 << 20 };
+    attempt run = {.frame = {.world = world,
+                             .camera.yaw = 10,
+                             .settings.limits = &(pt_limits){1000, BOUNCES}}};
     draw(&run);
-    assert_true(run.counters.cell_visits > 20000);
-    assert_in_range(run.heap_bytes, 0, SLACK + run.counters.cell_visits * VIEW);
+    assert_true(run.counters.cell_visits > 200000);
+    assert_in_range(run.heap_bytes, 0, MOST_BYTES);
+    pt_world_destroy(world);
+}
+
+enum { WIRE_CELLS = 12 };
+static pt_vec3 along_the_corridor(uint32_t detail, uint32_t corner) {
+    return (pt_vec3){corner ? 4 * WIRE_CELLS - 1 : 3, 1 + 0.01 * detail, 1 + 0.01 * (corner & 1)};
+}
+
+static void long_details_are_drawn_once_however_many_cells_they_cross(void **state) {
+    (void)state;
+    enum { WIRES = 200 };
+    uint64_t drawn[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        pt_world *world = corridor_with(WIRE_CELLS, 0, i * WIRES, along_the_corridor);
+        attempt run = {.frame.world = world};
+        draw(&run);
+        drawn[i] = run.counters.polygons_drawn;
+        pt_world_destroy(world);
+    }
+    assert_in_range(drawn[1] - drawn[0], WIRES / 2, WIRES);
+}
+
+// Each covers the view, and the farthest comes first.
+static pt_vec3 one_behind_another(uint32_t detail, uint32_t corner) {
+    return (pt_vec3){3.9 - 1e-3 * detail, corner == 1 ? 30 : -5, corner == 2 ? 30 : -5};
+}
+
+static void hidden_details_are_not_drawn_and_no_pixel_is_shaded_twice(void **state) {
+    (void)state;
+    enum { LAYERS = 1600 };
+    pt_world *world = corridor_with(1, 0, LAYERS, one_behind_another);
+    for (pt_draw mode = PT_DRAW_CLIPPED; mode <= PT_DRAW_WHOLE; mode++) {
+        attempt run = {.frame = {.world = world, .settings.draw = mode}};
+        draw(&run);
+        assert_in_range(run.counters.polygons_drawn, 1, LAYERS / 10);
+        assert_int_equal(run.counters.pixels_written, SIDE * SIDE);
+    }
     pt_world_destroy(world);
 }
 
@@ -147,7 +194,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(overlapping_portals_do_not_double_the_walk),
         cmocka_unit_test(a_repair_looks_only_at_the_details_on_its_ray),
-        cmocka_unit_test(mirrors_keep_one_view_for_each_bounce),
+        cmocka_unit_test(mirrors_take_memory_by_their_depth_alone),
+        cmocka_unit_test(long_details_are_drawn_once_however_many_cells_they_cross),
+        cmocka_unit_test(hidden_details_are_not_drawn_and_no_pixel_is_shaded_twice),
         cmocka_unit_test(the_deepest_walk_fits_the_promised_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
