@@ -14,7 +14,8 @@ portaltile_objects(portaltile_core
     world/clusters.c world/detail_tree.c world/details.c world/links.c world/locate.c
     world/merged_surfaces.c world/mipmap.c world/objects.c world/openings.c world/polygon_shape.c
     world/world.c
-    projection/boxes.c projection/viewpoint.c
+    projection/boxes.c projection/camera.c projection/viewpoint.c
+    query/ray.c query/ray_details.c query/visible.c query/windows.c
     visibility/state.c
     traversal/state.c
     tile/dispatch.c tile/overlay.c tile/registry.c tile/tile.c tile/worker.c
@@ -33,7 +34,7 @@ foreach(isa IN LISTS isas)
         texturing/pixel_loops.c texturing/plan_blocks.c texturing/plan_strips.c texturing/sampler.c
         visibility/clusters.c visibility/details.c visibility/fragments.c
         traversal/cell_cache.c traversal/repair.c
-        tile/cracks.c tile/fill.c tile/fill_clipped.c tile/fill_whole.c tile/pass.c tile/shading.c)
+        tile/cracks.c tile/depths.c tile/fill.c tile/fill_clipped.c tile/fill_whole.c tile/pass.c tile/shading.c)
     set_property(GLOBAL APPEND PROPERTY PORTALTILE_PARTS portaltile_${isa})
 endforeach()
 

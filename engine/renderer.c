@@ -10,17 +10,27 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+// A task is what the schedule hands out: a tile, or a whole view. They are numbered view by view.
 struct pt_renderer {
     pt_placement placement;
-    pt_pool *pool;
+    pt_options options;
+    pt_pool *pool;        // NULL if the host runs the work.
+    uint32_t stack_depth; // The longest line of sight that its stacks have room for.
     pt_schedule schedule;
     pt_worker *workers;
-    // The call in progress. Its tiles are numbered view by view.
+    // The call in progress.
+    const pt_frame *frames;
+    double all_pixels;
     pt_view *views;
+    uint32_t
+        *first_tasks; // By view. Until they are summed: how many it has, or 0 if it is refused.
     uint32_t view_count, view_capacity;
+    _Atomic uint64_t next_view;    // To be resolved.
     pthread_mutex_t counters_lock; // Views may share their counters, and workers their views.
     atomic_bool out_of_memory;
 };
+
+enum { VIEWS_PER_CLAIM = 16 };
 
 static void add_counters(pt_counters *sum, const pt_counters *part) {
     sum->cell_visits += part->cell_visits;
@@ -35,19 +45,20 @@ static void add_counters(pt_counters *sum, const pt_counters *part) {
     sum->widenings += part->widenings;
 }
 
-static const pt_view *view_of_tile(const pt_renderer *renderer, uint32_t tile) {
+static uint32_t view_of_task(const pt_renderer *renderer, uint32_t task) {
     uint32_t low = 0;
     for (uint32_t high = renderer->view_count; high - low > 1;) {
         const uint32_t middle = low + (high - low) / 2;
-        *(renderer->views[middle].first_tile <= tile ? &low : &high) = middle;
+        *(renderer->first_tasks[middle] <= task ? &low : &high) = middle;
     }
-    return &renderer->views[low];
+    return low;
 }
 
 static void render_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile) {
     const pt_view *view = &worker->view;
     const double start = view->profiling ? pt_seconds() : 0;
     const double walked_before = worker->profile.traversal_seconds;
+    worker->walk.counters = (pt_counters){0};
     view->render_tile(worker, pt_tile_rect(view, tile));
     if (view->counters) {
         pthread_mutex_lock(&renderer->counters_lock);
@@ -63,13 +74,15 @@ static void render_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile)
 
 static void render_tiles(pt_renderer *renderer, pt_worker *worker) {
     const pt_view *current = NULL;
-    for (uint32_t queues_emptied = 0, tile;
-         pt_schedule_claim(&renderer->schedule, worker->index, &queues_emptied, &tile);) {
-        const pt_view *view = view_of_tile(renderer, tile);
+    for (uint32_t queues_emptied = 0, task;
+         pt_schedule_claim(&renderer->schedule, worker->index, &queues_emptied, &task);) {
+        const uint32_t index = view_of_task(renderer, task);
+        const pt_view *view = &renderer->views[index];
         if (view != current) pt_worker_begin(worker, view);
         current = view;
-        worker->walk.counters = (pt_counters){0};
-        render_tile(renderer, worker, tile - view->first_tile);
+        const uint32_t first = task - renderer->first_tasks[index];
+        const uint32_t end = view->is_whole ? pt_tile_count(view) : first + 1;
+        for (uint32_t tile = first; tile < end; tile++) render_tile(renderer, worker, tile);
     }
 }
 
@@ -81,11 +94,33 @@ static void run_worker(void *context, uint32_t index) {
         atomic_store(&renderer->out_of_memory, true);
 }
 
+typedef struct hosted_job {
+    pt_renderer *renderer;
+    pt_job *job;
+} hosted_job;
+
+static void run_hosted(void *context, uint32_t index) {
+    const hosted_job *hosted = context;
+    fenv_t hosts;
+    fegetenv(&hosts);
+    fesetenv(FE_DFL_ENV);
+    hosted->job(hosted->renderer, index);
+    fesetenv(&hosts);
+}
+
+static void run_on_all(pt_renderer *renderer, pt_job *job) {
+    if (renderer->pool)
+        pt_pool_run(renderer->pool, job, renderer);
+    else
+        renderer->options.parallel_for(renderer->options.host, renderer->schedule.worker_count,
+                                       run_hosted, &(hosted_job){renderer, job});
+}
+
 static void run_and_profile(pt_renderer *renderer, pt_worker_profile *sums) {
     const uint32_t count = renderer->schedule.worker_count;
     for (uint32_t i = 0; i < count; i++) renderer->workers[i].profile = (pt_worker_profile){0};
     const double start = pt_seconds();
-    pt_pool_run(renderer->pool);
+    run_on_all(renderer, run_worker);
     const double seconds = pt_seconds() - start;
     for (uint32_t i = 0; i < count; i++) {
         const pt_worker_profile *part = &renderer->workers[i].profile;
@@ -96,33 +131,89 @@ static void run_and_profile(pt_renderer *renderer, pt_worker_profile *sums) {
     }
 }
 
-static pt_status make_views(pt_renderer *renderer, const pt_frame *frames, uint32_t count,
-                            pt_error *err) {
-    if (count > renderer->view_capacity) {
-        pt_view *views = reallocarray(renderer->views, count, sizeof *views);
-        if (!views) return PT_OUT_OF_MEMORY(err);
-        renderer->views = views;
-        renderer->view_capacity = count;
-    }
-    // The more views there are, the fewer workers have to share each.
-    const uint32_t sharers =
-        (renderer->schedule.worker_count * PT_TILES_PER_WORKER - 1) / count / PT_TILES_PER_WORKER +
-        1;
-    uint32_t tiles = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        pt_view *view = &renderer->views[i];
-        pt_error cause;
-        const pt_status status = pt_view_from_frame(renderer, &frames[i], sharers, view, &cause);
-        if (status && count > 1) return PT_FAIL(err, status, "frame %u: %s", i, cause.message);
-        if (status) return PT_FAIL(err, status, "%s", cause.message);
-        view->first_tile = tiles;
-        view->profiling = frames[0].workers || view->tile_seconds;
-        if (__builtin_add_overflow(tiles, pt_tile_count(view), &tiles))
+// The walk recurses, so stacks are sized for the limit on depth. A higher one takes new threads.
+static pt_status start_pool(pt_renderer *renderer, uint32_t depth, pt_error *err) {
+#if defined(PT_SANITIZED) || !defined(__OPTIMIZE__)
+    enum { BASE_BYTES = 2 << 20, BYTES_PER_PORTAL = 2048 };
+#else
+    enum { BASE_BYTES = 256 << 10, BYTES_PER_PORTAL = 768 };
+#endif
+    if (renderer->options.parallel_for || depth <= renderer->stack_depth) return PT_OK;
+    pt_pool *pool;
+    const pt_status status = pt_pool_create(
+        &renderer->placement, BASE_BYTES + (size_t)BYTES_PER_PORTAL * depth, &pool, err);
+    if (status) return status;
+    pt_pool_destroy(renderer->pool);
+    renderer->pool = pool;
+    renderer->stack_depth = depth;
+    return PT_OK;
+}
+
+static pt_status resolve_view(pt_renderer *renderer, uint32_t index, pt_error *err) {
+    pt_view *view = &renderer->views[index];
+    const pt_status status =
+        pt_view_from_frame(renderer, &renderer->frames[index], renderer->all_pixels, view, err);
+    view->profiling = renderer->frames[0].workers || renderer->frames[index].tile_seconds;
+    renderer->first_tasks[index] = status ? 0 : view->is_whole ? 1 : pt_tile_count(view);
+    return status;
+}
+
+// Finding a camera's cell takes a few percent of a small view, so the workers share that too.
+static void resolve_views(void *context, uint32_t worker) {
+    (void)worker;
+    pt_renderer *renderer = context;
+    const uint32_t count = renderer->view_count;
+    for (uint64_t first; (first = atomic_fetch_add(&renderer->next_view, VIEWS_PER_CLAIM)) < count;)
+        for (uint64_t i = first; i < first + VIEWS_PER_CLAIM && i < count; i++)
+            (void)resolve_view(renderer, (uint32_t)i, NULL);
+}
+
+static pt_status distribute_tasks(pt_renderer *renderer, pt_error *err) {
+    uint32_t tasks = 0;
+    for (uint32_t i = 0; i < renderer->view_count; i++) {
+        const uint32_t own = renderer->first_tasks[i];
+        if (!own && renderer->view_count == 1) return resolve_view(renderer, i, err);
+        if (!own) {
+            pt_error cause;
+            const pt_status status = resolve_view(renderer, i, &cause);
+            return PT_FAIL(err, status, "frame %u: %s", i, cause.message);
+        }
+        renderer->first_tasks[i] = tasks;
+        if (__builtin_add_overflow(tasks, own, &tasks))
             return PT_REFUSE(err, "the frames have over 2^32 tiles; draw fewer at a time");
     }
-    renderer->view_count = count;
-    pt_schedule_distribute(&renderer->schedule, tiles);
+    pt_schedule_distribute(&renderer->schedule, tasks);
     return PT_OK;
+}
+
+static bool reserve_views(pt_renderer *renderer, uint32_t count) {
+    if (count <= renderer->view_capacity) return true;
+    free(renderer->views);
+    free(renderer->first_tasks);
+    renderer->views = calloc(count, sizeof *renderer->views);
+    renderer->first_tasks = calloc(count, sizeof *renderer->first_tasks);
+    renderer->view_capacity = renderer->views && renderer->first_tasks ? count : 0;
+    return renderer->view_capacity;
+}
+
+static pt_status make_views(pt_renderer *renderer, const pt_frame *frames, uint32_t count,
+                            pt_error *err) {
+    if (!reserve_views(renderer, count)) return PT_OUT_OF_MEMORY(err);
+    renderer->frames = frames;
+    renderer->view_count = count;
+    renderer->all_pixels = 0;
+    bool goes_deep = false;
+    for (const pt_frame *frame = frames; frame < frames + count; frame++) {
+        renderer->all_pixels += (double)frame->target.size.width * frame->target.size.height;
+        goes_deep |= frame->settings.limits && frame->settings.limits->depth > PT_DEFAULT_DEPTH;
+    }
+    atomic_store(&renderer->next_view, 0);
+    if (count > VIEWS_PER_CLAIM)
+        run_on_all(renderer, resolve_views);
+    else
+        resolve_views(renderer, 0);
+    const pt_status status = distribute_tasks(renderer, err);
+    return status || !goes_deep ? status : start_pool(renderer, PT_MAX_DEPTH, err);
 }
 
 // Out of line, since compilers move arithmetic across a change of the environment.
@@ -133,7 +224,7 @@ render_frames(pt_renderer *renderer, const pt_frame *frames, uint32_t count, pt_
     if (frames[0].workers)
         run_and_profile(renderer, frames[0].workers);
     else
-        pt_pool_run(renderer->pool);
+        run_on_all(renderer, run_worker);
     return atomic_exchange(&renderer->out_of_memory, false) ? PT_OUT_OF_MEMORY(err) : PT_OK;
 }
 
@@ -152,15 +243,16 @@ pt_status pt_render(pt_renderer *renderer, const pt_frame *frame, pt_error *err)
     return pt_render_frames(renderer, frame, 1, err);
 }
 
-static pt_status start_workers(pt_renderer *renderer, const pt_options *options, pt_error *err) {
-    const pt_status status = pt_placement_plan(options, &renderer->placement, err);
+static pt_status start_workers(pt_renderer *renderer, pt_error *err) {
+    const pt_status status = pt_placement_plan(&renderer->options, &renderer->placement, err);
     if (status) return status;
+    if (renderer->options.parallel_for) renderer->placement.summary.binding = PT_BIND_NONE;
     const uint32_t count = renderer->placement.summary.thread_count;
     renderer->workers = aligned_alloc(_Alignof(pt_worker), count * sizeof(pt_worker));
     if (!renderer->workers) return PT_OUT_OF_MEMORY(err);
     for (uint32_t i = 0; i < count; i++) renderer->workers[i] = (pt_worker){.index = i};
     if (!pt_schedule_create(&renderer->schedule, count)) return PT_OUT_OF_MEMORY(err);
-    return pt_pool_create(&renderer->placement, run_worker, renderer, &renderer->pool, err);
+    return start_pool(renderer, PT_DEFAULT_DEPTH, err);
 }
 
 pt_status pt_renderer_create(const pt_options *options, pt_renderer **out, pt_error *err) {
@@ -174,7 +266,8 @@ pt_status pt_renderer_create(const pt_options *options, pt_renderer **out, pt_er
     pt_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) return PT_OUT_OF_MEMORY(err);
     renderer->counters_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    const pt_status status = start_workers(renderer, &wanted, err);
+    renderer->options = wanted;
+    const pt_status status = start_workers(renderer, err);
     if (status)
         pt_renderer_destroy(renderer);
     else
@@ -189,13 +282,16 @@ void pt_renderer_destroy(pt_renderer *renderer) {
         pt_worker_free(&renderer->workers[i]);
     free(renderer->workers);
     free(renderer->views);
+    free(renderer->first_tasks);
     pthread_mutex_destroy(&renderer->counters_lock);
     pt_schedule_free(&renderer->schedule);
     pt_placement_free(&renderer->placement);
     free(renderer);
 }
 
-void pt_renderer_rest(pt_renderer *renderer) { pt_pool_rest(renderer->pool); }
+void pt_renderer_rest(pt_renderer *renderer) {
+    if (renderer->pool) pt_pool_rest(renderer->pool);
+}
 
 pt_topology pt_renderer_topology(const pt_renderer *renderer) {
     return renderer->placement.summary;

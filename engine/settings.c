@@ -1,6 +1,7 @@
 #include "engine/settings.h"
 
 #include "engine/base/error.h"
+#include "engine/projection/camera.h"
 #include "engine/tile/registry.h"
 
 static uint32_t parts_of(uint32_t whole, uint32_t part) { return (whole + part - 1) / part; }
@@ -13,7 +14,7 @@ static uint32_t evened(uint32_t whole, uint32_t side) {
 // Each tile walks the cells near the eye again, so tiles are as large as the other needs allow: the
 // pixels stay in the level 2 cache, and each worker gets several. They are cut across last, since a
 // CPU fetches past the end of a row, and so takes pixels from the core that draws next to it.
-pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_t thread_count) {
+static pt_size tile_for(const pt_renderer *renderer, pt_size frame_size, uint64_t least_tiles) {
     enum {
         USUAL_CACHE = 512 << 10,
         LOWEST = 48, // The walk of a lower tile costs more than that of a narrower one.
@@ -23,8 +24,6 @@ pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_
                            (uint32_t)clamped(frame_size.height, 1, PT_MAX_FRAME_SIDE)};
     const uint64_t cache = pt_renderer_topology(renderer).l2_bytes;
     const uint64_t most_pixels = (cache ? cache : USUAL_CACHE) / sizeof(uint32_t);
-    const uint64_t least_tiles =
-        thread_count > 1 ? (uint64_t)thread_count * PT_TILES_PER_WORKER : 1;
     pt_size tile = {evened(frame.width, PT_MAX_TILE_WIDTH), PT_MAX_TILE_HEIGHT};
     while (tile.height > LOWEST && (tile.width * tile.height > most_pixels ||
                                     parts_of(frame.height, tile.height) < least_tiles))
@@ -37,13 +36,29 @@ pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_
     return tile;
 }
 
+// A view is cut no finer than the workers need to even out their load. One that is a small part of
+// a worker's share is not dealt out by tile at all, so that its cells are projected only once.
+static pt_sharing sharing_of(const pt_renderer *renderer, pt_size size, double workers_per_view,
+                             uint32_t thread_count) {
+    enum { TILES_PER_WORKER = 4, WHOLE_VIEWS_PER_WORKER = 16 };
+    const double least_tiles = thread_count > 1 ? ceil(workers_per_view * TILES_PER_WORKER) : 1;
+    return (pt_sharing){tile_for(renderer, size, (uint64_t)least_tiles),
+                        workers_per_view * WHOLE_VIEWS_PER_WORKER <= 1};
+}
+
+pt_sharing pt_share_frames(const pt_renderer *renderer, pt_size frame_size, uint32_t frame_count,
+                           uint32_t thread_count) {
+    return sharing_of(renderer, frame_size, thread_count / greater(frame_count, 1), thread_count);
+}
+
+pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_t thread_count) {
+    return pt_share_frames(renderer, frame_size, 1, thread_count).tile;
+}
+
 static pt_status resolve_target(const pt_frame *frame, pt_view *view, pt_error *err) {
     const pt_size size = frame->target.size, tile = view->tile;
     view->target = frame->target;
     if (!view->target.stride) view->target.stride = size.width;
-    if (size.width - 1 >= PT_MAX_FRAME_SIDE || size.height - 1 >= PT_MAX_FRAME_SIDE)
-        return PT_REFUSE(err, "the size is %ux%u; a side can be 1 to %d", size.width, size.height,
-                         PT_MAX_FRAME_SIDE);
     if (view->target.stride < size.width)
         return PT_REFUSE(err, "the stride is %zu pixels, less than the width of %u",
                          view->target.stride, size.width);
@@ -58,18 +73,12 @@ static pt_status resolve_target(const pt_frame *frame, pt_view *view, pt_error *
 }
 
 static pt_status resolve_camera(const pt_frame *frame, pt_view *view, pt_error *err) {
-    const pt_camera *camera = &frame->camera;
-    if (!isfinite(camera->yaw) || !isfinite(camera->pitch) || !isfinite(camera->roll))
-        return PT_REFUSE(err, "the camera has an angle that is not a finite number");
-    if (camera->fov != 0 && !(camera->fov >= 1e-6 && camera->fov < 180))
-        return PT_REFUSE(err, "the field of view is %g; expected more than 0 and less than 180",
-                         camera->fov);
-    pt_location location;
-    if (!pt_world_locate(frame->world, camera->position, &location))
-        return PT_REFUSE(err, "the camera at (%g, %g, %g) is in no cell", camera->position.x,
-                         camera->position.y, camera->position.z);
-    view->eye_cell = location.cell;
-    view->viewpoint = pt_viewpoint_from(camera, location.eye, frame->target.size);
+    pt_placed_camera placed;
+    const pt_status status = pt_place_camera(frame->world, &frame->camera, frame->pinhole,
+                                             frame->target.size, &placed, err);
+    if (status) return status;
+    view->eye_cell = placed.cell;
+    view->viewpoint = placed.viewpoint;
     return PT_OK;
 }
 
@@ -90,17 +99,19 @@ static pt_status resolve_kernels(const pt_settings *settings, pt_view *view, pt_
                      settings->draw == PT_DRAW_WHOLE ? "whole" : "clipped");
 }
 
-pt_status pt_view_from_frame(const pt_renderer *renderer, const pt_frame *frame, uint32_t sharers,
+pt_status pt_view_from_frame(const pt_renderer *renderer, const pt_frame *frame, double all_pixels,
                              pt_view *out, pt_error *err) {
     const pt_settings *settings = &frame->settings;
     if (!frame->world) return PT_REFUSE(err, "the frame has no world");
+    const pt_size size = frame->target.size;
+    const uint32_t threads = pt_renderer_topology(renderer).thread_count;
+    const pt_sharing sharing =
+        sharing_of(renderer, size,
+                   (double)size.width * size.height * threads / greater(all_pixels, 1), threads);
     *out = (pt_view){
         .world = frame->world,
-        .limits = settings->limits ? *settings->limits
-                                   : (pt_limits){PT_DEFAULT_DEPTH, PT_DEFAULT_BOUNCES},
-        .tile = settings->tile.width || settings->tile.height
-                    ? settings->tile
-                    : pt_default_tile(renderer, frame->target.size, sharers),
+        .tile = settings->tile.width || settings->tile.height ? settings->tile : sharing.tile,
+        .is_whole = sharing.whole,
         .draw = settings->draw,
         .shading = settings->shading,
         .overlay = settings->shading == PT_SHADING_NONE ? PT_OVERLAY_NONE : settings->overlay,
@@ -108,10 +119,8 @@ pt_status pt_view_from_frame(const pt_renderer *renderer, const pt_frame *frame,
         .counters = frame->counters,
         .tile_seconds = frame->tile_seconds,
     };
-    if (out->limits.depth > PT_MAX_DEPTH || out->limits.bounces > PT_MAX_BOUNCES)
-        return PT_REFUSE(err, "the limits are a depth of %u and %u bounces; at most %d and %d",
-                         out->limits.depth, out->limits.bounces, PT_MAX_DEPTH, PT_MAX_BOUNCES);
-    pt_status status = resolve_kernels(settings, out, err);
-    if (!status) status = resolve_target(frame, out, err);
-    return status ? status : resolve_camera(frame, out, err);
+    pt_status status = pt_resolve_limits(settings->limits, &out->limits, err);
+    if (!status) status = resolve_kernels(settings, out, err);
+    if (!status) status = resolve_camera(frame, out, err);
+    return status ? status : resolve_target(frame, out, err);
 }

@@ -3,9 +3,6 @@
 
 #include "engine/tile/view.h"
 
-// Enough for workers to even out their load.
-enum { PT_TILES_PER_WORKER = 4 };
-
-// The default tile is one that suits `sharers` workers.
-pt_status pt_view_from_frame(const pt_renderer *renderer, const pt_frame *frame, uint32_t sharers,
+// `all_pixels` counts those of all the frames of the call.
+pt_status pt_view_from_frame(const pt_renderer *renderer, const pt_frame *frame, double all_pixels,
                              pt_view *out, pt_error *err);

@@ -27,30 +27,36 @@ static void carry_camera(pt_camera *camera, const pt_transform *motion) {
     camera->roll = atan2_degrees(vec3_dot(up, level.right), vec3_dot(up, level.up));
 }
 
-// Takes `step` as far as the cell's boundary, and returns what is left of it.
+// Takes `step` as far as the next wall, mirror or teleport, and returns what is left of it.
 static pt_vec3 advance(fly_camera *self, uint32_t *cell, pt_vec3 step, double gap) {
     pt_vec3 *position = &self->camera.position;
-    pt_exit exit;
-    if (!pt_world_find_exit(self->source->world, *cell, *position, step, &exit) ||
-        exit.distance > 1) {
+    const pt_ray ray = {.origin = *position,
+                        .direction = step,
+                        .max_distance = 1,
+                        .flags = PT_RAY_FACES_ONLY,
+                        .limits = &(pt_limits){.depth = PT_MAX_DEPTH},
+                        .cell = cell};
+    pt_hit hit;
+    if (pt_world_cast_ray(self->source->world, &ray, &hit, NULL) || hit.id == PT_ID_NONE) {
         *position = vec3_add(*position, step);
         return (pt_vec3){0};
     }
-    const double reach = fmax(exit.distance, 0);
-    if (!exit.is_open) {
-        const double share = fmax(reach + gap / vec3_dot(exit.normal, step), 0);
+    const double reach = hit.distance;
+    *cell = hit.cell;
+    if (!hit.is_open) {
+        const double share = fmax(reach + gap / vec3_dot(hit.normal, step), 0);
         *position = vec3_add_scaled(*position, step, share);
-        const pt_vec3 slide = vec3_add_scaled(step, exit.normal, -vec3_dot(step, exit.normal));
+        const pt_vec3 slide = vec3_add_scaled(step, hit.normal, -vec3_dot(step, hit.normal));
         return vec3_scale(slide, 1 - share);
     }
     *position = vec3_add_scaled(*position, step, reach);
     const pt_vec3 rest = vec3_scale(step, 1 - reach);
     pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
-    const surface opening = surface_at(self->surfaces, exit.polygon, any_heading, points);
+    const surface opening = surface_at(self->surfaces, hit.id, any_heading, points);
     if (opening.kind == PT_MIRROR)
         self->mirrored = !self->mirrored;
     else
-        *cell = self->source->desc.polygons[exit.polygon].target;
+        *cell = self->source->desc.polygons[hit.id].target;
     if (opening.kind != PT_MIRROR && !opening.teleport) return rest;
     const pt_transform motion = surface_motion(&opening);
     carry_camera(&self->camera, &motion);

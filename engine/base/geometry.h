@@ -66,6 +66,11 @@ PT_INLINE pt_bounds joined(pt_bounds a, pt_bounds b) {
         {lesser(a.low.x, b.low.x), lesser(a.low.y, b.low.y), lesser(a.low.z, b.low.z)},
         {greater(a.high.x, b.high.x), greater(a.high.y, b.high.y), greater(a.high.z, b.high.z)}};
 }
+PT_INLINE pt_bounds overlap_of_bounds(pt_bounds a, pt_bounds b) {
+    return (pt_bounds){
+        {greater(a.low.x, b.low.x), greater(a.low.y, b.low.y), greater(a.low.z, b.low.z)},
+        {lesser(a.high.x, b.high.x), lesser(a.high.y, b.high.y), lesser(a.high.z, b.high.z)}};
+}
 PT_INLINE pt_bounds including(pt_bounds bounds, const pt_vec3 *points, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) bounds = joined(bounds, (pt_bounds){points[i], points[i]});
     return bounds;

@@ -45,7 +45,7 @@ int main(void) {
     desc.polygons = faces, desc.polygon_count = 12;
     desc.materials = paints, desc.material_count = 2;
     const pt_camera camera = {{0.5, 2, 1.6}, 0, 0, 0, 100};
-    const pt_target target = {pixels, NULL, {WIDTH, HEIGHT}, STRIDE};
+    const pt_target target = {.pixels = pixels, .size = {WIDTH, HEIGHT}, .stride = STRIDE};
 
     pt_error err;
     pt_world *world = NULL;

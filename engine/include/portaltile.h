@@ -179,6 +179,15 @@ void pt_world_destroy(pt_world *world); // Accepts NULL.
 pt_status pt_world_set_door(pt_world *world, uint32_t door, bool open, pt_error *err);
 pt_status pt_world_place_object(pt_world *world, uint32_t object, const pt_transform *placement,
                                 pt_error *err);
+pt_status pt_world_move_sprite(pt_world *world, uint32_t sprite, pt_vec3 position, pt_error *err);
+
+// All start shown. What is hidden is neither drawn nor hit by rays, but can still be moved.
+pt_status pt_world_show_object(pt_world *world, uint32_t object, bool shown, pt_error *err);
+pt_status pt_world_show_sprite(pt_world *world, uint32_t sprite, bool shown, pt_error *err);
+
+// Copies a new image of the same size into a texture or a light map.
+pt_status pt_world_set_texels(pt_world *world, uint32_t texture, const pt_texture *image,
+                              pt_error *err);
 
 typedef struct pt_location {
     uint32_t cell;
@@ -198,10 +207,9 @@ typedef struct pt_exit {
     bool is_open;     // A portal, a grate, a mirror, or a door that is open now.
 } pt_exit;
 
-// Where a line that passes through a cell leaves it. To follow a ray through the world, start in
-// the cell that pt_world_locate gives and go on in each open face's `target`. Details, objects and
-// sprites are not tested. On the edge between a wall and an opening, the opening wins. False if
-// there is no such cell, or the direction is zero or not finite.
+// Where a line that passes through a cell leaves it: one step of pt_world_cast_ray, without
+// details, objects and sprites. On the edge between a wall and an opening, the opening wins. False
+// if there is no such cell, or the direction is zero or not finite.
 bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt_vec3 direction,
                         pt_exit *out);
 
@@ -213,9 +221,18 @@ typedef struct pt_renderer pt_renderer;
 
 typedef enum pt_binding { PT_BIND_CORES, PT_BIND_HARDWARE_THREADS, PT_BIND_NONE } pt_binding;
 
+// A host's own threads. It calls job(context, i) once for each i under `count`, on any threads and
+// in any order, and returns when all have returned. No job waits for another, so one thread may run
+// them all. Each needs as much stack as the calling thread.
+typedef void pt_job(void *context, uint32_t index);
+typedef void pt_parallel_for(void *host, uint32_t count, pt_job *job, void *context);
+
 typedef struct pt_options {
     uint32_t thread_count; // 0: one per core, or per hardware thread if bound to those.
     pt_binding binding;
+    // Optional. The renderer then starts and binds no threads, and hands this thread_count jobs.
+    pt_parallel_for *parallel_for;
+    void *host;
 } pt_options;
 
 // The caller owns *out, which is NULL on failure. `options` may be NULL.
@@ -268,6 +285,22 @@ typedef struct pt_camera {
     double fov; // Horizontal, under 180. 0: 90.
 } pt_camera;
 
+typedef enum pt_axes {
+    PT_AXES_OPENCV, // The camera's X is right, Y is down, and it looks along Z.
+    PT_AXES_OPENGL, // X is right, Y is up, and it looks along -Z.
+} pt_axes;
+
+// A camera as calibration tools and GPU engines give it. In OpenCV's axes, the point (x, y, z)
+// lands at pixel (fx * x / z + cx, fy * y / z + cy). The centre of the top left pixel is (0, 0), so
+// the middle of the frame is ((width - 1) / 2, (height - 1) / 2).
+typedef struct pt_pinhole {
+    pt_transform matrix; // The view matrix: a rotation and a shift from the world to the camera.
+    double fx, fy, cx, cy;
+    pt_axes axes;
+    // The matrix goes the other way: its columns are the camera's axes, and then its position.
+    bool is_pose;
+} pt_pinhole;
+
 typedef struct pt_size {
     uint32_t width, height;
 } pt_size;
@@ -281,6 +314,9 @@ typedef struct pt_target {
     uint32_t *ids;    // Optional: the polygon seen at each pixel, laid out like `pixels`.
     pt_size size;
     size_t stride; // Pixels from one row to the next. 0: the width.
+    // Optional, laid out like `pixels`: the distance along the camera's axis, which goes on through
+    // mirrors and teleports. INFINITY for the sky and where pt_limits cut the view off.
+    float *depths;
 } pt_target;
 
 typedef enum pt_shading {
@@ -347,6 +383,7 @@ typedef struct pt_frame {
     pt_counters *counters;
     pt_worker_profile *workers; // One per thread.
     double *tile_seconds;       // One per tile, row by row.
+    const pt_pinhole *pinhole;  // Optional: takes the place of `camera`.
 } pt_frame;
 
 // Returns when every pixel is written. Allocates only when a worker needs more than it ever has.
@@ -362,9 +399,73 @@ pt_status pt_render_frames(pt_renderer *renderer, const pt_frame *frames, uint32
 // The tile that suits a frame size, this machine's caches and a number of threads.
 pt_size pt_default_tile(const pt_renderer *renderer, pt_size frame_size, uint32_t thread_count);
 
+// How pt_render_frames shares out that many frames of one size.
+typedef struct pt_sharing {
+    pt_size tile; // The default.
+    bool whole;   // One thread draws all the tiles of a frame.
+} pt_sharing;
+
+pt_sharing pt_share_frames(const pt_renderer *renderer, pt_size frame_size, uint32_t frame_count,
+                           uint32_t thread_count);
+
 // Replays tile costs through the scheduler: how long a frame would take on that many threads if
 // they shared nothing. Negative if memory runs out.
 double pt_replay_schedule(const double *tile_seconds, uint32_t tile_count, uint32_t thread_count);
+
+// ---- Queries ----
+// They need no renderer, and any number of threads may query one world at once.
+
+typedef struct pt_aabb {
+    pt_vec3 min, max;
+} pt_aabb;
+
+typedef struct pt_query {
+    pt_camera camera;
+    const pt_pinhole *pinhole; // Optional: takes the place of `camera`.
+    pt_size size;              // Of the frame. It gives the view its shape, and no resolution.
+    const pt_limits *limits;   // Optional. Only `bounces` counts.
+    const pt_aabb *boxes;
+    uint32_t box_count;
+    bool *visible_boxes; // Gets one answer per box.
+    bool *visible_cells; // Optional: gets one per cell.
+} pt_query;
+
+// Which cells and boxes the camera can see, also through mirrors and teleports. Only walls and shut
+// doors hide anything. It may report what is just hidden, but never misses what is visible.
+pt_status pt_world_find_visible(const pt_world *world, const pt_query *query, pt_error *err);
+
+typedef enum pt_ray_flag {
+    PT_RAY_SKIP_DETAILS = 1 << 0, // And the materials of grates.
+    PT_RAY_SKIP_OBJECTS = 1 << 1,
+    PT_RAY_SKIP_SPRITES = 1 << 2,
+    PT_RAY_FACES_ONLY = PT_RAY_SKIP_DETAILS | PT_RAY_SKIP_OBJECTS | PT_RAY_SKIP_SPRITES,
+    PT_RAY_NO_HOLES = 1 << 3, // Masked materials are solid, and a grate is a wall.
+} pt_ray_flag;
+
+typedef struct pt_ray {
+    pt_vec3 origin, direction;
+    double max_distance;     // In lengths of the direction, as all its distances are. 0: no limit.
+    uint32_t flags;          // Of pt_ray_flag.
+    const pt_limits *limits; // Optional. With 0 bounces, mirrors and teleports stop the ray.
+    const uint32_t *cell;    // Optional: the origin's, which saves looking for it.
+    pt_vec3 heading;         // Sprites stand square to this. Zero: to the direction.
+} pt_ray;
+
+#define PT_ID_NONE UINT32_MAX
+
+typedef struct pt_hit {
+    uint32_t id; // As in pt_target. PT_ID_NONE if the ray ended at its max_distance.
+    uint32_t cell;
+    double distance;
+    pt_vec3 point;
+    pt_vec3 normal;    // Of unit length, against the ray. Zero if nothing was hit.
+    pt_vec3 direction; // The ray's, after the mirrors and teleports that it passed,
+    uint32_t bounces;  // and how many those were.
+    bool is_open;      // It hit an opening that the limits did not let it pass.
+} pt_hit;
+
+// Follows a ray to the first thing that a camera would see along it.
+pt_status pt_world_cast_ray(const pt_world *world, const pt_ray *ray, pt_hit *out, pt_error *err);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -21,8 +21,6 @@ typedef struct pt_viewpoint {
     uint64_t serial; // No two of a worker's views have the same.
 } pt_viewpoint;
 
-pt_viewpoint pt_viewpoint_from(const pt_camera *camera, pt_vec3 eye, pt_size size);
-
 // The view through a face that is a mirror or a teleport.
 pt_viewpoint pt_viewpoint_through(const pt_viewpoint *viewpoint, const pt_world *world,
                                   uint32_t face);

@@ -28,7 +28,7 @@ PT_INLINE uint64_t pt_count_pixels(pt_strips strips) {
     return count;
 }
 
-// A tile's colours or ids. Kernels take a copy, which their stores cannot change.
+// A tile's colours, ids or depths. Kernels take a copy, which their stores cannot change.
 typedef struct pt_image {
     uint32_t *pixels; // At `origin`; NULL if the frame does not want them.
     size_t stride;

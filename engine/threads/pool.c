@@ -12,7 +12,6 @@
 
 // Waking a thread takes a good part of a frame, so workers stay up for about the gap between two.
 static const double SPIN_SECONDS = 300e-6;
-enum { STACK_BYTES = 16 << 20 }; // Enough for PT_MAX_DEPTH, also under sanitizers.
 
 // The gate is a run's number, whether it still admits threads, and how many are inside. The caller
 // closes it when the work is handed out, and so never waits for a thread that has not started.
@@ -33,7 +32,7 @@ struct pt_pool {
     _Alignas(PT_CACHE_LINE) pthread_mutex_t lock;
     pthread_cond_t wake;
     pt_placement *placement;
-    pt_task *task;
+    pt_job *task;
     void *context;
     bool crowded; // More threads than CPUs: one that waits must let the others run.
     uint32_t started;
@@ -93,7 +92,9 @@ static void wake_sleepers(pt_pool *pool) {
     pthread_cond_broadcast(&pool->wake);
 }
 
-void pt_pool_run(pt_pool *pool) {
+void pt_pool_run(pt_pool *pool, pt_job *task, void *context) {
+    pool->task = task;
+    pool->context = context;
     pt_placement_move_caller(pool->placement);
     atomic_store_explicit(&pool->resting, false, memory_order_relaxed);
     atomic_fetch_add(&pool->gate, GATE_RUN | GATE_OPEN);
@@ -107,11 +108,11 @@ void pt_pool_run(pt_pool *pool) {
 
 void pt_pool_rest(pt_pool *pool) { atomic_store(&pool->resting, true); }
 
-static int start_threads(pt_pool *pool, uint32_t count) {
+static int start_threads(pt_pool *pool, uint32_t count, size_t stack_bytes) {
     pthread_attr_t attributes;
     int error = pthread_attr_init(&attributes);
     if (error) return error;
-    error = pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    error = pthread_attr_setstacksize(&attributes, stack_bytes);
     while (!error && pool->started < count) {
         member *next = &pool->members[pool->started];
         *next = (member){.pool = pool, .index = pool->started + 1};
@@ -124,7 +125,7 @@ static int start_threads(pt_pool *pool, uint32_t count) {
     return error;
 }
 
-pt_status pt_pool_create(pt_placement *placement, pt_task *task, void *context, pt_pool **out,
+pt_status pt_pool_create(pt_placement *placement, size_t stack_bytes, pt_pool **out,
                          pt_error *err) {
     const uint32_t threads = placement->summary.thread_count;
     pt_pool *pool =
@@ -135,11 +136,9 @@ pt_status pt_pool_create(pt_placement *placement, pt_task *task, void *context, 
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .wake = PTHREAD_COND_INITIALIZER,
         .placement = placement,
-        .task = task,
-        .context = context,
         .crowded = threads > placement->summary.hardware_threads,
     };
-    const int error = start_threads(pool, threads - 1);
+    const int error = start_threads(pool, threads - 1, stack_bytes);
     if (!error) {
         *out = pool;
         return PT_OK;

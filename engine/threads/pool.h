@@ -5,15 +5,12 @@
 
 typedef struct pt_pool pt_pool;
 
-// The caller runs it with index 0. It must get the work done even if no other thread turns up.
-typedef void pt_task(void *context, uint32_t index);
-
 // `placement` must outlive the pool.
-pt_status pt_pool_create(pt_placement *placement, pt_task *task, void *context, pt_pool **out,
-                         pt_error *err);
+pt_status pt_pool_create(pt_placement *placement, size_t stack_bytes, pt_pool **out, pt_error *err);
 void pt_pool_destroy(pt_pool *pool); // Accepts NULL.
 
-// Returns when all the threads that took part have left the task.
-void pt_pool_run(pt_pool *pool);
+// The caller runs the task with index 0, and must get the work done even if no other thread turns
+// up. Returns when all the threads that took part have left it.
+void pt_pool_run(pt_pool *pool, pt_job *task, void *context);
 
 void pt_pool_rest(pt_pool *pool);

@@ -60,7 +60,9 @@ PT_INLINE void pt_for_each_wall(pt_worker *worker, pt_wall_part_drawer *draw) {
                              .face = item->item};
         if (item->kind == PT_ITEM_CUTOFF) {
             pt_surface *black = pt_tile_memory(&worker->walk.scratch, sizeof *black);
-            *black = (pt_surface){.normal = wall.surface->normal, .anchor = wall.surface->anchor};
+            *black = (pt_surface){.is_infinitely_far = true,
+                                  .normal = wall.surface->normal,
+                                  .anchor = wall.surface->anchor};
             wall.surface = black;
             wall.id_flags = PT_ID_CUTOFF;
         }

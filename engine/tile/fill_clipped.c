@@ -3,6 +3,7 @@
 #include "engine/raster/color.h"
 #include "engine/raster/strips.h"
 #include "engine/tile/cracks.h"
+#include "engine/tile/depths.h"
 #include "engine/tile/fill.h"
 #include "engine/tile/merge.h"
 #include "engine/tile/shading.h"
@@ -78,16 +79,30 @@ static void draw_wall(pt_worker *worker, const pt_primitive *wall, pt_window win
         pt_shade_polygon(worker, wall, strips_of(worker, window), &worker->tile.colors);
 }
 
+// As with ids, the details then write theirs over the wall's.
+static void draw_wall_with_depths(pt_worker *worker, const pt_primitive *wall, pt_window window) {
+    const pt_strips strips = strips_of(worker, window);
+    pt_write_wall_depths(worker, wall->surface, strips);
+    if (worker->view.shading == PT_SHADING_NONE)
+        draw_colorless_wall(worker, wall, window);
+    else if (pt_meets_bins(&worker->visibility, window.rect))
+        draw_wall_near_details(worker, *wall, window);
+    else
+        pt_shade_polygon(worker, wall, strips, &worker->tile.colors);
+}
+
 static void draw_walls(pt_worker *worker) {
     const pt_visibility *state = &worker->visibility;
     const uint32_t fragments = state->fragments.strips.count;
-    if (worker->view.shading == PT_SHADING_NONE) {
+    if (worker->view.shading == PT_SHADING_NONE && !worker->view.target.depths) {
         if (fragments) pt_for_each_wall(worker, draw_colorless_wall);
         return;
     }
     pt_merge_walls(&worker->walk, worker->tile.rect);
-    if (worker->view.shading == PT_SHADING_FLAT && !state->has_stencil &&
-        2 * fragments < state->strip_count)
+    if (worker->view.target.depths)
+        pt_for_each_wall(worker, draw_wall_with_depths);
+    else if (worker->view.shading == PT_SHADING_FLAT && !state->has_stencil &&
+             2 * fragments < state->strip_count)
         pt_for_each_wall(worker, draw_flat_wall);
     else
         pt_for_each_wall(worker, draw_wall);

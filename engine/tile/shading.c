@@ -2,6 +2,7 @@
 
 #include "engine/texturing/block_queue.h"
 #include "engine/texturing/mapping.h"
+#include "engine/tile/depths.h"
 #include "engine/visibility/fragments.h"
 
 // The centres of a square's outer texels lie on the cube's edges, so filtering stays inside it.
@@ -113,6 +114,7 @@ void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags)
     const uint32_t *starts;
     const uint32_t count = pt_find_runs(state, &starts);
     if (view->target.ids) write_ids(worker, starts, count, id_count, id_flags);
+    if (view->target.depths) pt_write_fragment_depths(worker, starts, count, id_count);
     if (view->shading == PT_SHADING_NONE) return;
 
     const pt_image colors = pt_colors_by_bins(&worker->tile);

@@ -18,6 +18,7 @@ PT_INLINE pt_image pt_colors_by_bins(const pt_tile *tile) {
 void pt_shade_polygon(pt_worker *worker, const pt_primitive *polygon, pt_strips strips,
                       const pt_image *colors);
 
-// For a pass whose fragments have been resolved. Primitives before `id_count` write their ids too.
+// For a pass whose fragments have been resolved. Primitives before `id_count` write their ids and
+// depths too.
 #define pt_shade_fragments PT_KERNEL(pt_shade_fragments)
 void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags);

@@ -11,6 +11,8 @@ void pt_tile_prepare(pt_tile *tile, const pt_view *view, pt_scratch *scratch) {
     tile->overlay_marks = view->overlay ? pt_view_memory(scratch, pixels) : NULL;
     tile->spare_colors = pt_view_memory(scratch, pixels * sizeof(uint32_t));
     tile->spare_ids = pt_view_memory(scratch, pixels * sizeof(uint32_t));
+    tile->spare_depths =
+        view->target.depths ? pt_view_memory(scratch, pixels * sizeof(float)) : NULL;
 }
 
 static ptrdiff_t offset_of(const pt_target *target, pt_rect tile) {
@@ -37,6 +39,7 @@ void pt_tile_open(pt_tile *tile, const pt_view *view, pt_rect rect) {
     uint32_t *colors = view->shading == PT_SHADING_NONE ? NULL : view->target.pixels;
     tile->colors = image_for(view, rect, colors, tile->spare_colors);
     tile->ids = image_for(view, rect, view->target.ids, tile->spare_ids);
+    tile->depths = image_for(view, rect, (uint32_t *)view->target.depths, tile->spare_depths);
     if (view->overlay) memset(tile->overlay_marks, 0, (size_t)view->tile.width * view->tile.height);
 }
 
@@ -52,4 +55,5 @@ void pt_tile_close(const pt_tile *tile, const pt_view *view) {
     if (!overhangs(tile->rect)) return;
     copy_to_frame(&view->target, tile->rect, &tile->colors, view->target.pixels);
     copy_to_frame(&view->target, tile->rect, &tile->ids, view->target.ids);
+    copy_to_frame(&view->target, tile->rect, &tile->depths, (uint32_t *)view->target.depths);
 }

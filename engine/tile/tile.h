@@ -6,11 +6,12 @@
 
 typedef struct pt_tile {
     pt_rect rect;
-    pt_image colors, ids;
-    pt_strips strips;                   // Room for those of one polygon.
-    pt_span *spare_spans;               // Room for those of one window.
-    uint8_t *overlay_marks;             // Per pixel, row by row, if the overlay needs them.
-    uint32_t *spare_colors, *spare_ids; // For a tile whose last strips overhang the frame.
+    pt_image colors, ids, depths;
+    pt_strips strips;       // Room for those of one polygon.
+    pt_span *spare_spans;   // Room for those of one window.
+    uint8_t *overlay_marks; // Per pixel, row by row, if the overlay needs them.
+    // For a tile whose last strips overhang the frame.
+    uint32_t *spare_colors, *spare_ids, *spare_depths;
 } pt_tile;
 
 // Readies it for the tiles of a view.

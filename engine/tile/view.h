@@ -16,7 +16,7 @@ typedef struct pt_view {
     uint32_t eye_cell;
     pt_limits limits;
     pt_size tile;
-    uint32_t first_tile; // Among all the views of a call.
+    bool is_whole; // One worker draws all its tiles.
     pt_draw draw;
     pt_shading shading;
     pt_overlay overlay;

@@ -1,5 +1,6 @@
 #include "engine/world/bake.h"
 
+#include "engine/base/error.h"
 #include <string.h>
 
 const pt_sky_side pt_sky_sides[PT_SKY_SIDES] = {
@@ -43,18 +44,48 @@ static uint32_t lit(uint32_t color, float light) {
     return result;
 }
 
+static void bake_texture(pt_world *world, uint32_t face) {
+    pt_surface *surface = &world->surfaces[face];
+    const pt_mipmap *texture = &world->textures[surface->texture];
+    surface->color = lit(texture->average, world->texture_uses[face].light);
+    // A sky of one colour, such as a mesh's background, needs no texture.
+    if (surface->is_infinitely_far)
+        surface->kind = texture->uniform ? PT_MATERIAL_COLOR : PT_MATERIAL_SKY;
+}
+
+pt_status pt_world_set_texels(pt_world *world, uint32_t texture, const pt_texture *image,
+                              pt_error *err) {
+    if (texture >= world->texture_count)
+        return PT_REFUSE(err, "there is no texture %u; the world has %u", texture,
+                         world->texture_count);
+    pt_mipmap *map = &world->textures[texture];
+    if (!image->texels) return PT_REFUSE(err, "texture %u: the new image has no texels", texture);
+    if (image->width != (uint32_t)map->width || image->height != (uint32_t)map->height)
+        return PT_REFUSE(err, "texture %u is %dx%d, but the new image is %ux%u", texture,
+                         map->width, map->height, image->width, image->height);
+    pt_mipmap_fill(map, image->texels);
+    for (uint32_t use = world->first_uses[texture]; use; use = world->texture_uses[use - 1].next)
+        bake_texture(world, use - 1);
+    return PT_OK;
+}
+
 void pt_bake_material(pt_world *world, const pt_world_desc *desc, const pt_polygon *polygon,
                       pt_surface *surface) {
     const pt_material *material = &desc->materials[polygon->material];
     const bool plain = material->kind == PT_MATERIAL_COLOR, sky = material->kind == PT_MATERIAL_SKY;
     const float light = sky ? 1 : polygon->light;
-    // A sky of one colour, such as a mesh's background, needs no texture.
-    const bool uniform_sky = sky && world->textures[material->texture].uniform;
-    surface->kind = (uint8_t)(uniform_sky ? PT_MATERIAL_COLOR : material->kind);
+    surface->kind = (uint8_t)material->kind;
+    surface->is_infinitely_far = sky;
     surface->texture = plain ? 0 : material->texture;
     surface->light = (uint16_t)(light * PT_FULL_LIGHT + 0.5);
-    surface->color =
-        lit(plain ? material->color : world->textures[material->texture].average, light);
+    if (plain) {
+        surface->color = lit(material->color, light);
+    } else {
+        const uint32_t face = (uint32_t)(surface - world->surfaces);
+        world->texture_uses[face] = (pt_texture_use){world->first_uses[material->texture], light};
+        world->first_uses[material->texture] = face + 1;
+        bake_texture(world, face);
+    }
     surface->lighting = 0;
     if (polygon->light_map && !sky) {
         surface->lighting = ++world->lighting_count;

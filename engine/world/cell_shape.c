@@ -198,7 +198,8 @@ pt_status pt_shape_cell(const pt_world_desc *desc, uint32_t cell, pt_arena *scra
     out->bounds = no_bounds();
     for (uint32_t i = 0; i < out->face_count; i++)
         out->bounds = including(out->bounds, faces[i].points, faces[i].point_count);
-    out->volume = (pt_cell_volume){middle_of_cell(desc, cell), pt_tolerance_for(out->bounds)};
+    out->volume = (pt_cell_volume){.middle = middle_of_cell(desc, cell),
+                                   .tolerance = pt_tolerance_for(out->bounds)};
     for (uint32_t i = 0; i < out->face_count; i++) {
         out->faces[i] = pt_copy_polygon(&faces[i], scratch);
         if (!out->faces[i].points) return PT_OUT_OF_MEMORY(err);

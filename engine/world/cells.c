@@ -56,6 +56,7 @@ static bool bake_cell(pt_build *build, uint32_t index, const pt_cell_shape *shap
             .overhang = (float)shape->faces[i].overhang,
             .corner_count = (uint16_t)shape->faces[i].count,
             .role = role_when_open(polygon),
+            .is_grate = polygon->kind == PT_GRATE,
         };
         world->surfaces[face] = (pt_surface){0};
         if (!bake_face_kind(build, polygon, index, face)) return false;
@@ -81,6 +82,10 @@ pt_status pt_build_cells(pt_build *build) {
     if (!status) {
         build->world->cell_tree = pt_bvh_build(bounds, count);
         if (!build->world->cell_tree) status = PT_OUT_OF_MEMORY(build->err);
+    }
+    for (uint32_t i = 0; !status && i < 2 * count - 1; i++) {
+        const pt_bvh_node *node = &build->world->cell_tree[i];
+        if (!node->second_child) build->world->volumes[node->item].leaf = i;
     }
     free(bounds);
     return status;

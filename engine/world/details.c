@@ -134,11 +134,12 @@ static bool build_sprite(pt_build *build, uint32_t index) {
                             .masked = world->surfaces[face].kind == PT_MATERIAL_MASKED};
     pt_detail_group *group = &world->groups[world->group_count++];
     *group = (pt_detail_group){{{.cluster = cluster}, true}, pt_sprite_bounds(sprite)};
-    return pt_link_group(world, group, NULL);
+    return pt_link_group(world, group, &world->sprite_links[index]);
 }
 
 pt_status pt_build_details(pt_build *build) {
     pt_status status = build_fixed(build);
+    build->world->fixed_group_count = build->world->group_count;
     for (uint32_t i = 0; i < build->desc->object_count && !status; i++)
         status = build_object(build, i);
     for (uint32_t i = 0; i < build->desc->sprite_count && !status; i++)

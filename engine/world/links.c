@@ -123,17 +123,17 @@ static bool add_cells_of_tree(const pt_world *world, pt_detail_tree tree, pt_ind
     return true;
 }
 
-bool pt_link_group(pt_world *world, const pt_detail_group *group, pt_index_list *cells) {
+bool pt_link_group(pt_world *world, const pt_detail_group *group, pt_group_links *links) {
     const uint32_t index = (uint32_t)(group - world->groups);
-    pt_index_list *touched = &world->touched_cells;
+    pt_index_list *touched = &world->touched_cells, *cells = &links->cells;
     touched->count = 0;
-    if (!add_cells_of_tree(world, group->tree, touched)) return false;
+    if (!links->hidden && !add_cells_of_tree(world, group->tree, touched)) return false;
     for (uint32_t i = 0; i < touched->count; i++)
-        if ((cells && !pt_insert_index(cells, touched->items[i])) ||
+        if (!pt_insert_index(cells, touched->items[i]) ||
             !pt_insert_index(&world->cells[touched->items[i]].groups, index))
             return false;
     // The lists of the cells that it stays in are left alone, however long they are.
-    for (uint32_t i = cells ? cells->count : 0; i-- > 0;) {
+    for (uint32_t i = cells->count; i-- > 0;) {
         const uint32_t cell = cells->items[i];
         if (holds(touched, place_in(touched, cell), cell)) continue;
         erase(&world->cells[cell].groups, index);

@@ -52,8 +52,8 @@ uint32_t pt_exit_face(const pt_world *world, uint32_t previous, uint32_t cell, p
     return exit_face(world, previous, cell, eye, ray, 0);
 }
 
-bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt_vec3 direction,
-                        pt_exit *out) {
+bool pt_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt_vec3 direction,
+                  pt_exit *out, uint32_t *found) {
     const double speed = length(direction);
     if (cell >= world->cell_count || !isnormal(speed)) return false;
     // From further back on the line, the exit is ahead even if the origin lies on it.
@@ -67,7 +67,14 @@ bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt
                   .distance = pt_height_above(surface, origin) / -dot(surface->normal, direction),
                   .normal = surface->normal,
                   .is_open = world->faces[face].role != PT_ROLE_WALL};
+    *found = face;
     return isfinite(out->distance);
+}
+
+bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt_vec3 direction,
+                        pt_exit *out) {
+    uint32_t face;
+    return pt_find_exit(world, cell, origin, direction, out, &face);
 }
 
 static const pt_surface *face_toward(const pt_world *world, uint32_t cell, pt_vec3 point) {

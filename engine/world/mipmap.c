@@ -82,6 +82,26 @@ static bool is_grey(const pt_texture *texture) {
     return true;
 }
 
+void pt_mipmap_fill(pt_mipmap *map, const uint32_t *image) {
+    uint32_t *texels = map->texels;
+    level above = {texels, map->width, map->height, map->pitch};
+    for (int32_t y = 0; y < map->height; y++)
+        memcpy(texels + y * map->pitch, image + y * map->width,
+               (size_t)map->width * sizeof *texels);
+    repeat_past_edges(above);
+    for (int32_t i = 1; i <= map->last_level; i++) {
+        const level next = {texels + map->level_offsets[i], side_at(map->width, i),
+                            side_at(map->height, i), map->pitch};
+        shrink(above, next);
+        repeat_past_edges(next);
+        above = next;
+    }
+    map->uniform =
+        !memcmp(image, image + 1, ((size_t)map->width * (size_t)map->height - 1) * sizeof *texels);
+    map->average = above.texels[0];
+    map->grey = is_grey(&(pt_texture){image, (uint32_t)map->width, (uint32_t)map->height});
+}
+
 bool pt_mipmap_build(const pt_texture *source, pt_arena *memory, pt_mipmap *out) {
     *out = (pt_mipmap){
         .width = (int32_t)source->width,
@@ -96,23 +116,7 @@ bool pt_mipmap_build(const pt_texture *source, pt_arena *memory, pt_mipmap *out)
     out->last_patch = ((int32_t)rows - PT_PATCH_ROWS) * out->pitch + out->width;
     out->sides[0] = sides_from(out->width);
     out->sides[1] = sides_from(out->height);
-
-    level above = {texels, out->width, out->height, out->pitch};
-    for (int32_t y = 0; y < out->height; y++)
-        memcpy(texels + y * out->pitch, source->texels + y * out->width,
-               source->width * sizeof *texels);
-    repeat_past_edges(above);
-    for (int32_t i = 1; i <= out->last_level; i++) {
-        const level next = {texels + out->level_offsets[i], side_at(out->width, i),
-                            side_at(out->height, i), out->pitch};
-        shrink(above, next);
-        repeat_past_edges(next);
-        above = next;
-    }
-    out->uniform = !memcmp(source->texels, source->texels + 1,
-                           ((size_t)source->width * source->height - 1) * sizeof *texels);
-    out->grey = is_grey(source);
     out->texels = texels;
-    out->average = above.texels[0];
+    pt_mipmap_fill(out, source->texels);
     return true;
 }

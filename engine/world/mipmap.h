@@ -18,7 +18,7 @@ typedef struct pt_mip_sides {
 // All levels share one pitch. Each repeats past its right and bottom edges for as far as a
 // patch can reach, so that one can start anywhere in it.
 typedef struct pt_mipmap {
-    const uint32_t *texels;
+    uint32_t *texels;
     int32_t width, height, pitch, last_level;
     uint32_t average;   // The one texel of the last level.
     int32_t last_patch; // The last offset at which a patch is within `texels`.
@@ -30,3 +30,6 @@ typedef struct pt_mipmap {
 
 // False if out of memory.
 bool pt_mipmap_build(const pt_texture *source, pt_arena *memory, pt_mipmap *out);
+
+// Sets all levels from an image of the map's size.
+void pt_mipmap_fill(pt_mipmap *map, const uint32_t *image);

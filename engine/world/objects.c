@@ -1,4 +1,4 @@
-// Moves objects.
+// Moves, hides and shows objects and sprites.
 #include "engine/world/bake.h"
 #include "engine/world/check.h"
 #include "engine/world/links.h"
@@ -65,11 +65,20 @@ static void place_tree(pt_world *world, pt_detail_tree tree, const move *by) {
         place_tree(world, pt_subtree(tree.root.node, i), by);
 }
 
+static pt_status check_index(const char *kind, uint32_t index, uint32_t count, pt_error *err) {
+    if (index < count) return PT_OK;
+    return PT_REFUSE(err, "there is no %s %u; the world has %u", kind, index, count);
+}
+
+static pt_status relink(pt_world *world, const pt_detail_group *group, pt_group_links *links,
+                        pt_error *err) {
+    return !group || pt_link_group(world, group, links) ? PT_OK : PT_OUT_OF_MEMORY(err);
+}
+
 pt_status pt_world_place_object(pt_world *world, uint32_t object, const pt_transform *placement,
                                 pt_error *err) {
-    if (object >= world->object_count)
-        return PT_REFUSE(err, "there is no object %u; the world has %u", object,
-                         world->object_count);
+    const pt_status status = check_index("object", object, world->object_count, err);
+    if (status) return status;
     pt_world_object *placed = &world->objects[object];
     bool valid = pt_placement_is_valid(placement);
     for (int i = 0; i < 8 && valid; i++)
@@ -82,5 +91,35 @@ pt_status pt_world_place_object(pt_world *world, uint32_t object, const pt_trans
     place_tree(world, group->tree,
                &(move){placed, placement, dual_of(placement), determinant(placement) < 0});
     group->bounds = pt_fit_detail_tree(group->tree);
-    return pt_link_group(world, group, &placed->cells) ? PT_OK : PT_OUT_OF_MEMORY(err);
+    return relink(world, group, &placed->links, err);
+}
+
+pt_status pt_world_show_object(pt_world *world, uint32_t object, bool shown, pt_error *err) {
+    const pt_status status = check_index("object", object, world->object_count, err);
+    if (status) return status;
+    pt_world_object *changed = &world->objects[object];
+    changed->links.hidden = !shown;
+    return relink(world, changed->group, &changed->links, err);
+}
+
+static pt_detail_group *group_of_sprite(const pt_world *world, uint32_t sprite) {
+    return &world->groups[world->group_count - world->sprite_count + sprite];
+}
+
+pt_status pt_world_move_sprite(pt_world *world, uint32_t sprite, pt_vec3 position, pt_error *err) {
+    const pt_status status = check_index("sprite", sprite, world->sprite_count, err);
+    if (status) return status;
+    if (!pt_point_in_range(position))
+        return PT_REFUSE(err, "sprite %u: its position must be within 1e12", sprite);
+    world->sprites[sprite].position = position;
+    pt_detail_group *group = group_of_sprite(world, sprite);
+    group->bounds = pt_sprite_bounds(&world->sprites[sprite]);
+    return relink(world, group, &world->sprite_links[sprite], err);
+}
+
+pt_status pt_world_show_sprite(pt_world *world, uint32_t sprite, bool shown, pt_error *err) {
+    const pt_status status = check_index("sprite", sprite, world->sprite_count, err);
+    if (status) return status;
+    world->sprite_links[sprite].hidden = !shown;
+    return relink(world, group_of_sprite(world, sprite), &world->sprite_links[sprite], err);
 }

@@ -35,10 +35,14 @@ static bool allocate_tables(pt_build *build) {
     world->doors = calloc((size_t)desc->door_count + 1, sizeof(pt_door_face *));
     world->objects = calloc((size_t)desc->object_count + 1, sizeof *world->objects);
     world->sprites = calloc((size_t)desc->sprite_count + 1, sizeof *world->sprites);
+    world->sprite_links = calloc((size_t)desc->sprite_count + 1, sizeof *world->sprite_links);
+    world->first_uses = calloc((size_t)desc->texture_count + 1, sizeof *world->first_uses);
+    world->texture_uses = calloc(faces + 1, sizeof *world->texture_uses);
     world->sky_cube = pt_bake_sky_cube(&world->memory);
     return world->cells && world->volumes && world->faces && world->surfaces && world->teleports &&
            world->lightings && world->groups && world->textures && world->doors && world->objects &&
-           world->sprites && world->sky_cube;
+           world->sprites && world->sprite_links && world->first_uses && world->texture_uses &&
+           world->sky_cube;
 }
 
 static pt_status compile(pt_build *build) {
@@ -48,6 +52,8 @@ static pt_status compile(pt_build *build) {
     world->cell_count = desc->cell_count;
     world->door_count = desc->door_count;
     world->object_count = desc->object_count;
+    world->sprite_count = desc->sprite_count;
+    world->texture_count = desc->texture_count;
     world->first_sprite_id = desc->polygon_count;
     world->detail_depth_scale = desc->no_detail_bias ? 1 : 1 + PT_DEPTH_BIAS;
     for (uint32_t i = 0; i < desc->texture_count; i++)
@@ -77,7 +83,8 @@ pt_status pt_world_create(const pt_world_desc *desc, pt_world **out, pt_error *e
 void pt_world_destroy(pt_world *world) {
     if (!world) return;
     for (uint32_t i = 0; i < world->cell_count; i++) free(world->cells[i].groups.items);
-    for (uint32_t i = 0; i < world->object_count; i++) free(world->objects[i].cells.items);
+    for (uint32_t i = 0; i < world->object_count; i++) free(world->objects[i].links.cells.items);
+    for (uint32_t i = 0; i < world->sprite_count; i++) free(world->sprite_links[i].cells.items);
     free(world->touched_cells.items);
     free(world->cells);
     free(world->volumes);
@@ -89,6 +96,9 @@ void pt_world_destroy(pt_world *world) {
     free(world->doors);
     free(world->objects);
     free(world->sprites);
+    free(world->sprite_links);
+    free(world->first_uses);
+    free(world->texture_uses);
     pt_arena_free(&world->memory);
     free(world);
 }

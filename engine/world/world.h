@@ -31,6 +31,7 @@ typedef struct pt_face {
     uint16_t corner_count;
     uint16_t rank; // Its place in the cell when the walls come first.
     pt_role role;
+    bool is_grate;
 } pt_face;
 
 // One texture coordinate, in repeats: gradient . (point - anchor) + at_anchor.
@@ -50,9 +51,10 @@ typedef struct pt_lighting {
 
 // What shading needs of a polygon.
 typedef struct pt_surface {
-    uint32_t color; // Lit; what flat shading shows.
-    uint16_t light; // Up to PT_FULL_LIGHT.
-    uint8_t kind;   // A pt_material_kind.
+    uint32_t color;         // Lit; what flat shading shows.
+    uint16_t light;         // Up to PT_FULL_LIGHT.
+    uint8_t kind;           // A pt_material_kind.
+    bool is_infinitely_far; // As the sky is.
     uint32_t texture;
     uint32_t lighting; // 0: none.
     pt_vec3 normal;    // Toward the front; for a face, into its cell.
@@ -83,6 +85,7 @@ typedef struct pt_world_cell {
 typedef struct pt_cell_volume {
     pt_vec3 middle;
     double tolerance;
+    uint32_t leaf; // Its node of the cell tree.
 } pt_cell_volume;
 
 typedef struct pt_door_face {
@@ -104,12 +107,24 @@ typedef struct pt_object_polygon {
     pt_mapping mapping, light_mapping;
 } pt_object_polygon;
 
+// Of a group that can move.
+typedef struct pt_group_links {
+    pt_index_list cells; // Where it is listed.
+    bool hidden;         // Then that is nowhere.
+} pt_group_links;
+
+// A face's part in the list of those whose flat colour comes from one texture.
+typedef struct pt_texture_use {
+    uint32_t next; // A face + 1, or 0.
+    float light;
+} pt_texture_use;
+
 typedef struct pt_world_object {
     pt_detail_group *group;      // NULL if it has nothing to draw.
     pt_object_polygon *polygons; // One for each face from `first_face` on.
     uint32_t first_face;
-    pt_bounds bounds;    // In its own space.
-    pt_index_list cells; // Where it is listed.
+    pt_bounds bounds; // In its own space.
+    pt_group_links links;
 } pt_world_object;
 
 struct pt_world {
@@ -120,14 +135,18 @@ struct pt_world {
     pt_surface *surfaces;           // One per face.
     const pt_transform **teleports; // One per face; set for teleports only.
     pt_lighting *lightings;
-    pt_detail_group *groups;
+    pt_detail_group *groups;     // The fixed ones, the objects', and then one per sprite.
     pt_index_list touched_cells; // Scratch for listing one.
     pt_mipmap *textures;
+    uint32_t *first_uses;         // One per texture: a face + 1, or 0.
+    pt_texture_use *texture_uses; // One per face.
     pt_door_face **doors;
     pt_world_object *objects;
     pt_sprite *sprites;
+    pt_group_links *sprite_links;
     pt_pack *sky_cube; // PT_SKY_PIECES polygons around the origin.
     uint32_t cell_count, face_count, group_count, lighting_count, door_count, object_count;
+    uint32_t fixed_group_count, sprite_count, texture_count;
     uint32_t first_sprite_id;
     double detail_depth_scale; // Over 1 if details win ties in depth with walls.
     pt_arena memory;

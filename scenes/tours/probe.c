@@ -1,5 +1,6 @@
 #include "scenes/tours/probe.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 enum { MAX_CELLS_PER_RAY = 1024 };
@@ -77,17 +78,16 @@ bool probe_is_open(const ray_probe *probe, const pt_polygon *face) {
 }
 
 double probe_advance(ray_probe *probe, cell_point *at, pt_vec3 direction, double limit) {
-    double distance = 0;
-    pt_exit exit;
-    for (int step = 0; step < MAX_CELLS_PER_RAY &&
-                       pt_world_find_exit(probe->world, at->cell, at->point, direction, &exit);
-         step++) {
-        distance = exit.distance;
-        const pt_polygon *face = &probe->desc->polygons[exit.polygon];
-        if (!probe_is_open(probe, face) || distance >= limit) break;
-        at->cell = face->target;
-    }
-    distance = distance > 0 ? fmin(distance, limit) : 0;
+    const pt_ray ray = {.origin = at->point,
+                        .direction = direction,
+                        .max_distance = fmax(limit, DBL_MIN),
+                        .flags = PT_RAY_FACES_ONLY | PT_RAY_NO_HOLES,
+                        .limits = &(pt_limits){.depth = MAX_CELLS_PER_RAY},
+                        .cell = &at->cell};
+    pt_hit hit;
+    if (pt_world_cast_ray(probe->world, &ray, &hit, NULL)) return 0;
+    const double distance = fmin(hit.distance, limit);
+    at->cell = hit.cell;
     at->point = vec3_add_scaled(at->point, direction, distance);
     return distance;
 }

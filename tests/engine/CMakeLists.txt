@@ -2,6 +2,9 @@ add_library(test_boxes STATIC boxes.c)
 target_link_libraries(test_boxes PUBLIC portaltile_headers PkgConfig::CMOCKA m)
 
 add_cmocka_test(engine_same_bits SOURCES same_bits.c LIBRARIES test_boxes)
+add_cmocka_test(engine_changes SOURCES changes.c LIBRARIES test_boxes)
+add_cmocka_test(engine_views SOURCES views.c LIBRARIES test_boxes)
+add_cmocka_test(engine_queries SOURCES queries.c LIBRARIES test_boxes)
 add_cmocka_test(engine_refusals SOURCES refusals.c LIBRARIES test_boxes)
 portaltile_objects(test_bounds bounds.c) # Knows, as the engine does, whether it is sanitized.
 target_link_libraries(test_bounds PRIVATE PkgConfig::CMOCKA)

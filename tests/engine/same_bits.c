@@ -33,10 +33,11 @@ static uint64_t hash_of_tour(pt_settings settings, uint32_t thread_count) {
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof cameras / sizeof cameras[0]; i++) {
         for (size_t j = 0; j < HEIGHT * STRIDE; j++) picture[j] = GUARD;
-        const pt_frame frame = {.world = world,
-                                .camera = cameras[i],
-                                .target = {pixels, colored ? NULL : ids, {WIDTH, HEIGHT}, STRIDE},
-                                .settings = settings};
+        const pt_frame frame = {
+            .world = world,
+            .camera = cameras[i],
+            .target = {pixels, colored ? NULL : ids, {WIDTH, HEIGHT}, STRIDE, NULL},
+            .settings = settings};
         assert_int_equal(pt_render(renderer, &frame, NULL), PT_OK);
         assert_int_equal(fegetround(), FE_TONEAREST);
         for (size_t j = 0; j < HEIGHT * STRIDE; j++) {

@@ -28,11 +28,15 @@ static void cores_fill_a_socket_first_and_siblings_come_last(void **state) {
     setenv("HWLOC_SYNTHETIC", "package:2 core:2 pu:2", 1);
     const uint32_t order[] = {0, 2, 4, 6, 1, 3, 5, 7, 0};
     assert_placed((pt_options){0}, PT_BIND_CORES, order, 4);
-    assert_placed((pt_options){2, PT_BIND_CORES}, PT_BIND_CORES, order, 2);
-    assert_placed((pt_options){6, PT_BIND_CORES}, PT_BIND_HARDWARE_THREADS, order, 6);
-    assert_placed((pt_options){0, PT_BIND_HARDWARE_THREADS}, PT_BIND_HARDWARE_THREADS, order, 8);
-    assert_placed((pt_options){0, PT_BIND_NONE}, PT_BIND_NONE, order, 4);
-    assert_placed((pt_options){9, PT_BIND_CORES}, PT_BIND_NONE, order, 9);
+    assert_placed((pt_options){.thread_count = 2, .binding = PT_BIND_CORES}, PT_BIND_CORES, order,
+                  2);
+    assert_placed((pt_options){.thread_count = 6, .binding = PT_BIND_CORES},
+                  PT_BIND_HARDWARE_THREADS, order, 6);
+    assert_placed((pt_options){.thread_count = 0, .binding = PT_BIND_HARDWARE_THREADS},
+                  PT_BIND_HARDWARE_THREADS, order, 8);
+    assert_placed((pt_options){.thread_count = 0, .binding = PT_BIND_NONE}, PT_BIND_NONE, order, 4);
+    assert_placed((pt_options){.thread_count = 9, .binding = PT_BIND_CORES}, PT_BIND_NONE, order,
+                  9);
 }
 
 static void fast_cores_come_before_slow_ones(void **state) {

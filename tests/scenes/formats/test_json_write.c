@@ -21,7 +21,9 @@ static scene *load(const char *argument) {
 static void assert_same_pictures(scene *const pair[2]) {
     static uint32_t pixels[2][WIDTH * HEIGHT];
     pt_renderer *renderer;
-    assert_succeeded(pt_renderer_create(&(pt_options){1, PT_BIND_NONE}, &renderer, &err), &err);
+    assert_succeeded(pt_renderer_create(&(pt_options){.thread_count = 1, .binding = PT_BIND_NONE},
+                                        &renderer, &err),
+                     &err);
     for (uint32_t index = 0; index < pair[0]->frame_count; index += 1 + index / 4) {
         for (int i = 0; i < 2; i++) {
             const pt_frame frame = {.world = pair[i]->world,

@@ -59,7 +59,9 @@ static uint32_t seen_by(pt_camera camera) {
     uint32_t pixels[SIDE * SIDE];
     pt_renderer *renderer;
     pt_error err;
-    assert_succeeded(pt_renderer_create(&(pt_options){1, PT_BIND_NONE}, &renderer, &err), &err);
+    assert_succeeded(pt_renderer_create(&(pt_options){.thread_count = 1, .binding = PT_BIND_NONE},
+                                        &renderer, &err),
+                     &err);
     const pt_frame frame = {.world = loaded->world,
                             .camera = camera,
                             .target = {.pixels = pixels, .size = {SIDE, SIDE}}};
