@@ -16,6 +16,17 @@ pinhole pinhole_at(pt_vec3 eye, const pt_camera *camera, pt_size size) {
     };
 }
 
+pinhole pinhole_with_intrinsics(const pinhole *centred, const pt_pinhole *intrinsics) {
+    const double across = ((centred->size.width - 1) / 2.0 - intrinsics->cx) / intrinsics->fx;
+    const double below = ((centred->size.height - 1) / 2.0 - intrinsics->cy) / intrinsics->fy;
+    pinhole result = *centred;
+    result.focal_length = intrinsics->fx;
+    result.down = vec3_scale(centred->down, intrinsics->fx / intrinsics->fy);
+    result.forward = vec3_add_scaled(vec3_add_scaled(centred->forward, centred->right, across),
+                                     centred->down, below);
+    return result;
+}
+
 bool pinhole_of_camera(const pt_world *world, const pt_camera *camera, pt_size size, pinhole *out) {
     pt_location location;
     if (!pt_world_locate(world, camera->position, &location)) return false;

@@ -13,6 +13,10 @@ typedef struct pinhole {
 
 pinhole pinhole_at(pt_vec3 eye, const pt_camera *camera, pt_size size);
 
+// Takes fx, fy, cx and cy. The result's `down` and `forward` are stretched and sheared to give the
+// right rays, which is all that the reference asks of them.
+pinhole pinhole_with_intrinsics(const pinhole *centred, const pt_pinhole *intrinsics);
+
 // For the peers, which draw from the engine's eye: the one that pt_world_locate gives. False if the
 // camera is in no cell.
 bool pinhole_of_camera(const pt_world *world, const pt_camera *camera, pt_size size, pinhole *out);

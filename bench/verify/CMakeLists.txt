@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
-add_library(reference STATIC cell_table.c check.c cracks.c cut_soup.c overlaps.c peer_check.c
+add_library(reference STATIC box_pixels.c cell_table.c check.c cracks.c cut_soup.c overlaps.c peer_check.c
                              projection.c recheck.c reference.c sampler.c
                              sky.c surface_tree.c tracer.c)
 target_link_libraries(reference PUBLIC bench_geometry PRIVATE PkgConfig::XXHASH Threads::Threads)

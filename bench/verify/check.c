@@ -36,7 +36,12 @@ void reference_blank(const pt_target *target) {
         const size_t row = target_offset(target, 0, y), width = target->size.width;
         if (target->pixels) memset(&target->pixels[row], 0, width * sizeof *target->pixels);
         for (size_t x = 0; target->ids && x < width; x++) target->ids[row + x] = ID_UNWRITTEN;
+        for (size_t x = 0; target->depths && x < width; x++) target->depths[row + x] = NAN;
     }
+}
+
+static bool depth_matches(float depth, float traced) {
+    return (depth >= traced * (1 - DEPTH_ERROR)) & (depth <= traced * (1 + DEPTH_ERROR));
 }
 
 // Without branches, so that the compiler turns it into vector code.
@@ -47,6 +52,9 @@ static bool run_is_plainly_right(const tracer *with, const comparison *job, uint
     const uint32_t *ids = &job->picture->ids[at], *traced_ids = &job->traced->ids.items[traced_at];
     uint32_t doubts = 0;
     for (int i = 0; i < RUN_LENGTH; i++) doubts |= (ids[i] ^ traced_ids[i]) | ids[i] >> 30;
+    const float *depths = job->picture->depths, *traced_depths = job->traced->depths.items;
+    for (size_t i = 0; depths && i < RUN_LENGTH; i++)
+        doubts |= !depth_matches(depths[at + i], traced_depths[traced_at + i]);
     if (doubts || with->shading == PT_SHADING_NONE) return !doubts;
     const uint32_t *colors = &job->picture->pixels[at];
     const expected_color *expected = &job->traced->colors.items[traced_at];
@@ -67,11 +75,14 @@ static void check_pixel(const tracer *with, const comparison *job, uint32_t x, u
     const uint32_t id = job->picture->ids[at], color = is_shaded ? job->picture->pixels[at] : 0;
     const uint32_t traced_id = job->traced->ids.items[traced_at], plain_id = id & ~PT_ID_REPAIRED;
     const bool is_traced = id_stands_for(with, plain_id, traced_id);
-    const bool agrees = is_traced && id == plain_id && id != ID_NOTHING &&
-                        (!is_shaded || color_matches(color, job->traced->colors.items[traced_at]));
+    const drawn_pixel drawn = {id, color, job->picture->depths ? &job->picture->depths[at] : NULL};
+    const bool agrees =
+        is_traced && id == plain_id && id != ID_NOTHING &&
+        (!drawn.depth || depth_matches(*drawn.depth, job->traced->depths.items[traced_at])) &&
+        (!is_shaded || color_matches(color, job->traced->colors.items[traced_at]));
     const pixel_verdict outcome =
         agrees ? PIXEL_RIGHT
-               : (with->cut ? recheck_soup_pixel : recheck_pixel)(with, job->draw, x, y, id, color);
+               : (with->cut ? recheck_soup_pixel : recheck_pixel)(with, job->draw, x, y, drawn);
     const bool is_tolerated = outcome == PIXEL_RIGHT && !is_traced && plain_id != PT_ID_CUTOFF;
     tally->wrong_visibility += outcome == PIXEL_WRONG_POLYGON;
     tally->wrong_color += outcome == PIXEL_WRONG_COLOR;
@@ -117,6 +128,7 @@ static uint64_t hash_picture(const pt_target *picture, const pt_settings *settin
     for (uint32_t y = 0; y < picture->size.height; y++) {
         const size_t row = target_offset(picture, 0, y);
         hash = XXH3_64bits_withSeed(&picture->ids[row], row_bytes, hash);
+        if (picture->depths) hash = XXH3_64bits_withSeed(&picture->depths[row], row_bytes, hash);
         if (settings->shading != PT_SHADING_NONE)
             hash = XXH3_64bits_withSeed(&picture->pixels[row], row_bytes, hash);
     }

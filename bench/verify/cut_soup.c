@@ -58,9 +58,9 @@ static bool add_candidate(void *visitor, uint32_t id) {
 
 // Tries each polygon as read that the wall could stand for near the pixel.
 static pixel_verdict recheck_wall(const tracer *with, pt_draw draw, uint32_t x, uint32_t y,
-                                  uint32_t wall, uint32_t color) {
+                                  drawn_pixel drawn) {
     static const screen_point OFFSETS[] = {{0, 0}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
-    candidates found = {.with = with, .wall = wall};
+    candidates found = {.with = with, .wall = drawn.id};
     pixel_verdict best = PIXEL_WRONG_POLYGON;
     for (size_t i = 0; i < sizeof OFFSETS / sizeof *OFFSETS && best != PIXEL_RIGHT; i++) {
         uint32_t next = found.count;
@@ -70,7 +70,8 @@ static pixel_verdict recheck_wall(const tracer *with, pt_draw draw, uint32_t x, 
                              .visitor = &found};
         surface_tree_search_ray(with->boxes, &search);
         for (; next < found.count && best != PIXEL_RIGHT; next++) {
-            const pixel_verdict verdict = recheck_pixel(with, draw, x, y, found.ids[next], color);
+            drawn.id = found.ids[next];
+            const pixel_verdict verdict = recheck_pixel(with, draw, x, y, drawn);
             best = verdict > best ? verdict : best;
         }
     }
@@ -78,14 +79,15 @@ static pixel_verdict recheck_wall(const tracer *with, pt_draw draw, uint32_t x, 
 }
 
 pixel_verdict recheck_soup_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32_t y,
-                                 uint32_t id, uint32_t color) {
+                                 drawn_pixel drawn) {
     const scene *source = with->cut->source;
-    const uint32_t plain_id = id & ~PT_ID_REPAIRED;
-    if (id != plain_id || id == PT_ID_CUTOFF) {
-        const pixel_verdict cause = recheck_pixel(&with->cut->cells, draw, x, y, id, color);
+    const uint32_t plain_id = drawn.id & ~PT_ID_REPAIRED;
+    if (drawn.id != plain_id || drawn.id == PT_ID_CUTOFF) {
+        const pixel_verdict cause = recheck_pixel(&with->cut->cells, draw, x, y, drawn);
         if (cause == PIXEL_WRONG_POLYGON || plain_id == PT_ID_CUTOFF) return cause;
     }
     if (plain_id >= source->desc.polygon_count) return PIXEL_WRONG_POLYGON;
-    return is_made_by_cut(source, plain_id) ? recheck_wall(with, draw, x, y, plain_id, color)
-                                            : recheck_pixel(with, draw, x, y, plain_id, color);
+    drawn.id = plain_id;
+    return is_made_by_cut(source, plain_id) ? recheck_wall(with, draw, x, y, drawn)
+                                            : recheck_pixel(with, draw, x, y, drawn);
 }

@@ -17,4 +17,4 @@ bool id_stands_for(const tracer *with, uint32_t id, uint32_t polygon);
 
 // recheck_pixel, with no allowance that the soup as one cell would not get.
 pixel_verdict recheck_soup_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32_t y,
-                                 uint32_t id, uint32_t color);
+                                 drawn_pixel drawn);

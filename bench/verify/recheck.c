@@ -21,6 +21,7 @@ typedef struct pixel_query {
     pt_draw draw;
     screen_point pixel, block;
     uint32_t id, color;
+    const float *depth;
     bool repaired;
     screen_point ray;
     double reach; // From the ray.
@@ -204,6 +205,7 @@ static pixel_verdict check_cutoff(const ray_segment *along, bool can_branch) {
     const bool has_cause = along->passed.openings > (any_opening ? 0 : limits->depth) ||
                            (can_branch && along->search.from->bounces >= limits->bounces);
     if (!has_cause || (query->repaired && !along->passed.met_edge)) return PIXEL_WRONG_POLYGON;
+    if (query->depth && *query->depth != INFINITY) return PIXEL_WRONG_POLYGON;
     const bool is_black = query->with->shading == PT_SHADING_NONE || query->color == 0xff000000;
     return is_black ? PIXEL_RIGHT : PIXEL_WRONG_COLOR;
 }
@@ -214,6 +216,17 @@ static bool hides_a_crack(const ray_segment *along, const projection *seen) {
     ray_search onward = along->search;
     onward.inverse_depth[0] = 0;
     return cracks_on_ray(along->query->with, &onward, seen->id).in_cell;
+}
+
+// The depth of the surface's plane, give or take how far floats can shift it on the screen.
+static bool allows_depth(const ray_segment *along, const projection *seen, float depth) {
+    if (seen->shape.material->kind == PT_MATERIAL_SKY) return depth == INFINITY;
+    const double expected = linear_at(&seen->inverse_depth, along->query->pixel);
+    const double shift = float_drift(&along->search.from->pinhole) + along->passed.crack;
+    return depth > 0 && depth < INFINITY &&
+           fabs(1 / (double)depth - expected) <=
+               fabs(expected) * (DEPTH_ERROR + seen->depth_error) +
+                   shift * linear_slope(&seen->inverse_depth);
 }
 
 static pixel_verdict check_surface(const ray_segment *along) {
@@ -229,6 +242,7 @@ static pixel_verdict check_surface(const ray_segment *along) {
     if (query->repaired && !along->passed.met_edge && !is_on_edge(along, seen, query->pixel) &&
         !hides_a_crack(along, seen))
         return PIXEL_WRONG_POLYGON;
+    if (query->depth && !allows_depth(along, seen, *query->depth)) return PIXEL_WRONG_POLYGON;
     if (query->with->shading == PT_SHADING_NONE) return PIXEL_RIGHT;
     const sampler source = tracer_sampler(query->with, along->search.from, seen, query->block);
     return sample_allows_color(&source, query->pixel, query->color) ? PIXEL_RIGHT
@@ -298,17 +312,18 @@ static pixel_verdict follow_ray(const pixel_query *query, const view *from, ray_
     return query->id == PT_ID_CUTOFF ? better(best, check_cutoff(&along, can_branch)) : best;
 }
 
-pixel_verdict recheck_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32_t y, uint32_t id,
-                            uint32_t color) {
+pixel_verdict recheck_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32_t y,
+                            drawn_pixel drawn) {
     const screen_point pixel = {x + 0.5, y + 0.5};
     const pixel_query centre = {
         .with = with,
         .draw = draw,
         .pixel = pixel,
         .block = {pixel.x - x % BLOCK_SIDE, pixel.y - y % BLOCK_SIDE},
-        .id = id & ~PT_ID_REPAIRED,
-        .color = color,
-        .repaired = id & PT_ID_REPAIRED,
+        .id = drawn.id & ~PT_ID_REPAIRED,
+        .color = drawn.color,
+        .depth = drawn.depth,
+        .repaired = drawn.id & PT_ID_REPAIRED,
         .ray = pixel,
         .reach = EDGE_REACH,
     };

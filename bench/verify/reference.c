@@ -81,6 +81,7 @@ void reference_destroy(reference *ref) {
         for (int shift = 0; shift < LEVEL_SHIFTS; shift++) {
             array_free(&ref->traced[shading][shift].ids);
             array_free(&ref->traced[shading][shift].colors);
+            array_free(&ref->traced[shading][shift].depths);
         }
     }
     array_free(&ref->checked);
@@ -113,6 +114,11 @@ pt_status reference_set_frame(reference *ref, const scene_frame *frame, pt_size 
                                  : PT_OK;
     ref->has_frame = status == PT_OK;
     return status;
+}
+
+void reference_set_intrinsics(reference *ref, const pt_pinhole *intrinsics) {
+    if (ref->cut) reference_set_intrinsics(ref->cut, intrinsics);
+    ref->camera = pinhole_with_intrinsics(&ref->camera, intrinsics);
 }
 
 static tracer tracer_of(const reference *ref, pt_shading shading, int level_shift) {
@@ -177,13 +183,15 @@ static void trace_region(const tracer *with, region part, void *context) {
         for (uint32_t left = part.left; left < part.right; left += BLOCK_SIDE) {
             uint32_t ids[BLOCK_PIXELS];
             expected_color colors[BLOCK_PIXELS] = {0};
-            trace_block(with, (screen_point){left + 0.5, top + 0.5}, ids, colors);
+            float depths[BLOCK_PIXELS];
+            trace_block(with, (screen_point){left + 0.5, top + 0.5}, ids, colors, depths);
             const uint32_t rows = least(BLOCK_SIDE, part.bottom - top),
                            columns = least(BLOCK_SIDE, part.right - left);
             for (uint32_t y = 0; y < rows; y++) {
                 for (uint32_t x = 0; x < columns; x++) {
                     out->ids.items[(top + y) * width + left + x] = ids[y * BLOCK_SIDE + x];
                     out->colors.items[(top + y) * width + left + x] = colors[y * BLOCK_SIDE + x];
+                    out->depths.items[(top + y) * width + left + x] = depths[y * BLOCK_SIDE + x];
                 }
             }
         }
@@ -200,7 +208,8 @@ pt_status reference_trace(reference *ref, const pt_target *target, pt_shading sh
                          target->size.width, target->size.height);
     if (traced->serial == ref->serial) return PT_OK;
     const size_t pixel_count = (size_t)size.width * size.height;
-    if (!array_reserve(&traced->ids, pixel_count) || !array_reserve(&traced->colors, pixel_count))
+    if (!array_reserve(&traced->ids, pixel_count) || !array_reserve(&traced->colors, pixel_count) ||
+        !array_reserve(&traced->depths, pixel_count))
         return fail_no_memory(err);
     reference_run(ref, shading, level_shift, trace_region, traced);
     traced->serial = ref->serial;
@@ -218,6 +227,7 @@ pt_status reference_draw(reference *ref, const pt_target *target, pt_shading sha
             const size_t to = target_offset(target, x, y);
             if (target->ids) target->ids[to] = traced->ids.items[from];
             if (target->pixels) target->pixels[to] = traced->colors.items[from] | 0xff000000;
+            if (target->depths) target->depths[to] = traced->depths.items[from];
         }
     }
     return PT_OK;

@@ -11,6 +11,7 @@ enum { LEVEL_SHIFTS = 3 }; // -1, 0 and 1.
 typedef struct traced_picture {
     ARRAY(uint32_t) ids;
     ARRAY(expected_color) colors;
+    ARRAY(float) depths;
     uint64_t serial; // Of the frame that it holds.
 } traced_picture;
 

@@ -66,6 +66,7 @@ typedef struct block_picture {
     screen_point block;
     uint32_t *ids;
     expected_color *colors;
+    float *depths;
 } block_picture;
 
 static void fill(uint32_t *values, uint32_t pixels, uint32_t value) {
@@ -87,6 +88,12 @@ static uint32_t show_surface(const tracer *with, const view *from, uint32_t id, 
     if (projection_bounces(seen) && seen->shape.has_holes)
         shown = sample_opaque_pixels(&source, pixels);
     fill(out->ids, shown, id);
+    for (uint32_t rest = seen->shape.material->kind == PT_MATERIAL_SKY ? 0 : shown; rest;
+         rest &= rest - 1) {
+        const int i = __builtin_ctz(rest);
+        out->depths[i] =
+            (float)(1 / linear_at(&seen->inverse_depth, pixel_of_block(out->block, i)));
+    }
     if (with->shading != PT_SHADING_NONE) sample_colors(&source, shown, out->colors);
     return pixels & ~shown;
 }
@@ -120,6 +127,7 @@ static void trace_view(const tracer *with, const view *from, uint32_t pixels,
 }
 
 void trace_block(const tracer *with, screen_point block, uint32_t ids[BLOCK_PIXELS],
-                 expected_color colors[BLOCK_PIXELS]) {
-    trace_view(with, &with->camera, ALL_PIXELS, &(block_picture){block, ids, colors});
+                 expected_color colors[BLOCK_PIXELS], float depths[BLOCK_PIXELS]) {
+    for (int i = 0; i < BLOCK_PIXELS; i++) depths[i] = INFINITY;
+    trace_view(with, &with->camera, ALL_PIXELS, &(block_picture){block, ids, colors, depths});
 }

@@ -31,4 +31,4 @@ static inline sampler tracer_sampler(const tracer *with, const view *from, const
 
 // Under PT_SHADING_NONE the colours mean nothing. Knows nothing of the limit on depth.
 void trace_block(const tracer *with, screen_point block, uint32_t ids[BLOCK_PIXELS],
-                 expected_color colors[BLOCK_PIXELS]);
+                 expected_color colors[BLOCK_PIXELS], float depths[BLOCK_PIXELS]);

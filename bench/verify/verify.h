@@ -21,12 +21,16 @@ void reference_destroy(reference *ref); // Accepts NULL.
 pt_status reference_set_frame(reference *ref, const scene_frame *frame, pt_size size,
                               const pt_limits *limits, pt_error *err);
 
-// Marks every pixel and id as unwritten. Without this, an earlier picture would fill the holes.
+// Right after that call: replaces the camera's field of view with fx, fy, cx and cy.
+void reference_set_intrinsics(reference *ref, const pt_pinhole *intrinsics);
+
+// Marks every pixel, id and depth as unwritten. Without this, an earlier picture would fill the
+// holes.
 void reference_blank(const pt_target *target);
 
 // Counts of pixels. No pixel is in both of the first two.
 typedef struct pixel_tally {
-    uint64_t wrong_visibility; // The wrong polygon or none, or a repair or cut-off without cause.
+    uint64_t wrong_visibility; // The wrong polygon or depth, or a repair or cut-off without cause.
     uint64_t wrong_color;      // The right polygon in the wrong colour.
     uint64_t tolerated;        // Another polygon than the reference's, at an edge or in a tie.
     uint64_t repaired, cut_off;
@@ -40,7 +44,8 @@ static inline uint64_t wrong_pixels(const pixel_tally *tally) {
 }
 
 // Adds to `tally`. Of the settings, the shading and the draw mode count. The picture needs ids, and
-// pixels unless there is no shading. One that equals an earlier one of this frame costs a hash.
+// pixels unless there is no shading. Its depths are checked if it has any. One that equals an
+// earlier one of this frame costs a hash.
 pt_status reference_check(reference *ref, const pt_target *picture, const pt_settings *settings,
                           pixel_tally *tally, pt_error *err);
 
@@ -49,7 +54,7 @@ pt_status reference_check(reference *ref, const pt_target *picture, const pt_set
 pt_status reference_draw_differences(reference *ref, const pt_target *picture,
                                      const pt_settings *settings, uint32_t *image, pt_error *err);
 
-// The reference's own picture. Either of the target's buffers may be NULL.
+// The reference's own picture. Any of the target's buffers may be NULL.
 pt_status reference_draw(reference *ref, const pt_target *target, pt_shading shading,
                          pt_error *err);
 

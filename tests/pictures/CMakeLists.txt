@@ -6,6 +6,8 @@ add_cmocka_test(picture_cases SOURCES cases.c LIBRARIES picture_support)
 add_cmocka_test(picture_properties SOURCES properties.c LIBRARIES picture_support)
 add_cmocka_test(picture_soups SOURCES soups.c random_soup.c LIBRARIES picture_support)
 add_cmocka_test(picture_precision SOURCES precision.c LIBRARIES picture_support)
+add_cmocka_test(picture_cameras SOURCES cameras.c LIBRARIES picture_support)
+add_cmocka_test(picture_queries SOURCES queries.c LIBRARIES picture_support)
 add_cmocka_test(picture_counters SOURCES counters.c LIBRARIES picture_support)
 
 # A second engine, with variants that the checker and the verdicts must catch.

@@ -24,6 +24,7 @@ pt_target canvas_create(pt_size size) {
     pt_target canvas = {.size = size, .stride = size.width + MARGIN};
     canvas.pixels = guarded_buffer(&canvas);
     canvas.ids = guarded_buffer(&canvas);
+    canvas.depths = (float *)guarded_buffer(&canvas);
     reference_blank(&canvas);
     return canvas;
 }
@@ -43,6 +44,7 @@ static void release(const pt_target *canvas, uint32_t *picture) {
 void canvas_destroy(pt_target *canvas) {
     release(canvas, canvas->pixels);
     release(canvas, canvas->ids);
+    release(canvas, (uint32_t *)canvas->depths);
     *canvas = (pt_target){0};
 }
 
@@ -52,6 +54,15 @@ uint64_t canvas_differences(const pt_target *canvas, const uint32_t *first,
     for (uint32_t y = 0; y < canvas->size.height; y++)
         for (uint32_t x = 0; x < canvas->size.width; x++)
             count += first[canvas_at(canvas, x, y)] != second[canvas_at(canvas, x, y)];
+    return count;
+}
+
+uint64_t canvas_depth_differences(const pt_target *first, const pt_target *second) {
+    uint64_t count = 0;
+    for (uint32_t y = 0; y < first->size.height; y++)
+        for (uint32_t x = 0; x < first->size.width; x++)
+            count +=
+                first->depths[canvas_at(first, x, y)] != second->depths[canvas_at(first, x, y)];
     return count;
 }
 

@@ -12,6 +12,7 @@ static inline size_t canvas_at(const pt_target *canvas, uint32_t x, uint32_t y) 
 
 // `first` and `second` are laid out like the canvas.
 uint64_t canvas_differences(const pt_target *canvas, const uint32_t *first, const uint32_t *second);
+uint64_t canvas_depth_differences(const pt_target *first, const pt_target *second);
 uint64_t canvas_count(const pt_target *canvas, uint32_t color);
 
 // Fails the test with the message in `err` unless `status` is PT_OK.

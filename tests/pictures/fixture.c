@@ -11,8 +11,12 @@ fixture fixture_open(scene *source) {
     fixture opened = {.source = source};
     pt_error err;
     expect_ok(reference_create(source, 0, &opened.ref, &err), &err);
-    expect_ok(pt_renderer_create(&(pt_options){1, PT_BIND_NONE}, &opened.single, &err), &err);
-    expect_ok(pt_renderer_create(&(pt_options){3, PT_BIND_NONE}, &opened.threaded, &err), &err);
+    expect_ok(pt_renderer_create(&(pt_options){.thread_count = 1, .binding = PT_BIND_NONE},
+                                 &opened.single, &err),
+              &err);
+    expect_ok(pt_renderer_create(&(pt_options){.thread_count = 3, .binding = PT_BIND_NONE},
+                                 &opened.threaded, &err),
+              &err);
     return opened;
 }
 
@@ -89,19 +93,21 @@ static void expect_none(frame_check *run, uint64_t pixels, const char *fault) {
     run->passed = false;
 }
 
-// The second picture comes from the code that is timed: no counters, and now and then no ids.
+// The second picture comes from the code that is timed: no counters, and often no ids or depths.
 static void check_instruction_sets(frame_check *run, const pt_target *first) {
     for (pt_isa isa = PT_ISA_BASE; isa <= PT_ISA_NEON; isa++) {
         if (!pt_isa_supported(isa)) continue;
         const uint64_t rng = random_mix(run->in->pictures);
         pt_target canvas = canvas_create(first->size), target = canvas;
         if (rng % 2 && run->taken->shading != PT_SHADING_NONE) target.ids = NULL;
+        if (rng / 16 % 2) target.depths = NULL;
         run->settings.isa = isa;
         render(run->in, rng / 2 % 8 ? run->in->single : run->in->threaded, run->taken,
                (pt_frame){.target = target, .settings = run->settings});
         expect_none(run,
                     canvas_differences(first, first->pixels, target.pixels) +
-                        (target.ids ? canvas_differences(first, first->ids, target.ids) : 0),
+                        (target.ids ? canvas_differences(first, first->ids, target.ids) : 0) +
+                        (target.depths ? canvas_depth_differences(first, &target) : 0),
                     "depend on the instruction set or the threads");
         canvas_destroy(&canvas);
     }
@@ -128,7 +134,8 @@ static void check_clipped(frame_check *run, const pt_target *canvas, const pt_co
     if (!first->ids) return;
     expect_none(run,
                 canvas_differences(first, first->pixels, canvas->pixels) +
-                    canvas_differences(first, first->ids, canvas->ids),
+                    canvas_differences(first, first->ids, canvas->ids) +
+                    canvas_depth_differences(first, canvas),
                 "depend on the variant or the tile");
 }
 
@@ -146,7 +153,7 @@ static void check_mode(frame_check *run, const pt_variant *variant, pt_draw draw
     render(run->in, run->in->single, run->taken,
            (pt_frame){.target = canvas, .settings = run->settings, .counters = &counted});
     const pixel_tally tally = check(run->in, run->taken, draw, &canvas);
-    expect_none(run, tally.wrong_visibility, "show the wrong polygon");
+    expect_none(run, tally.wrong_visibility, "show the wrong polygon or depth");
     expect_none(run, tally.wrong_color, "have the wrong colour");
     if (!counted.cutoffs) expect_none(run, tally.cut_off, "are cut off, but none is counted");
     if (!counted.pixels_repaired) expect_none(run, tally.repaired, "are repaired, but uncounted");
