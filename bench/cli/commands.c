@@ -9,6 +9,7 @@
      TAKES(ISA) | TAKES(MAX_DEPTH) | TAKES(MAX_BOUNCES))
 #define THREAD_OPTIONS (TAKES(THREADS) | TAKES(BIND))
 #define CAMERA_OPTIONS (TAKES(FRAME) | TAKES(CAMERA) | TAKES(OVERLAY))
+#define VIEW_OPTIONS (TAKES(VIEWS) | TAKES(WITH_DEPTH))
 #define SUITE_OPTIONS                                                                              \
     (DRAWING_OPTIONS | THREAD_OPTIONS | TAKES(FRAMES) | TAKES(OUT) | TAKES(OVERWRITE) |            \
      TAKES(RESUME) | TAKES(DRY_RUN) | TAKES(SHARD) | TAKES(PEER))
@@ -51,9 +52,10 @@ static const command commands[] = {
                 "it takes. Pictures are hashed but not verified.\n\n" ABOUT_MATRICES,
      .examples = "  portalbench run maze --threads 1,2,4 --isa all\n"
                  "  portalbench run levels --shading none,nearest --rounds 10 --out levels-run\n"
+                 "  portalbench run maze --size 160x120 --views 256 --with-depth\n"
                  "  portalbench run room --benchmark_repetitions=5 --benchmark_format=json\n",
      .most_operands = SIZE_MAX,
-     .takes = TIMING_OPTIONS,
+     .takes = TIMING_OPTIONS | VIEW_OPTIONS,
      .takes_lists = true,
      .takes_benchmark_flags = true,
      .out_help = "result folder (default a new one)",
@@ -61,8 +63,8 @@ static const command commands[] = {
     {.name = "verify",
      .summary = "check pictures against the reference renderer",
      .usage = "[SCENE...] [OPTION...]",
-     .details = "Checks the polygon and the colour of every pixel, and times nothing. If one is\n"
-                "wrong, saves an image of the differences and exits with 1.\n\n" ABOUT_MATRICES,
+     .details = "Checks the polygon, depth and colour of every pixel, and times nothing. If one\n"
+                "is wrong, saves an image of the differences and exits with 1.\n\n" ABOUT_MATRICES,
      .examples = "  portalbench verify levels synthetic\n"
                  "  portalbench verify house.json --variant all --shading nearest,bilinear\n",
      .most_operands = SIZE_MAX,
@@ -81,13 +83,14 @@ static const command commands[] = {
      .examples = "  portalbench render freedoom2.wad:MAP12 --frame 20 -o map12.png\n"
                  "  portalbench render pillars --variant combined --overlay portals -o why.png\n"
                  "  portalbench render house.json --camera 1,2,1.6,90,0 -o hall.png\n"
+                 "  portalbench render mirrors -o mirrors.png --depth mirrors.pfm\n"
                  "  portalbench render house.obj --plan -o plan.png\n"
                  "  portalbench render maze --size 640x360 -o tour/%04d.png\n",
      .operand = "the scene",
      .fewest_operands = 1,
      .most_operands = 1,
      .takes = DRAWING_OPTIONS | THREAD_OPTIONS | CAMERA_OPTIONS | TAKES(PLAN) | TAKES(FRAMES) |
-              TAKES(OUT),
+              TAKES(DEPTH) | TAKES(OUT),
      .needs_out = true,
      .out_extension = ".png",
      .out_help = "the PNG file",
@@ -109,13 +112,14 @@ static const command commands[] = {
      .summary = "validate and describe a scene",
      .usage = "SCENE... [OPTION...]",
      .details = "--scaling measures every tile on one thread and replays those costs through the\n"
-                "scheduler. The options for drawing apply to that estimate alone.\n",
+                "scheduler. The options for drawing apply to that estimate alone.\n"
+                "--culling asks which of 1,000 random boxes each camera of the path can see.\n",
      .examples = "  portalbench info house.json\n"
                  "  portalbench info freedoom2.wad:MAP12 --scaling --shading bilinear\n",
      .operand = "the scene",
      .fewest_operands = 1,
      .most_operands = SIZE_MAX,
-     .takes = DRAWING_OPTIONS | TAKES(FRAMES) | TAKES(SCALING),
+     .takes = DRAWING_OPTIONS | TAKES(FRAMES) | TAKES(SCALING) | TAKES(CULLING) | VIEW_OPTIONS,
      .perform = perform_info},
     {.name = "export",
      .summary = "write a scene as JSON",

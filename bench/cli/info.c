@@ -2,6 +2,7 @@
 #include "bench/cli/commands.h"
 #include "bench/cli/console.h"
 #include "bench/cli/single_scene.h"
+#include "bench/measure/culling.h"
 #include "bench/measure/scaling.h"
 #include "bench/verify/overlaps.h"
 #include "scenes/base/failure.h"
@@ -88,7 +89,7 @@ static void describe(const scene *source) {
 }
 
 static pt_status print_estimates(const workload *work, pt_renderer *renderer, pt_frame job,
-                                 pt_error *err) {
+                                 uint32_t views, pt_error *err) {
     static const uint32_t worker_counts[] = {1, 8, 32, 128};
     printf("\nScaling ESTIMATE at %ux%u, not a measurement: tile costs from one thread, replayed\n"
            "through the scheduler as if workers shared no memory bandwidth and woke at no cost.\n"
@@ -99,24 +100,47 @@ static pt_status print_estimates(const workload *work, pt_renderer *renderer, pt
     for (size_t i = 0; i < sizeof worker_counts / sizeof *worker_counts; i++) {
         scaling_estimate found;
         const pt_status status =
-            estimate_scaling(work, renderer, job, worker_counts[i], &found, err);
+            estimate_scaling(work, renderer, job, views, worker_counts[i], &found, err);
         if (status) return status;
         if (i == 0) alone = found.mean_ms;
         printf("%7u %7ux%-3u %13.4f %18.1fx\n", worker_counts[i], found.tile.width,
                found.tile.height, found.mean_ms, alone / found.mean_ms);
     }
+    if (views > 1) printf("Each call has %u views; the times are per view.\n", views);
     return PT_OK;
 }
 
-static pt_status print_scaling(const options *chosen, scene *source, pt_error *err) {
+static pt_status print_culling(const workload *work, pt_renderer *renderer, pt_frame job,
+                               pt_error *err) {
+    culling_result found;
+    const pt_status status = measure_culling(work, renderer, job, &found, err);
+    if (status) return status;
+    printf("\nVisibility query for %d cubes of side %g, on one thread; means over %u frames:\n",
+           CULLING_BOXES, found.box_side, work->frame_count);
+    printf("%-14s%.4f ms\n", "query", found.query_ms);
+    printf("%-14s%.4f ms at %ux%u, without shading\n", "frame", found.frame_ms,
+           job.target.size.width, job.target.size.height);
+    printf("%-14s%.2f boxes\n", "reported", found.reported);
+    printf("%-14s%.2f of those, or seen only in a mirror or teleport\n", "hidden", found.hidden);
+    return PT_OK;
+}
+
+static pt_status print_measurements(const options *chosen, scene *source, pt_error *err) {
     bench_context machine;
     workload work = {0};
     pt_frame job = {.settings = options_for_frame(chosen)};
     pt_status status = bench_context_open(&machine, PT_BIND_CORES, err);
     if (!status) status = workload_create(source, chosen->frames, &work, err);
     if (!status)
-        status = target_allocate(chosen->axes.sizes.values[0].size, false, &job.target, err);
-    if (!status) status = print_estimates(&work, machine.renderer, job, err);
+        status =
+            target_allocate(chosen->axes.sizes.values[0].size, TARGET_DEPTHS, &job.target, err);
+    pt_frame replayed = job;
+    if (!option_given(chosen, OPTION_WITH_DEPTH)) replayed.target.depths = NULL;
+    const uint32_t views = chosen->axes.views ? chosen->axes.views : 1;
+    if (!status && option_given(chosen, OPTION_SCALING))
+        status = print_estimates(&work, machine.renderer, replayed, views, err);
+    if (!status && option_given(chosen, OPTION_CULLING))
+        status = print_culling(&work, machine.renderer, job, err);
     target_free(&job.target);
     workload_free(&work);
     bench_context_close(&machine);
@@ -141,8 +165,9 @@ pt_status perform_info(options *chosen, pt_error *err) {
         cell_overlap overlap;
         status = find_cell_overlap(source, &overlap, err);
         if (overlap.found) console_tell("warning: %s: %s", source->name, overlap.description);
-        if (!status && option_given(chosen, OPTION_SCALING))
-            status = print_scaling(chosen, source, err);
+        if (!status &&
+            (option_given(chosen, OPTION_SCALING) || option_given(chosen, OPTION_CULLING)))
+            status = print_measurements(chosen, source, err);
         scene_destroy(source);
     }
     catalog_free(&scenes);

@@ -25,6 +25,8 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_TILE] = {"tile", "WxH", "multiples of 16", "auto"},
     [OPTION_THREADS] = {"threads", "N", "auto is the cores this process may use", "auto"},
     [OPTION_ISA] = {"isa", "NAME", "auto, avx512, avx2, neon or base", "auto"},
+    [OPTION_VIEWS] = {"views", "N", "cameras in each library call; times are per view", NULL},
+    [OPTION_WITH_DEPTH] = {"with-depth", NULL, "also write the depth plane", NULL},
     [OPTION_FRAME] = {"frame", "N", "of the path, from 0", "0"},
     [OPTION_CAMERA] = {"camera", "CAMERA", "x,y,z,yaw,pitch[,roll[,fov]] in degrees", NULL},
     [OPTION_FRAMES] = {"frames", "N", "that many, spread over the path, or all", "all"},
@@ -43,12 +45,14 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_FILE] = {"file", "FILE", "a further WAD, archive or folder; repeatable", NULL},
     [OPTION_PALETTE] = {"palette", "FILE", "Quake's palette.lmp", NULL},
     [OPTION_OUT] = {"out", "PATH", NULL, NULL},
+    [OPTION_DEPTH] = {"depth", "FILE.pfm", "write each pixel's depth there", NULL},
     [OPTION_OVERWRITE] = {"overwrite", NULL, "replace the results in --out", NULL},
     [OPTION_RESUME] = {"resume", NULL, "go on with the run in --out", NULL},
     [OPTION_DRY_RUN] = {"dry-run", NULL, "list what would run", NULL},
     [OPTION_SHARD] = {"shard", "K/N", "part K of N of the scenes, from 1", NULL},
     [OPTION_REQUIRE] = {"require", "VERDICT", "exit with 1 unless not-slower, or faster", NULL},
     [OPTION_SCALING] = {"scaling", NULL, "estimate 8, 32 and 128 workers", NULL},
+    [OPTION_CULLING] = {"culling", NULL, "time the visibility query on 1,000 boxes", NULL},
     [OPTION_RECORD] = {"record", "FILE.csv", "where recorded paths go", "path.csv"},
     [OPTION_NAMES] = {"names", NULL, "bare words, one a line, for scripts", NULL},
     [OPTION_HELP] = {"help", NULL, "show this", NULL},
@@ -152,7 +156,7 @@ static pt_status check_operands(const options *chosen, pt_error *err) {
     if (chosen->operands.count > verb->most_operands)
         return fail_with(err, PT_BAD_ARGUMENT, "\"%s\" is one too many; usage: portalbench %s %s",
                          chosen->operands.items[verb->most_operands], verb->name, verb->usage);
-    if (verb->needs_out && !option_given(chosen, OPTION_OUT))
+    if (verb->needs_out && !option_given(chosen, OPTION_OUT) && !option_given(chosen, OPTION_DEPTH))
         return fail_with(err, PT_BAD_ARGUMENT, "--out (-o) is missing; usage: portalbench %s %s",
                          verb->name, verb->usage);
     return PT_OK;
@@ -160,9 +164,11 @@ static pt_status check_operands(const options *chosen, pt_error *err) {
 
 static pt_status check_combinations(const options *chosen, pt_error *err) {
     static const option_id rivals[][2] = {
-        {OPTION_ROUNDS, OPTION_BUDGET}, {OPTION_OVERWRITE, OPTION_RESUME},
-        {OPTION_FRAME, OPTION_FRAMES},  {OPTION_PLAN, OPTION_FRAMES},
-        {OPTION_PLAN, OPTION_OVERLAY},  {OPTION_CAMERA, OPTION_FRAMES}};
+        {OPTION_ROUNDS, OPTION_BUDGET},  {OPTION_OVERWRITE, OPTION_RESUME},
+        {OPTION_FRAME, OPTION_FRAMES},   {OPTION_PLAN, OPTION_FRAMES},
+        {OPTION_PLAN, OPTION_OVERLAY},   {OPTION_CAMERA, OPTION_FRAMES},
+        {OPTION_PLAN, OPTION_DEPTH},     {OPTION_VIEWS, OPTION_PEER},
+        {OPTION_WITH_DEPTH, OPTION_PEER}};
     for (size_t i = 0; i < sizeof rivals / sizeof *rivals; i++)
         if (option_given(chosen, rivals[i][0]) && option_given(chosen, rivals[i][1]))
             return fail_with(err, PT_BAD_ARGUMENT, "give --%s or --%s, not both",
@@ -174,13 +180,14 @@ static pt_status check_combinations(const options *chosen, pt_error *err) {
 
 // A slip such as `render house.json -o house.json` must not cost the file. A pipe, a device or an
 // empty file has nothing to lose, so it may have any name.
-static pt_status check_out_name(const options *chosen, pt_error *err) {
-    const char *path = chosen->texts[OPTION_OUT], *extension = chosen->verb->out_extension;
-    if (!extension || path_has_extension(path, extension)) return PT_OK;
+static pt_status check_file_name(const options *chosen, option_id id, const char *extension,
+                                 pt_error *err) {
+    const char *path = chosen->texts[id];
+    if (!path || !extension || path_has_extension(path, extension)) return PT_OK;
     struct stat facts;
     if (stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode) && facts.st_size == 0) return PT_OK;
-    return fail_with(err, PT_BAD_ARGUMENT, "--out: %s writes a %s file, and \"%s\" is not one",
-                     chosen->verb->name, extension, path);
+    return fail_with(err, PT_BAD_ARGUMENT, "--%s: %s writes a %s file, and \"%s\" is not one",
+                     specs[id].name, chosen->verb->name, extension, path);
 }
 
 static bool any_draws_clipped(const axis *variants) {
@@ -217,7 +224,8 @@ pt_status options_parse(const command *verb, const char *const *arguments, optio
     status = interpret(out, err);
     if (!status) status = check_combinations(out, err);
     if (!status) status = check_operands(out, err);
-    return status ? status : check_out_name(out, err);
+    if (!status) status = check_file_name(out, OPTION_OUT, verb->out_extension, err);
+    return status ? status : check_file_name(out, OPTION_DEPTH, ".pfm", err);
 }
 
 void options_free(options *freed) {

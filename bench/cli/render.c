@@ -49,31 +49,75 @@ static void paint_ids(const pt_target *target) {
     }
 }
 
+// A Portable Float Map: the bottom row comes first, and a negative scale means little-endian.
+static pt_status save_depths(const pt_target *target, const char *path, pt_error *err) {
+    file_writer file;
+    const pt_status status = file_writer_open(&file, path, err);
+    if (status) return status;
+    (void)fprintf(file.stream, "Pf\n%u %u\n-1.0\n", target->size.width, target->size.height);
+    for (size_t y = target->size.height; y-- > 0;)
+        (void)fwrite(&target->depths[y * target->stride], sizeof(float), target->size.width,
+                     file.stream);
+    return file_writer_commit(&file, err);
+}
+
+// Either may be NULL.
+typedef struct output_names {
+    const char *picture, *depths;
+} output_names;
+
+static bool has_pattern(const char *path) { return path && cut_name(path).has_pattern; }
+
+// In a path, a name without a pattern gets the number too. False if memory runs out.
+static bool number_name(const char **path, uint32_t frame, bool is_path, arena *storage) {
+    if (!*path || !(is_path || has_pattern(*path))) return true;
+    *path = name_of_frame(cut_name(*path), frame, storage);
+    return *path;
+}
+
+static pt_status name_outputs(options *chosen, uint32_t frame, bool is_path, output_names *out,
+                              pt_error *err) {
+    *out = (output_names){chosen->texts[OPTION_OUT], chosen->texts[OPTION_DEPTH]};
+    return number_name(&out->picture, frame, is_path, &chosen->storage) &&
+                   number_name(&out->depths, frame, is_path, &chosen->storage)
+               ? PT_OK
+               : fail_no_memory(err);
+}
+
 static pt_status save_frame(const single_scene *set, const scene_frame *frame, pt_frame job,
-                            const char *path, pt_error *err) {
+                            output_names names, pt_error *err) {
     job.world = set->source->world;
     job.camera = frame->camera;
     pt_status status = scene_pose(set->source, frame, err);
     if (!status) status = pt_render(set->machine.renderer, &job, err);
     if (status) return status;
     pt_renderer_rest(set->machine.renderer);
+    if (names.depths) status = save_depths(&job.target, names.depths, err);
+    if (status || !names.picture) return status;
     if (job.target.ids) paint_ids(&job.target);
-    return image_write_png(path, job.target.pixels, job.target.size, job.target.stride, err);
+    return image_write_png(names.picture, job.target.pixels, job.target.size, job.target.stride,
+                           err);
 }
 
-static pt_status save_path(options *chosen, const single_scene *set, pt_frame job,
-                           numbered_name name, pt_error *err) {
-    const char *folder = arena_format(&chosen->storage, "%.*s.",
-                                      (int)(path_base_name(name.head) - name.head), name.head);
+static pt_status create_folder_of(const char *path, arena *storage, pt_error *err) {
+    if (!path) return PT_OK;
+    const char *folder = arena_format(storage, "%.*s.", (int)(path_base_name(path) - path), path);
+    return folder ? folder_create(folder, err) : fail_no_memory(err);
+}
+
+static pt_status save_path(options *chosen, const single_scene *set, pt_frame job, pt_error *err) {
     workload work = {0};
-    pt_status status = folder ? folder_create(folder, err) : fail_no_memory(err);
+    pt_status status = create_folder_of(chosen->texts[OPTION_OUT], &chosen->storage, err);
+    if (!status) status = create_folder_of(chosen->texts[OPTION_DEPTH], &chosen->storage, err);
     if (!status) status = workload_create(set->source, chosen->frames, &work, err);
     console_catch_interrupts();
     for (uint32_t i = 0; !status && i < work.frame_count; i++) {
-        const char *path = name_of_frame(name, workload_frame_number(&work, i), &chosen->storage);
-        status = path ? console_progress(path, "drawing", (double)i / work.frame_count, err)
-                      : fail_no_memory(err);
-        if (!status) status = save_frame(set, &work.frames[i], job, path, err);
+        output_names names;
+        status = name_outputs(chosen, workload_frame_number(&work, i), true, &names, err);
+        if (!status)
+            status = console_progress(names.picture ? names.picture : names.depths, "drawing",
+                                      (double)i / work.frame_count, err);
+        if (!status) status = save_frame(set, &work.frames[i], job, names, err);
     }
     workload_free(&work);
     return status;
@@ -83,7 +127,8 @@ static pt_status save_plan(const options *chosen, pt_error *err) {
     single_scene set;
     pt_target target = {0};
     pt_status status = single_scene_open(chosen, &set, err);
-    if (!status) status = target_allocate(chosen->axes.sizes.values[0].size, false, &target, err);
+    if (!status)
+        status = target_allocate(chosen->axes.sizes.values[0].size, TARGET_PLAIN, &target, err);
     if (!status) {
         const bool has_height =
             option_given(chosen, OPTION_FRAME) || option_given(chosen, OPTION_CAMERA);
@@ -104,13 +149,14 @@ static pt_status save_plan(const options *chosen, pt_error *err) {
 
 pt_status perform_render(options *chosen, pt_error *err) {
     if (option_given(chosen, OPTION_PLAN)) return save_plan(chosen, err);
-    const char *path = chosen->texts[OPTION_OUT];
-    const numbered_name name = cut_name(path);
+    const bool is_numbered =
+        has_pattern(chosen->texts[OPTION_OUT]) || has_pattern(chosen->texts[OPTION_DEPTH]);
     const bool is_single =
         option_given(chosen, OPTION_FRAME) || option_given(chosen, OPTION_CAMERA);
-    const bool is_path = option_given(chosen, OPTION_FRAMES) || (name.has_pattern && !is_single);
-    if (name.has_pattern && !is_path) path = name_of_frame(name, chosen->frame, &chosen->storage);
-    if (!path) return fail_no_memory(err);
+    const bool is_path = option_given(chosen, OPTION_FRAMES) || (is_numbered && !is_single);
+    output_names names;
+    pt_status status = name_outputs(chosen, chosen->frame, false, &names, err);
+    if (status) return status;
     pt_counters counters = {0};
     pt_frame job = {.settings = options_for_frame(chosen), .counters = &counters};
     const bool shows_ids = job.settings.shading == PT_SHADING_NONE;
@@ -118,12 +164,13 @@ pt_status perform_render(options *chosen, pt_error *err) {
         return fail_with(err, PT_BAD_ARGUMENT, "--overlay needs a --shading other than none");
 
     single_scene set;
-    pt_status status = single_scene_open(chosen, &set, err);
+    status = single_scene_open(chosen, &set, err);
+    const unsigned planes = (shows_ids ? TARGET_IDS : 0U) | (names.depths ? TARGET_DEPTHS : 0U);
     if (!status)
-        status = target_allocate(chosen->axes.sizes.values[0].size, shows_ids, &job.target, err);
+        status = target_allocate(chosen->axes.sizes.values[0].size, planes, &job.target, err);
     if (!status)
-        status = is_path ? save_path(chosen, &set, job, name, err)
-                         : save_frame(&set, &set.frame, job, path, err);
+        status = is_path ? save_path(chosen, &set, job, err)
+                         : save_frame(&set, &set.frame, job, names, err);
     if (!status && counters.cutoffs)
         console_tell("warning: " CUTOFF_WARNING, set.source->name, chosen->limits.depth,
                      chosen->limits.bounces);

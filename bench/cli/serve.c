@@ -101,7 +101,8 @@ static pt_status load(server *self, json_t *request, json_t **reply, pt_error *e
                             .renderer = self->loaded.machine.renderer,
                             .progress = {.report = ignore_progress}};
     *reply = json_object();
-    return target_allocate(measured->config.size, true, &self->current.target, err);
+    return target_allocate(measured->config.size, TARGET_IDS | TARGET_DEPTHS, &self->current.target,
+                           err);
 }
 
 // ---- Drawing ----

@@ -135,6 +135,8 @@ static void set_up_experiment(suite *self, task job, double started) {
         .builds = option_given(chosen, OPTION_AGAINST) ? &self->builds : NULL,
         .limits = chosen->limits,
         .frame_count = chosen->frames,
+        .view_count = chosen->axes.views,
+        .times_depths = option_given(chosen, OPTION_WITH_DEPTH),
         .seed = chosen->seed,
         .rule = {chosen->threshold / 100, miss_chance},
         .time_budget = {.rounds = self->flags.rounds ? self->flags.rounds : chosen->rounds,

@@ -223,6 +223,7 @@ pt_status interpret_value(options *chosen, option_id id, bool as_list, pt_error 
     case OPTION_TILE: return parse_axis(text, as_list, parse_tile, &axes->tiles, err);
     case OPTION_THREADS: return parse_axis(text, as_list, parse_threads, &axes->threads, err);
     case OPTION_ISA: return parse_axis(text, as_list, parse_isa, &axes->isas, err);
+    case OPTION_VIEWS: return parse_count(text, 1, MAX_VIEWS, &axes->views, err);
     case OPTION_FRAME: return parse_count(text, 0, SCENE_MAX_FRAMES - 1, &chosen->frame, err);
     case OPTION_CAMERA: return parse_camera(text, &chosen->camera, err);
     case OPTION_FRAMES:

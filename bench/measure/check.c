@@ -20,7 +20,7 @@ static uint64_t hash_picture(uint64_t hash, const uint32_t *picture, const pt_ta
     return XXH3_64bits_digest(&state);
 }
 
-// The colours come from the very call that is timed, and so the ids from a call of their own.
+// The colours come from the very call that is timed, and the ids and depths from another.
 static pt_status draw_picture(const trial *current, const measurement *variant, uint32_t frame,
                               pt_error *err) {
     pt_frame job = timed_frame(current, variant);
@@ -28,6 +28,7 @@ static pt_status draw_picture(const trial *current, const measurement *variant, 
     pt_status status = workload_render(current->work, frame, current->renderer, job, err);
     if (!status && current->target.ids) {
         job.target.ids = current->target.ids;
+        job.target.depths = current->target.depths;
         job.settings.shading = PT_SHADING_NONE;
         status = workload_render(current->work, frame, current->renderer, job, err);
     }

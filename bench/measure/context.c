@@ -38,18 +38,23 @@ pt_status bench_context_use_threads(bench_context *changed, uint32_t thread_coun
     return pt_renderer_create(&options, &changed->renderer, err);
 }
 
-pt_status target_allocate(pt_size size, bool with_ids, pt_target *out, pt_error *err) {
+pt_status target_allocate(pt_size size, unsigned planes, pt_target *out, pt_error *err) {
     const size_t lines_per_row = (size.width + PIXELS_PER_LINE - 1) / PIXELS_PER_LINE;
     const size_t bytes = lines_per_row * CACHE_LINE * size.height;
+    const bool with_ids = planes & TARGET_IDS, with_depths = planes & TARGET_DEPTHS;
     *out = (pt_target){.pixels = aligned_alloc(CACHE_LINE, bytes),
                        .ids = with_ids ? aligned_alloc(CACHE_LINE, bytes) : NULL,
+                       .depths = with_depths ? aligned_alloc(CACHE_LINE, bytes) : NULL,
                        .size = size,
                        .stride = lines_per_row * PIXELS_PER_LINE};
-    return !out->pixels || (with_ids && !out->ids) ? fail_no_memory(err) : PT_OK;
+    return !out->pixels || (with_ids && !out->ids) || (with_depths && !out->depths)
+               ? fail_no_memory(err)
+               : PT_OK;
 }
 
 void target_free(pt_target *target) {
     free(target->pixels);
     free(target->ids);
+    free(target->depths);
     *target = (pt_target){0};
 }

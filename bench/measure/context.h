@@ -21,6 +21,13 @@ void bench_context_close(bench_context *closed); // Accepts a zeroed one.
 // Replaces the renderer unless it has that many threads. 0 is the default.
 pt_status bench_context_use_threads(bench_context *changed, uint32_t thread_count, pt_error *err);
 
+// What a target has besides its pixels, as flags.
+typedef enum target_planes {
+    TARGET_PLAIN,
+    TARGET_IDS = 1 << 0,
+    TARGET_DEPTHS = 1 << 1
+} target_planes;
+
 // Rows start on cache lines. Free the target after a failure too.
-pt_status target_allocate(pt_size size, bool with_ids, pt_target *out, pt_error *err);
+pt_status target_allocate(pt_size size, unsigned planes, pt_target *out, pt_error *err);
 void target_free(pt_target *target);

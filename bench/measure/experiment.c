@@ -61,8 +61,13 @@ static pt_status begin_trial(scene_run *self, trial *current, pt_error *err) {
     pt_status status =
         bench_context_use_threads(self->setup->machine, current->members->threads, err);
     current->renderer = self->setup->machine->renderer;
-    const bool needs_ids = self->ref || first->shading == PT_SHADING_NONE;
-    if (!status) status = target_allocate(first->size, needs_ids, &current->target, err);
+    const unsigned timed = current->times_depths ? TARGET_DEPTHS : TARGET_PLAIN;
+    const unsigned hashed = first->shading == PT_SHADING_NONE ? TARGET_IDS : TARGET_PLAIN;
+    const unsigned planes = self->ref ? TARGET_IDS | TARGET_DEPTHS : timed | hashed;
+    if (!status) status = target_allocate(first->size, planes, &current->target, err);
+    if (!status && self->setup->view_count)
+        status =
+            view_batch_create(self->setup->view_count, first->size, timed, &current->views, err);
     for (uint32_t i = current->members->variant_count; !status && i < current->members->count; i++)
         status = prepare_peer(self, current, &current->measurements[i], err);
     if (status || current->rounds) return status; // A repetition finds nothing new.
@@ -77,6 +82,7 @@ static void end_trial(scene_run *self, trial *current) {
     }
     if (current->builds) build_pair_stop(current->builds);
     target_free(&current->target);
+    view_batch_free(&current->views);
     if (current->renderer) pt_renderer_rest(current->renderer);
     self->trials_done++;
 }
@@ -190,6 +196,7 @@ static pt_status create_trials(scene_run *self, const catalog_entry *entry, pt_e
                                   .scene_hash = hash,
                                   .limits = &setup->limits,
                                   .builds = setup->builds,
+                                  .times_depths = setup->times_depths,
                                   .progress = {report_check, self},
                                   .seed = setup->seed};
         if (!create_measurements(self, entry, &self->trials[i])) return fail_no_memory(err);

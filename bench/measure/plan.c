@@ -146,7 +146,9 @@ static pt_status add_group(planner *self, result_config shared) {
         if (config.isa == PT_ISA_BEST) config.isa = (int)pt_isa_best();
         self->has_default_tile = !config.tile.width;
         if (self->has_default_tile)
-            config.tile = pt_default_tile(self->machine->renderer, config.size, config.threads);
+            config.tile =
+                pt_share_frames(self->machine->renderer, config.size, asked->views, config.threads)
+                    .tile;
         status = add_rivals(self, config);
     }
     for (uint32_t i = 0; !status && i < asked->peers.count; i++)

@@ -10,6 +10,7 @@
 
 enum {
     MAX_AXIS_VALUES = 64,
+    MAX_VIEWS = 65536,
     MAX_CONFIGURATIONS = 1024, // On each scene.
     MAX_ROWS = 100000,         // Scenes times configurations.
 };
@@ -32,6 +33,7 @@ typedef struct axis {
 
 typedef struct matrix {
     axis variants, peers, draws, shadings, isas, sizes, tiles, threads;
+    uint32_t views;            // In each library call; 0 if that was not asked for.
     const json_t *other_build; // The greeting of --against, or NULL.
 } matrix;
 

@@ -5,10 +5,12 @@
 
 typedef struct scaling_estimate {
     pt_size tile;
-    double mean_ms;
+    double mean_ms; // Of one view.
 } scaling_estimate;
 
 // Measures each tile alone, on a renderer with one thread, and replays those costs through the
 // scheduler. `job` gives the target and the settings; without a tile, that many workers' default.
+// Each call that is replayed has `view_count` views.
 pt_status estimate_scaling(const workload *work, pt_renderer *renderer, pt_frame job,
-                           uint32_t worker_count, scaling_estimate *out, pt_error *err);
+                           uint32_t view_count, uint32_t worker_count, scaling_estimate *out,
+                           pt_error *err);

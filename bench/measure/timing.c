@@ -68,6 +68,44 @@ static pt_status for_each_batch(const trial *current, batch_action *action, pt_e
     return status;
 }
 
+// Draws the path in calls of many views. Each view is charged an equal share of its call.
+static pt_status draw_views(const trial *current, pt_worker_profile *workers, double *ms,
+                            pt_error *err) {
+    const view_batch *views = &current->views;
+    const uint32_t frames = current->work->frame_count;
+    pt_frame job = timed_frame(current, current->measurements);
+    pt_status status =
+        workload_render(current->work, 0, current->renderer, job, err); // Wakes them.
+    job.workers = workers;
+    for (uint32_t first = 0; !status && first < frames; first += views->count) {
+        status = view_batch_pose(views, current->work, first, job, err);
+        const double start = seconds_now();
+        if (!status) status = pt_render_frames(current->renderer, views->frames, views->count, err);
+        const double each = (seconds_now() - start) * 1000 / views->count;
+        for (uint32_t i = first; ms && i < first + views->count && i < frames; i++) ms[i] = each;
+    }
+    return status;
+}
+
+// The last call goes round the path again, but a profile covers each frame once.
+static pt_status profile_views(const trial *current, pt_error *err) {
+    pt_worker_profile *workers = current->measurements->workers;
+    const uint32_t frames = current->work->frame_count, views = current->views.count;
+    const uint32_t drawn = (frames + views - 1) / views * views;
+    const double share = (double)frames / drawn;
+    const pt_status status = draw_views(current, workers, NULL, err);
+    for (uint32_t i = 0; i < current->members->threads; i++)
+        workers[i] = (pt_worker_profile){
+            workers[i].traversal_seconds * share, workers[i].fill_seconds * share,
+            workers[i].waiting_seconds * share, (uint32_t)(workers[i].tiles * share + 0.5)};
+    return status;
+}
+
+static pt_status time_variants(const trial *current, pt_error *err) {
+    if (!current->views.count) return for_each_batch(current, time_batch, err);
+    return draw_views(current, NULL, times_of_round(current, current->measurements), err);
+}
+
 static pt_status time_peer(const trial *current, const measurement *other, pt_error *err) {
     if (other->declined) return PT_OK;
     pt_renderer_rest(current->renderer);
@@ -98,7 +136,7 @@ static pt_status time_pass(trial *current, pt_error *err) {
     for (uint32_t i = 0; i <= peers; i++) {
         const pt_status status =
             order[i] == peers
-                ? for_each_batch(current, time_batch, err)
+                ? time_variants(current, err)
                 : time_peer(current, &current->measurements[members->variant_count + order[i]],
                             err);
         if (status) return status;
@@ -159,6 +197,7 @@ pt_status trial_time_round(trial *current, double *seconds, pt_error *err) {
 }
 
 pt_status trial_profile(const trial *current, pt_error *err) {
+    if (current->views.count) return profile_views(current, err);
     return current->builds ? build_pair_profile(current, err)
                            : for_each_batch(current, profile_batch, err);
 }

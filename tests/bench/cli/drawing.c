@@ -145,6 +145,33 @@ static void an_exported_scene_is_the_same_scene(void **state) {
     assert_int_equal(count_lines(printed), 2);
 }
 
+// The file's first row is the picture's last: the floor. Its last row has sky.
+static void depths_are_written_as_a_float_map(void **state) {
+    (void)state;
+    assert_runs("portalbench render sky --size 8x6 --depth d.pfm && head -3 d.pfm && wc -c <d.pfm");
+    assert_string_equal(printed, "Pf\n8 6\n-1.0\n204\n");
+    assert_runs("od -An -v -tf4 -w32 -j12 d.pfm | awk '/inf/ { sky = NR } END { print sky, NR }'"
+                " && od -An -tf4 -j12 -N32 d.pfm | grep -vc inf");
+    assert_string_equal(printed, "6 6\n2\n");
+    assert_runs("portalbench render maze --size 8x6 --frames 2 -o a.png --depth d/z.pfm && ls d");
+    assert_int_equal(count_lines(printed), 2);
+    assert_bad_input("portalbench render maze --depth d.png", "--depth: render writes a .pfm file");
+}
+
+static void many_views_draw_what_single_frames_do(void **state) {
+    (void)state;
+    assert_runs("portalbench run maze --size 32x16 --frames 5 --rounds 2 --out one &&"
+                " portalbench run maze --size 32x16 --frames 5 --rounds 2 --views 3 --with-depth"
+                " --out many && portalbench diff one many && grep -c views many/run.json");
+    assert_runs("portalbench info maze --scaling --views 40" TINY "| grep 'has 40 views'");
+    assert_runs("portalbench info maze --culling" TINY
+                "| grep -E '^(query|frame|reported|hidden) '");
+    assert_int_equal(count_lines(printed), 4);
+    assert_bad_input("portalbench run maze --views 0", "--views");
+    assert_bad_input("portalbench run maze --views 2 --peer floor", "not both");
+    assert_bad_input("portalbench run maze --views 60000", "lower --views or --size");
+}
+
 static void the_scaling_estimate_is_labelled(void **state) {
     (void)state;
     assert_runs("portalbench info maze --scaling" TINY "| grep -E 'ESTIMATE|^ +(8|32|128) .*x$'");
@@ -186,6 +213,8 @@ int main(void) {
         scratch_test(a_verification_and_a_run_are_compared_by_their_images),
         scratch_test(a_later_verification_does_not_displace_a_run_from_the_page),
         scratch_test(an_exported_scene_is_the_same_scene),
+        scratch_test(depths_are_written_as_a_float_map),
+        scratch_test(many_views_draw_what_single_frames_do),
         scratch_test(the_scaling_estimate_is_labelled),
         scratch_test(verify_writes_files_only_when_asked),
         scratch_test(cutoffs_are_warned_about_and_not_held_against_a_variant),
