@@ -2,7 +2,7 @@ option(PORTALBENCH_FUZZ "Link the fuzzer; needs clang and -fsanitize=fuzzer-no-l
 
 # The readers compile worlds but draw none, and instrumenting the kernels would take many minutes.
 get_target_property(world_sources portaltile_core SOURCES)
-list(FILTER world_sources INCLUDE REGEX "^(base|world)/")
+list(FILTER world_sources INCLUDE REGEX "^(base|world|projection|query)/")
 list(TRANSFORM world_sources PREPEND ${PROJECT_SOURCE_DIR}/engine/)
 add_library(worlds_only STATIC ${world_sources})
 target_link_libraries(worlds_only PUBLIC portaltile_headers m)
