@@ -137,6 +137,10 @@ static pt_status add_group(planner *self, result_config shared) {
     const matrix *asked = self->asked;
     self->group_start = self->made->contender_count;
     pt_status status = PT_OK;
+    if ((uint64_t)asked->views * shared.size.width * shared.size.height > MAX_PIXELS_PER_CALL)
+        return fail_with(self->err, PT_BAD_ARGUMENT,
+                         "%u views of %ux%u are over %d pixels; lower --views or --size",
+                         asked->views, shared.size.width, shared.size.height, MAX_PIXELS_PER_CALL);
     const uint32_t draws = asked->draws.count, isas = asked->isas.count;
     for (uint32_t i = 0; !status && i < asked->tiles.count * isas * draws; i++) {
         result_config config = shared;

@@ -11,6 +11,7 @@
 enum {
     MAX_AXIS_VALUES = 64,
     MAX_VIEWS = 65536,
+    MAX_PIXELS_PER_CALL = 1 << 30,
     MAX_CONFIGURATIONS = 1024, // On each scene.
     MAX_ROWS = 100000,         // Scenes times configurations.
 };

@@ -5,16 +5,9 @@
 
 #include <stdlib.h>
 
-enum { MAX_BATCH_PIXELS = 1 << 30 };
-
 pt_status view_batch_create(uint32_t count, pt_size size, unsigned planes, view_batch *out,
                             pt_error *err) {
-    *out = (view_batch){0};
-    if ((uint64_t)count * size.width * size.height > MAX_BATCH_PIXELS)
-        return fail_with(err, PT_BAD_ARGUMENT,
-                         "%u views of %ux%u are over %d pixels; lower --views or --size", count,
-                         size.width, size.height, MAX_BATCH_PIXELS);
-    out->frames = calloc(count, sizeof *out->frames);
+    *out = (view_batch){.frames = calloc(count, sizeof *out->frames)};
     pt_status status = out->frames ? PT_OK : fail_no_memory(err);
     while (!status && out->count < count)
         status = target_allocate(size, planes, &out->frames[out->count++].target, err);
