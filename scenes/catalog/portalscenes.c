@@ -82,26 +82,24 @@ pt_status pt_scene_from_mesh(const pt_mesh *mesh, const pt_scene_options *option
     return load(&entry, options, out, err);
 }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): `scene` is a type here.
-void pt_scene_destroy(pt_scene *doomed) { scene_destroy(doomed); }
+void pt_scene_destroy(pt_scene *opened) { scene_destroy(opened); }
 
-pt_world *pt_scene_world(const pt_scene *source) { return source->world; }
+pt_world *pt_scene_world(const pt_scene *opened) { return opened->world; }
 
-pt_scene_info pt_scene_describe(const pt_scene *source) {
-    return (pt_scene_info){.name = source->name,
-                           .desc = &source->desc,
-                           .frame_count = source->frame_count,
-                           .warnings = source->warnings,
-                           .warning_count = source->warning_count,
-                           .left_out = source->left_out,
-                           .left_out_count = source->left_out_count};
+pt_scene_info pt_scene_describe(const pt_scene *opened) {
+    return (pt_scene_info){.name = opened->name,
+                           .desc = &opened->desc,
+                           .frame_count = opened->frame_count,
+                           .warnings = opened->warnings,
+                           .warning_count = opened->warning_count,
+                           .left_out = opened->left_out,
+                           .left_out_count = opened->left_out_count};
 }
 
-pt_camera pt_scene_camera(const pt_scene *source, uint32_t frame) {
-    return source->frames[frame % source->frame_count].camera;
+pt_camera pt_scene_camera(const pt_scene *opened, uint32_t frame) {
+    return opened->frames[frame % opened->frame_count].camera;
 }
 
-pt_status pt_scene_pose(pt_scene *posed, uint32_t frame, pt_error *err) {
-    return scene_pose(posed, &posed->frames[frame % posed->frame_count], err);
+pt_status pt_scene_pose(pt_scene *opened, uint32_t frame, pt_error *err) {
+    return scene_pose(opened, &opened->frames[frame % opened->frame_count], err);
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -54,9 +54,10 @@ typedef struct pt_mesh {
     const pt_material *materials;       // No skies. With none, the mesh is light grey.
     const pt_texture *textures;
     uint32_t vertex_count, triangle_count, material_count, texture_count;
-    uint32_t max_cells; // Up to 65536. 0: as many as make it faster to draw.
-    bool one_sided;     // A triangle is seen only from where its corners run counter-clockwise.
-    bool unlit;         // Otherwise each triangle is shaded by its normal.
+    // At most this many, up to 65536. 0: as many as make it faster to draw, which may be one.
+    uint32_t max_cells;
+    bool one_sided; // A triangle is seen only from where its corners run counter-clockwise.
+    bool unlit;     // Otherwise each triangle is shaded by its normal.
 } pt_mesh;
 
 // Copies the triangles, cuts the space around them into cells and plans a path. Materials and
@@ -65,11 +66,11 @@ typedef struct pt_mesh {
 pt_status pt_scene_from_mesh(const pt_mesh *mesh, const pt_scene_options *options, pt_scene **out,
                              pt_error *err);
 
-void pt_scene_destroy(pt_scene *scene); // With its world. Accepts NULL.
+void pt_scene_destroy(pt_scene *opened); // With its world. Accepts NULL.
 
 // ---- Using a scene. What these return lasts as long as the scene. ----
 
-pt_world *pt_scene_world(const pt_scene *scene);
+pt_world *pt_scene_world(const pt_scene *opened);
 
 typedef struct pt_scene_info {
     const char *name;            // As result files spell it.
@@ -80,14 +81,14 @@ typedef struct pt_scene_info {
     uint32_t warning_count, left_out_count;
 } pt_scene_info;
 
-pt_scene_info pt_scene_describe(const pt_scene *scene);
+pt_scene_info pt_scene_describe(const pt_scene *opened);
 
 // The path repeats, so these two accept any frame number.
-pt_camera pt_scene_camera(const pt_scene *scene, uint32_t frame);
+pt_camera pt_scene_camera(const pt_scene *opened, uint32_t frame);
 
 // Sets the world's doors and objects as that frame has them. Call it between frames, as any change
 // to a world. An object that you have placed yourself stays there until the path moves it.
-pt_status pt_scene_pose(pt_scene *scene, uint32_t frame, pt_error *err);
+pt_status pt_scene_pose(pt_scene *opened, uint32_t frame, pt_error *err);
 
 // ---- Lists of scenes ----
 
