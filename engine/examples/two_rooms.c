@@ -45,14 +45,15 @@ int main(void) {
     desc.polygons = faces, desc.polygon_count = 12;
     desc.materials = paints, desc.material_count = 2;
     const pt_camera camera = {{0.5, 2, 1.6}, 0, 0, 0, 100};
-    const pt_target target = {.pixels = pixels, .size = {WIDTH, HEIGHT}, .stride = STRIDE};
+    const pt_size size = {WIDTH, HEIGHT};
+    frame.target.pixels = pixels, frame.target.size = size, frame.target.stride = STRIDE;
 
     pt_error err;
     pt_world *world = NULL;
     pt_renderer *renderer = NULL;
     pt_status status = pt_world_create(&desc, &world, &err);
     if (status == PT_OK) status = pt_renderer_create(NULL, &renderer, &err);
-    frame.world = world, frame.camera = camera, frame.target = target;
+    frame.world = world, frame.camera = camera;
     if (status == PT_OK) status = pt_render(renderer, &frame, &err);
     pt_renderer_destroy(renderer);
     pt_world_destroy(world);
