@@ -18,3 +18,28 @@ check_consumer() {
     check_example consumer/as_c
     check_example consumer/as_cpp
 }
+
+# check_scene_examples PROGRAMS EXAMPLES: the folders of the built examples and of house.obj.
+check_scene_examples() {
+    # The picture is the command's. Its PNG file is compared through the pixels of a PPM file.
+    local scene
+    for scene in "$2/house.obj" "$2/features.json" doors freedoom1.wad:E1M1; do
+        "$1/render_level" "$scene" 1 >level.ppm 2>said
+        [[ ! -s said ]] || fail "$scene: $(<said)"
+        portalbench render "$scene" --frame 1 --size 640x360 -o level.png >/dev/null
+        "$BUILD/tests/project/png_to_ppm" level.png | cmp - level.ppm
+    done
+    if "$1/render_level" nothing.obj >level.ppm 2>said; then fail "it drew a missing file"; fi
+    [[ $(<said) == 'nothing.obj: no such file' && ! -s level.ppm ]] || fail "it said: $(<said)"
+
+    # In a closed maze every agent moves and none gets out, which pt_render_frames would refuse.
+    "$1/many_agents" maze:rooms=25 >agents
+    awk '$1 == "agent" && $4 > 1 { moved++ } END { exit moved != 64 }' agents ||
+        fail "some agents stood still: $(<agents)"
+
+    "$1/cull_boxes" >boxes
+    diff boxes - <<<'box 0, in front of the wall: visible
+box 1, behind the doorway: visible
+box 2, behind the wall: hidden
+box 3, behind the camera: hidden'
+}

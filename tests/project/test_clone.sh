@@ -24,8 +24,12 @@ rm -rf clone
 dpkg -x package/*.deb root
 dpkg-deb --field package/*.deb Depends | tr , '\n' | awk '{ print $1 }' >depends
 contains '^freedoom$' depends
-for needed in $(readelf -d root/usr/bin/portalbench root/usr/lib/*/libportaltile.so |
+folder=$(dirname "$(find root -name libportaltile.so)")
+libraries=("$folder"/libportal{tile,scenes}.so)
+assimp=$(grep -aom1 'libassimp\.so\.[0-9]*' "${libraries[1]}") # It is loaded by name.
+for needed in $assimp $(readelf -d root/usr/bin/portalbench "${libraries[@]}" |
     sed -nE 's/.*NEEDED.*\[(.*)\]/\1/p' | sort -u); do
+    [[ $needed != libportaltile.* ]] || continue
     dpkg -S "*/$needed" | cut -d: -f1 | grep -qFxf depends || fail "it does not depend on $needed"
 done
 
@@ -34,6 +38,7 @@ mkdir elsewhere
 (cd elsewhere && ../root/usr/bin/portalbench compare "${small[@]}" --peer llvmpipe)
 contains '^freedoom.*,llvmpipe,' elsewhere/*/summary.csv
 contains 'Chart\.js v[0-9]' elsewhere/*/report.html
+root/usr/bin/portalbench info root/usr/share/doc/portalbench/examples/house.obj
 
 if ldd bare | grep -E 'SDL|EGL'; then fail "the bare build links optional libraries"; fi
 refuses EGL ./bare compare room "${small[@]}" --peer llvmpipe

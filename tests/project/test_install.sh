@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `cmake --install` gives a library, its packages, a man page and completion that work.
+# `cmake --install` gives the libraries, their packages, a man page and completion that work.
 # shellcheck source=tests/script.sh
 . "$SOURCE/tests/script.sh"
 # shellcheck source=tests/project/example.sh
@@ -9,16 +9,34 @@ cmake --install "$BUILD" --prefix first
 mv first usr
 PATH=$PWD/usr/bin:$PATH
 
-library=$(find "$PWD/usr" -name libportaltile.so)
-readelf -d "$library" | contains 'SONAME.*libportaltile\.so\.[0-9]'
-diff <(nm -D --defined-only --format=just-symbols "$library" | sort) \
-    <(sed -nE 's/^[a-z].*[ *](pt_\w+)\(.*/\1/p' usr/include/portaltile.h | sort) ||
-    fail "the library's symbols (<) are not the header's functions (>)"
+libraries=$(dirname "$(find "$PWD/usr" -name libportaltile.so)")
+for name in portaltile portalscenes; do
+    readelf -d "$libraries/lib$name.so" | contains "SONAME.*lib$name\.so\.[0-9]"
+    diff <(nm -D --defined-only --format=just-symbols "$libraries/lib$name.so" | sort) \
+        <(sed -nE '/^typedef/d; s/^[a-z].*[ *](pt_\w+)\(.*/\1/p' "usr/include/$name.h" | sort) ||
+        fail "the symbols of lib$name (<) are not its header's functions (>)"
+done
+if nm -D --undefined-only --format=just-symbols "$libraries"/libportal*.so |
+    grep -E '^(stdout|stderr|(__)?printf(_chk)?|puts|perror|exit|fork)@'; then
+    fail "a library may print, exit or fork"
+fi
 
-check_consumer -DCMAKE_PREFIX_PATH="$PWD/usr"
-read -ra flags < <(PKG_CONFIG_PATH=${library%/*}/pkgconfig pkg-config --cflags --libs portaltile)
-cc usr/share/doc/portalbench/examples/two_rooms.c "${flags[@]}" -o through_pkg_config
-LD_LIBRARY_PATH=${library%/*} check_example ./through_pkg_config
+check_consumer -DCMAKE_PREFIX_PATH="$PWD/usr" -DWITH_SCENES=ON
+examples=$PWD/usr/share/doc/portalbench/examples
+check_scene_examples consumer "$examples"
+
+# with_pkg_config PACKAGE SOURCE: builds ./program
+with_pkg_config() {
+    local flags
+    read -ra flags < <(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs "$1")
+    cc "$2" "${flags[@]}" -Wl,-rpath,"$libraries" -o program
+}
+for example in "$examples/two_rooms.c" "$SOURCE/tests/project/released/two_rooms.c"; do
+    with_pkg_config portaltile "$example"
+    check_example ./program
+done
+with_pkg_config portalscenes "$examples/render_level.c"
+cmp <(./program maze) <(consumer/render_level maze)
 
 groff -man -ww -Tascii -P-cbou usr/share/man/man1/portalbench.1 >page 2>warnings
 [[ ! -s warnings ]] || fail "the man page has warnings: $(<warnings)"

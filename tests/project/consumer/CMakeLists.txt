@@ -1,13 +1,17 @@
 # A user's project: the example as C and as C++, against the installed package or, with
-# -DFROM_SOURCE=ON, against the engine built in place.
+# -DFROM_SOURCE=ON, against the engine built in place. -DWITH_SCENES=ON adds libportalscenes and
+# its examples.
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES C CXX)
 cmake_path(SET checkout NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 
 if(FROM_SOURCE)
+    set(PORTALBENCH_SCENES ${WITH_SCENES})
     include(FetchContent)
     FetchContent_Declare(portalbench SOURCE_DIR ${checkout})
     FetchContent_MakeAvailable(portalbench)
+elseif(WITH_SCENES)
+    find_package(portalscenes 0.1 REQUIRED)
 else()
     find_package(portaltile 0.1 REQUIRED)
 endif()
@@ -19,3 +23,14 @@ foreach(program as_c as_cpp)
     target_link_libraries(${program} PRIVATE portaltile::portaltile)
     target_compile_options(${program} PRIVATE -Wall -Wextra -Wpedantic -Werror)
 endforeach()
+
+if(WITH_SCENES)
+    foreach(program render_level many_agents cull_boxes)
+        add_executable(${program} ${checkout}/scenes/examples/${program}.c)
+        target_link_libraries(${program} PRIVATE portalscenes::portalscenes m)
+        target_compile_options(${program} PRIVATE -Wall -Wextra -Wpedantic -Werror)
+    endforeach()
+    file(CONFIGURE OUTPUT header.cpp CONTENT "#include <portalscenes.h>\nint main() { pt_scene_destroy(nullptr); }\n")
+    add_executable(header_as_cpp header.cpp)
+    target_link_libraries(header_as_cpp PRIVATE portalscenes::portalscenes)
+endif()
