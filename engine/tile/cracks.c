@@ -19,9 +19,17 @@ static void count_claims(pt_worker *worker, const pt_draw_list *list, claims *st
     }
 }
 
+// Portals that overlap can send the walk round in a circle, and list a wall hundreds of times.
+static void leave_overlaps_to_repair(pt_visibility *state, const claims *strips) {
+    for (uint32_t i = 0; i < state->strip_count; i++)
+        state->stencil[i] =
+            (state->has_stencil ? state->stencil[i] : UINT64_MAX) & ~strips[i].twice;
+    state->has_stencil = true;
+}
+
 void pt_list_cracks(pt_worker *worker) {
     pt_walk *walk = &worker->walk;
-    const pt_visibility *visibility = &worker->visibility;
+    pt_visibility *visibility = &worker->visibility;
     const pt_arena before = walk->scratch.tile;
     const size_t bytes = visibility->strip_count * sizeof(claims);
     claims *strips = memset(pt_tile_memory(&walk->scratch, bytes), 0, bytes);
@@ -29,10 +37,13 @@ void pt_list_cracks(pt_worker *worker) {
     count_claims(worker, &walk->openings, strips);
     pt_strips *cracks = &worker->tile.strips;
     pt_list_strips(walk->pass.bounds, cracks);
+    uint64_t overlaps = 0;
     for (uint32_t i = 0; i < cracks->count; i++) {
         const claims strip = strips[pt_strip_index(visibility, cracks->places[i])];
         cracks->masks[i] &= ~strip.once | strip.twice;
+        overlaps |= strip.twice;
     }
     pt_apply_stencil(visibility, *cracks);
+    if (overlaps) leave_overlaps_to_repair(visibility, strips);
     pt_arena_rewind(&walk->scratch.tile, before);
 }

@@ -30,6 +30,7 @@ PT_INLINE bool pt_is_watertight(const pt_walk *walk) {
     return !less_bits_i(sum != 0, splat_i(0));
 }
 
-// Lists them in the tile's strips, some of which come out empty.
+// Lists them in the tile's strips, some of which come out empty. Pixels that were claimed twice are
+// taken out of the pass.
 #define pt_list_cracks PT_KERNEL(pt_list_cracks)
 void pt_list_cracks(pt_worker *worker);

@@ -126,9 +126,7 @@ static bool has_layers(const pt_world_desc *desc) {
 
 static void check_clipped(frame_check *run, const pt_target *canvas, const pt_counters *counted) {
     const uint64_t pixels = (uint64_t)canvas->size.width * canvas->size.height;
-    // Only a repaired pixel is written again: by the walls that meet there, and by the repair.
-    const uint64_t allowed = pixels + 3 * counted->pixels_repaired;
-    if (counted->pixels_written > allowed && !has_layers(&run->in->source->desc))
+    if (counted->pixels_written > pixels && !has_layers(&run->in->source->desc))
         expect_none(run, counted->pixels_written - pixels, "are written twice");
     const pt_target *first = &run->first_clipped;
     if (!first->ids) return;
