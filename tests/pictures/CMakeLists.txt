@@ -9,6 +9,7 @@ add_cmocka_test(picture_precision SOURCES precision.c LIBRARIES picture_support)
 add_cmocka_test(picture_cameras SOURCES cameras.c LIBRARIES picture_support)
 add_cmocka_test(picture_queries SOURCES queries.c LIBRARIES picture_support)
 add_cmocka_test(picture_counters SOURCES counters.c LIBRARIES picture_support)
+add_cmocka_test(picture_layers SOURCES layers.c LIBRARIES picture_support)
 
 # A second engine, with variants that the checker and the verdicts must catch.
 portaltile_variant(wrong-shared-flag faulty.c clipped "one drawn flag for all visits" FAULT=SHARED_FLAG)
