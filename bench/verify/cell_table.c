@@ -55,6 +55,10 @@ void cell_table_destroy(cell_table *cells) {
     free(cells);
 }
 
+uint32_t cell_table_cell_of(const cell_table *cells, uint32_t face) {
+    return cells->faces[face].cell;
+}
+
 static pt_vec3 corner_of(const pt_polygon *face, uint32_t index) {
     return face->points[index % face->point_count];
 }
@@ -100,6 +104,7 @@ static const pt_polygon *face_toward(const pt_polygon *faces, uint32_t count, pt
 
 typedef struct eye_step {
     pt_vec3 step;
+    uint32_t cell;
     double error;
 } eye_step;
 
@@ -127,7 +132,7 @@ static bool step_into_cell(const cell_table *table, uint32_t cell, pt_vec3 camer
         if (fabs(over.camera + to_face * (over.middle - over.camera)) < margin)
             share = fmax(share, (margin - over.camera) / (over.middle - over.camera));
     }
-    *out = (eye_step){vec3_scale(inward, share), 0};
+    *out = (eye_step){vec3_scale(inward, share), cell, 0};
     if (share > 0 || exit.camera < bend) out->error = bend * vec3_length(inward) / exit.middle;
     return true;
 }
@@ -142,7 +147,7 @@ bool cell_table_place_eye(const cell_table *cells, pt_vec3 camera, placed_eye *o
     for (uint32_t cell = 0; least > 0; cell++)
         if (step_into_cell(cells, cell, camera, &found) && 0.7 * vec3_length(found.step) <= least)
             break;
-    *out = (placed_eye){vec3_add(camera, found.step), found.error};
+    *out = (placed_eye){vec3_add(camera, found.step), found.cell, found.error};
     return true;
 }
 

@@ -9,8 +9,11 @@ typedef struct cell_table cell_table;
 cell_table *cell_table_create(const pt_world_desc *desc); // NULL if out of memory.
 void cell_table_destroy(cell_table *cells);               // Accepts NULL.
 
+uint32_t cell_table_cell_of(const cell_table *cells, uint32_t face);
+
 typedef struct placed_eye {
     pt_vec3 position;
+    uint32_t cell;
     double error; // How far from there another renderer that follows the same rule may put it.
 } placed_eye;
 

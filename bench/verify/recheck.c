@@ -26,11 +26,14 @@ typedef struct pixel_query {
     screen_point ray;
     double reach; // From the ray.
     bool allows_cracks;
+    bool allows_detours; // Routes through the cells other than the ray's own.
 } pixel_query;
 
 // What the ray has passed so far, in this view and those before it.
 typedef struct ray_history {
     uint32_t openings;
+    route_start start; // Of this view, if detours are allowed.
+    bool met_detour;   // An opening that some route reaches at the limit on depth.
     bool met_edge;
     bool leaked;  // Out of the cells, after which nothing occludes it.
     double crack; // The widest, in pixels.
@@ -51,6 +54,7 @@ typedef struct ray_segment {
     uint32_t branches[MAX_BRANCHES], branch_count; // Mirrors and teleports that it may take.
     ray_history passed;
     bool at_crack_of_polygon; // Of the one that the engine drew.
+    bool skips_details;
 } ray_segment;
 
 static depth_plane plane_of(const projection *seen, double bias) {
@@ -113,11 +117,15 @@ static void add_branch(ray_segment *along, uint32_t id) {
     if (along->branch_count < MAX_BRANCHES) along->branches[along->branch_count++] = id;
 }
 
+static bool is_layer(const projection *seen) {
+    return seen->shape.role != SURFACE_FACE || seen->shape.kind == PT_GRATE;
+}
+
 static bool visit_solid(void *visitor, uint32_t id) {
     ray_segment *along = visitor;
     const screen_point ray = along->query->ray;
     const projection *seen = met_surface(along, id);
-    if (!seen) return false;
+    if (!seen || (along->skips_details && is_layer(seen))) return false;
     const bool bounces = projection_bounces(seen),
                is_solid = opacity_of(along, seen) == OPACITY_SOLID;
     if (bounces) add_branch(along, id);
@@ -144,13 +152,23 @@ static bool is_on_edge(const ray_segment *along, const projection *seen, screen_
     return fabs(projection_inset(seen, at)) <= SEAM || !is_surely_past_entry(along, seen, at);
 }
 
+static route_start route_through(const ray_segment *along, uint32_t opening) {
+    const tracer *with = along->query->with;
+    return longest_route_through(with->routes, along->search.from, along->passed.start,
+                                 with->limits.depth, opening);
+}
+
 static bool visit_opening(void *visitor, uint32_t id) {
     ray_segment *along = visitor;
     const screen_point ray = along->query->ray;
     const projection *seen = met_surface(along, id);
     if (!seen || !is_unoccluded(along, seen, 1, ray)) return false;
-    along->passed.openings += seen->shape.kind != PT_WALL;
     along->passed.met_edge |= is_on_edge(along, seen, ray);
+    if (seen->shape.kind == PT_WALL) return false;
+    along->passed.openings++;
+    if (along->query->allows_detours)
+        along->passed.met_detour |=
+            route_through(along, id).depth > along->query->with->limits.depth;
     return false;
 }
 
@@ -200,9 +218,7 @@ static bool shows_nearby(const ray_segment *along, const projection *seen) {
 static pixel_verdict check_cutoff(const ray_segment *along, bool can_branch) {
     const pixel_query *query = along->query;
     const pt_limits *limits = &query->with->limits;
-    // A portal that is drawn whole is black also for rays that reach it by a shorter way.
-    const bool any_opening = query->draw == PT_DRAW_WHOLE && limits->depth < PT_DEFAULT_DEPTH;
-    const bool has_cause = along->passed.openings > (any_opening ? 0 : limits->depth) ||
+    const bool has_cause = along->passed.openings > limits->depth || along->passed.met_detour ||
                            (can_branch && along->search.from->bounces >= limits->bounces);
     if (!has_cause || (query->repaired && !along->passed.met_edge)) return PIXEL_WRONG_POLYGON;
     if (query->depth && *query->depth != INFINITY) return PIXEL_WRONG_POLYGON;
@@ -212,10 +228,12 @@ static pixel_verdict check_cutoff(const ray_segment *along, bool can_branch) {
 
 // The walls behind a detail are walked too, so a crack among them also causes a repair.
 static bool hides_a_crack(const ray_segment *along, const projection *seen) {
-    if (seen->shape.role == SURFACE_FACE && seen->shape.kind != PT_GRATE) return false;
-    ray_search onward = along->search;
-    onward.inverse_depth[0] = 0;
-    return cracks_on_ray(along->query->with, &onward, seen->id).in_cell;
+    if (!is_layer(seen)) return false;
+    const uint32_t id = seen->id;
+    ray_segment onward = *along;
+    onward.skips_details = true;
+    find_occluder(&onward, along->search.from);
+    return cracks_on_ray(along->query->with, &onward.search, id).in_cell;
 }
 
 // The depth of the surface's plane, give or take how far floats can shift it on the screen.
@@ -242,6 +260,8 @@ static pixel_verdict check_surface(const ray_segment *along) {
     if (query->repaired && !along->passed.met_edge && !is_on_edge(along, seen, query->pixel) &&
         !hides_a_crack(along, seen))
         return PIXEL_WRONG_POLYGON;
+    // That search may have reused the projection's memory.
+    seen = project(query->with->projections, along->search.from, query->id);
     if (query->depth && !allows_depth(along, seen, *query->depth)) return PIXEL_WRONG_POLYGON;
     if (query->with->shading == PT_SHADING_NONE) return PIXEL_RIGHT;
     const sampler source = tracer_sampler(query->with, along->search.from, seen, query->block);
@@ -270,6 +290,23 @@ static void pass_through_cracks(ray_segment *along) {
     }
 }
 
+static bool visit_grazed_opening(void *visitor, uint32_t id) {
+    const projection *seen = met_surface(visitor, id);
+    if (seen && projection_bounces(seen)) add_branch(visitor, id);
+    return false;
+}
+
+// The ray can miss the box of a mirror or teleport although it passes within the seam of its edge.
+static void find_grazed_branches(ray_segment *along) {
+    const screen_point ray = along->query->ray;
+    ray_search beside = along->search;
+    beside.visit = visit_grazed_opening;
+    for (int i = 0; i < SIDES; i++) {
+        beside.first = (screen_point){ray.x + OCTAGON[i].x * SEAM, ray.y + OCTAGON[i].y * SEAM};
+        surface_tree_search_openings(along->query->with->boxes, &beside);
+    }
+}
+
 // An opening that is seen edge-on can own a pixel that lies beyond its horizon. What shows through
 // it is then found with a ray that does pass through it.
 static pixel_query query_through(const ray_segment *along, const projection *opening) {
@@ -293,6 +330,7 @@ static pixel_verdict follow_ray(const pixel_query *query, const view *from, ray_
                          .passed = before};
     find_occluder(&along, from);
     if (query->allows_cracks) pass_through_cracks(&along);
+    if (query->allows_cracks && query->repaired) find_grazed_branches(&along);
     along.search.visit = visit_opening;
     if (query->repaired || query->id == PT_ID_CUTOFF)
         surface_tree_search_openings(with->boxes, &along.search);
@@ -307,15 +345,36 @@ static pixel_verdict follow_ray(const pixel_query *query, const view *from, ray_
         can_branch = true;
         if (from->bounces >= with->limits.bounces) break;
         const view beyond = view_through(with->projections, from, id);
-        best = better(best, follow_ray(&through, &beyond, along.passed));
+        ray_history onward = along.passed;
+        if (query->allows_detours) onward.start = route_through(&along, id);
+        best = better(best, follow_ray(&through, &beyond, onward));
     }
     return query->id == PT_ID_CUTOFF ? better(best, check_cutoff(&along, can_branch)) : best;
+}
+
+static pixel_verdict check_with_rays(const pixel_query *centre) {
+    const view *camera = &centre->with->camera;
+    const ray_history at_eye = {.start.cell = centre->with->eye_cell};
+    pixel_verdict best = follow_ray(centre, camera, at_eye);
+    // Rays around the centre look past a silhouette. A repair gets no such allowance.
+    pixel_query beside = *centre;
+    beside.reach = SEAM;
+    const double radius = EDGE_REACH - SEAM;
+    for (int i = 0; i < SIDES && best != PIXEL_RIGHT && !centre->repaired; i++) {
+        beside.ray = (screen_point){centre->pixel.x + OCTAGON[i].x * radius,
+                                    centre->pixel.y + OCTAGON[i].y * radius};
+        best = better(best, follow_ray(&beside, camera, at_eye));
+    }
+    if (best == PIXEL_RIGHT) return best;
+    pixel_query in_crack = *centre;
+    in_crack.allows_cracks = true;
+    return better(best, follow_ray(&in_crack, camera, at_eye));
 }
 
 pixel_verdict recheck_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32_t y,
                             drawn_pixel drawn) {
     const screen_point pixel = {x + 0.5, y + 0.5};
-    const pixel_query centre = {
+    pixel_query centre = {
         .with = with,
         .draw = draw,
         .pixel = pixel,
@@ -329,18 +388,9 @@ pixel_verdict recheck_pixel(const tracer *with, pt_draw draw, uint32_t x, uint32
     };
     if (centre.id != PT_ID_CUTOFF && centre.id >= surface_count(with->surfaces))
         return PIXEL_WRONG_POLYGON;
-    pixel_verdict best = follow_ray(&centre, &with->camera, (ray_history){0});
-    // Rays around the centre look past a silhouette. A repair gets no such allowance.
-    pixel_query beside = centre;
-    beside.reach = SEAM;
-    const double radius = EDGE_REACH - SEAM;
-    for (int i = 0; i < SIDES && best != PIXEL_RIGHT && !centre.repaired; i++) {
-        beside.ray =
-            (screen_point){pixel.x + OCTAGON[i].x * radius, pixel.y + OCTAGON[i].y * radius};
-        best = better(best, follow_ray(&beside, &with->camera, (ray_history){0}));
-    }
-    if (best == PIXEL_RIGHT) return best;
-    pixel_query in_crack = centre;
-    in_crack.allows_cracks = true;
-    return better(best, follow_ray(&in_crack, &with->camera, (ray_history){0}));
+    const pixel_verdict verdict = check_with_rays(&centre);
+    // An opening that is drawn whole is black also for rays that reach it by a shorter way.
+    centre.allows_detours = centre.id == PT_ID_CUTOFF && draw == PT_DRAW_WHOLE;
+    return verdict == PIXEL_WRONG_POLYGON && centre.allows_detours ? check_with_rays(&centre)
+                                                                   : verdict;
 }

@@ -19,7 +19,9 @@ typedef struct pass {
 } pass;
 
 struct worker {
-    projector *projections, *cut_projections; // The second is borrowed.
+    projector *projections;
+    route_finder *routes;
+    const worker *of_cut; // Its caches serve for the cells of a soup.
     pass *current;
     pthread_t thread;
 };
@@ -37,11 +39,14 @@ static bool create_parts(reference *ref, uint32_t thread_count) {
     ref->textures = mip_chains_create(&ref->source->desc);
     ref->workers = calloc(thread_count, sizeof *ref->workers);
     if (!ref->surfaces || !ref->cells || !ref->textures || !ref->workers) return false;
-    for (; ref->worker_count < thread_count; ref->worker_count++)
-        if (!(ref->workers[ref->worker_count].projections = projector_create(ref->surfaces)))
-            return false;
-    for (uint32_t i = 0; ref->cut && i < thread_count; i++)
-        ref->workers[i].cut_projections = ref->cut->workers[i].projections;
+    while (ref->worker_count < thread_count) {
+        const uint32_t index = ref->worker_count++;
+        worker *next = &ref->workers[index];
+        next->projections = projector_create(ref->surfaces);
+        next->routes = route_finder_create(&ref->source->desc, ref->cells, next->projections);
+        next->of_cut = ref->cut ? &ref->cut->workers[index] : NULL;
+        if (!next->projections || !next->routes) return false;
+    }
     return true;
 }
 
@@ -85,7 +90,10 @@ void reference_destroy(reference *ref) {
         }
     }
     array_free(&ref->checked);
-    for (uint32_t i = 0; i < ref->worker_count; i++) projector_destroy(ref->workers[i].projections);
+    for (uint32_t i = 0; i < ref->worker_count; i++) {
+        route_finder_destroy(ref->workers[i].routes);
+        projector_destroy(ref->workers[i].projections);
+    }
     free(ref->workers);
     surface_tree_destroy(ref->boxes);
     mip_chains_destroy(ref->textures, &ref->source->desc);
@@ -108,7 +116,7 @@ pt_status reference_set_frame(reference *ref, const scene_frame *frame, pt_size 
                               &eye))
         return fail_with(err, PT_BAD_ARGUMENT, "the camera is in no cell");
     ref->camera = pinhole_at(eye.position, &frame->camera, size);
-    ref->eye_error = eye.error;
+    ref->eye = eye;
     const pt_status status = surface_set_pose(ref->surfaces, frame)
                                  ? surface_tree_follow_objects(ref->boxes, err)
                                  : PT_OK;
@@ -125,7 +133,8 @@ static tracer tracer_of(const reference *ref, pt_shading shading, int level_shif
     return (tracer){.boxes = ref->boxes,
                     .surfaces = ref->surfaces,
                     .textures = ref->textures,
-                    .camera = view_of_camera(&ref->camera, ref->eye_error, ref->serial),
+                    .camera = view_of_camera(&ref->camera, ref->eye.error, ref->serial),
+                    .eye_cell = ref->eye.cell,
                     .limits = ref->limits,
                     .shading = shading,
                     .level_shift = level_shift,
@@ -137,11 +146,13 @@ static void *work(void *argument) {
     pass *current = self->current;
     tracer with = current->shared;
     with.projections = self->projections;
+    with.routes = self->routes;
     cut_soup cut = {0};
     if (current->cut) {
         cut.source = current->cut->source;
         cut.cells = tracer_of(current->cut, with.shading, with.level_shift);
-        cut.cells.projections = self->cut_projections;
+        cut.cells.projections = self->of_cut->projections;
+        cut.cells.routes = self->of_cut->routes;
         with.cut = &cut;
     }
     const pt_size size = with.camera.pinhole.size;

@@ -37,7 +37,7 @@ struct reference {
     uint64_t serial; // Counts the calls of reference_set_frame.
     bool has_frame;
     pinhole camera;
-    double eye_error;
+    placed_eye eye;
     pt_limits limits;
     traced_picture traced[PT_SHADING_NONE + 1][LEVEL_SHIFTS];
     ARRAY(checked_picture) checked;

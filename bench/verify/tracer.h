@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/verify/cell_table.h"
+#include "bench/verify/routes.h"
 #include "bench/verify/sampler.h"
 #include "bench/verify/surface_tree.h"
 
@@ -16,7 +17,9 @@ typedef struct tracer {
     const surface_set *surfaces;
     const mip_chain *textures;
     projector *projections; // The thread's own.
+    route_finder *routes;   // Likewise.
     view camera;
+    uint32_t eye_cell;
     pt_limits limits;
     pt_shading shading;
     int level_shift;

@@ -99,26 +99,28 @@ static void worlds_that_have_shown_rare_faults(void **state) {
         world_kind kind;
         uint64_t seed;
     } WORLDS[] = {
-        {FULL, 193},    // A light map read far from its origin.
-        {FULL, 196},    // A portal clipped to a sliver, in `planes`.
-        {FULL, 358},    // A pixel on an edge of the sky.
-        {FULL, 617},    // One pixel that differed between instruction sets.
-        {FULL, 882},    // An eye on a sliver, whose plane was tilted along its length.
-        {FULL, 1020},   // A cut-off just past a mirror.
-        {FULL, 1325},   // Details behind a crack between mirrors.
-        {FULL, 1645},   // A cell thinner than the depth bias.
-        {FULL, 1829},   // An eye in a sprite's plane, far from the origin.
-        {FULL, 1969},   // A pixel on the horizon of a mirror.
-        {FULL, 2886},   // A crack between a mirror and a wall that is drawn whole.
-        {ROUNDED, 252}, // A sliver of a portal that has area on one side only.
-        {ROUNDED, 284}, // A small portal in tilted slivers.
-        {ROUNDED, 468}, // A repair that went back and forth between two cells.
-        {FULL, 353},    // A repair behind a sprite.
-        {PLAIN, 1766},  // A pixel on the horizon of a textured floor.
-        {PLAIN, 1963},  // A face whose short edges the reference took for repeated points.
-        {PLAIN, 2308},  // A cell so thin that its side walls were left out.
-        {PLAIN, 2436},  // A hairline crack in front of a wall that is drawn whole.
-        {PLAIN, 2895},  // A portal at the eye, in `planes`.
+        {FULL, 193},     // A light map read far from its origin.
+        {FULL, 196},     // A portal clipped to a sliver, in `planes`.
+        {FULL, 358},     // A pixel on an edge of the sky.
+        {FULL, 617},     // One pixel that differed between instruction sets.
+        {FULL, 882},     // An eye on a sliver, whose plane was tilted along its length.
+        {FULL, 1020},    // A cut-off just past a mirror.
+        {FULL, 1325},    // Details behind a crack between mirrors.
+        {FULL, 1645},    // A cell thinner than the depth bias.
+        {FULL, 1829},    // An eye in a sprite's plane, far from the origin.
+        {FULL, 1969},    // A pixel on the horizon of a mirror.
+        {FULL, 2886},    // A crack between a mirror and a wall that is drawn whole.
+        {ROUNDED, 252},  // A sliver of a portal that has area on one side only.
+        {ROUNDED, 284},  // A small portal in tilted slivers.
+        {ROUNDED, 468},  // A repair that went back and forth between two cells.
+        {ROUNDED, 2841}, // A walk that did so, and wrote one pixel 257 times.
+        {FULL, 2672},    // A repair just past the end of a teleport that is seen edge-on.
+        {FULL, 353},     // A repair behind a sprite.
+        {PLAIN, 1766},   // A pixel on the horizon of a textured floor.
+        {PLAIN, 1963},   // A face whose short edges the reference took for repeated points.
+        {PLAIN, 2308},   // A cell so thin that its side walls were left out.
+        {PLAIN, 2436},   // A hairline crack in front of a wall that is drawn whole.
+        {PLAIN, 2895},   // A portal at the eye, in `planes`.
     };
     totals sum = {0};
     for (size_t i = 0; i < sizeof WORLDS / sizeof *WORLDS; i++)

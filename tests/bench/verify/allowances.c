@@ -19,26 +19,41 @@ typedef struct doctored_pixel {
     pt_draw draw;
 } doctored_pixel;
 
-static pt_target trace(fixture *in, pt_shading shading) {
+static pt_target trace_within(fixture *in, pt_shading shading, const pt_limits *limits) {
     pt_error err;
     const pt_target canvas = canvas_create(SIZE);
-    expect_ok(reference_set_frame(in->ref, in->source->frames, SIZE, NULL, &err), &err);
+    expect_ok(reference_set_frame(in->ref, in->source->frames, SIZE, limits, &err), &err);
     expect_ok(reference_draw(in->ref, &canvas, shading, &err), &err);
     return canvas;
 }
 
-// Whether the reference's own picture of the scene passes with one id changed. Takes the builder.
-static bool passes(scene_builder *builder, doctored_pixel pixel) {
-    fixture in = fixture_open(rooms_finish(builder, (pt_camera){.fov = 90}));
-    pt_target canvas = trace(&in, PT_SHADING_NONE);
+static pt_target trace(fixture *in, pt_shading shading) { return trace_within(in, shading, NULL); }
+
+static const uint32_t MAGENTA = 0xffff00ff; // In no scene here.
+
+// Whether the reference's own picture of the scene passes with one id changed. With a shading, that
+// pixel is also made magenta. Takes the scene.
+static bool scene_passes(scene *world, doctored_pixel pixel, pt_settings settings) {
+    fixture in = fixture_open(world);
+    pt_target canvas = trace_within(&in, settings.shading, settings.limits);
     canvas.ids[canvas_at(&canvas, pixel.x, pixel.y)] = pixel.id;
+    canvas.pixels[canvas_at(&canvas, pixel.x, pixel.y)] = MAGENTA;
     pixel_tally tally = {0};
     pt_error err;
-    const pt_settings settings = {.draw = pixel.draw, .shading = PT_SHADING_NONE};
+    settings.draw = pixel.draw;
     expect_ok(reference_check(in.ref, &canvas, &settings, &tally, &err), &err);
     canvas_destroy(&canvas);
     fixture_close(&in);
     return wrong_pixels(&tally) == 0;
+}
+
+static bool passes(scene_builder *builder, doctored_pixel pixel) {
+    return scene_passes(rooms_finish(builder, (pt_camera){0}), pixel,
+                        (pt_settings){.shading = PT_SHADING_NONE});
+}
+
+static bool passes_in_any_colour(scene_builder *builder, doctored_pixel pixel) {
+    return scene_passes(rooms_finish(builder, (pt_camera){0}), pixel, (pt_settings){0});
 }
 
 static scene_builder *cube_with(const room *panels, uint32_t count) {
@@ -119,6 +134,91 @@ static void a_repair_is_excused_only_beside_a_crack_and_by_its_width(void **stat
     assert_false(passes(cracked_wall(0.28, 0.2), elsewhere));
 }
 
+static scene_builder *with_panel(scene_builder *builder, uint32_t cell) {
+    const room panel = panel_at(2);
+    rooms_add_panel(builder, cell, &panel);
+    return builder;
+}
+
+// A closed room stands this far ahead. Its near edge is so many pixels left of the centres of
+// column 31. Its faces have the first ids.
+static scene_builder *room_behind_wall(double x, double pixels) {
+    scene_builder *builder = rooms_begin();
+    rooms_add(builder, &(room){{x, (0.5 + pixels) * x / 32, -4}, {6, 4, 4}, BLUE, 0}, 1, NULL);
+    rooms_add(builder, &CUBE, 1, NULL);
+    return builder;
+}
+
+static void a_crack_behind_a_detail_excuses_a_repair_but_not_one_behind_a_wall(void **state) {
+    (void)state;
+    const doctored_pixel before_crack = {31, 30, (2 * SIDE_COUNT + 2) | PT_ID_REPAIRED,
+                                         PT_DRAW_CLIPPED};
+    assert_true(passes(with_panel(cracked_wall(0.28, 0.2), 1), before_crack));
+    assert_false(passes(with_panel(cracked_wall(0.32, 0.2), 1), before_crack));
+    const doctored_pixel before_wall = {31, 30, 2 * SIDE_COUNT | PT_ID_REPAIRED, PT_DRAW_CLIPPED};
+    assert_true(passes(with_panel(room_behind_wall(4, 0), 1), before_wall));
+    assert_false(passes(with_panel(room_behind_wall(5, 0), 1), before_wall));
+}
+
+static void a_face_that_is_turned_away_may_show_only_in_its_own_crack(void **state) {
+    (void)state;
+    const doctored_pixel back = {31, 30, WEST, PT_DRAW_CLIPPED};
+    assert_true(passes_in_any_colour(room_behind_wall(4, 2e-5), back));
+    assert_false(passes_in_any_colour(room_behind_wall(4, 1e-4), back));
+    assert_false(passes_in_any_colour(room_behind_wall(4, -1e-4), back));
+    assert_false(passes_in_any_colour(room_behind_wall(5, 0), back));
+    const doctored_pixel front = {31, 30, SIDE_COUNT + 1, PT_DRAW_CLIPPED};
+    assert_false(passes_in_any_colour(cracked_wall(0.1, 0.2), front));
+}
+
+// The floor is bent by 1e-5, and the rays of row 32 are level.
+static bool bent_floor_passes_in_any_colour(double eye_height, uint32_t row) {
+    scene_builder *builder = rooms_begin();
+    const uint32_t cell = scene_add_cell(builder, NULL);
+    for (room_side side = 0; side < SIDE_COUNT; side++) {
+        room flat = {{-4, -4, -eye_height}, {4, 4, 4}, GREY, 0};
+        flat.low[side / 2] = flat.high[side / 2] = (side % 2 ? flat.high : flat.low)[side / 2];
+        pt_vec3 points[4];
+        const pt_polygon face = rectangle(flat.low, flat.high, GREY, points);
+        for (int i = 1; side == FLOOR && i < 4; i += 2) points[i].z -= 1e-5;
+        scene_add_face(builder, cell, &face);
+    }
+    return scene_passes(rooms_finish(builder, (pt_camera){.pitch = atan2_degrees(0.5, 32)}),
+                        (doctored_pixel){31, row, FLOOR, PT_DRAW_CLIPPED}, (pt_settings){0});
+}
+
+static void a_face_has_any_colour_only_if_the_eye_is_within_its_bend(void **state) {
+    (void)state;
+    assert_true(bent_floor_passes_in_any_colour(0.5e-5, 32));
+    assert_false(bent_floor_passes_in_any_colour(1.5e-5, 32));
+    assert_false(bent_floor_passes_in_any_colour(0.5e-5, 33));
+}
+
+// The green room is behind one portal, or behind three by way of the red ones. It opens into the
+// blue room, whose mirror shows that opening again.
+static bool black_passes(uint32_t depth, uint32_t column, pt_draw draw) {
+    static const room ROOMS[] = {
+        {{-1, -2, -4}, {2, 4, 4}, GREY, 0},           {{2, -2, -4}, {3, 0.5, 4}, RED, 0},
+        {{3, -2, -4}, {4, 0.5, 4}, RED, 0},           {{2, 0.5, -4}, {5, 4, 4}, GREEN, 0},
+        {{5, 0.5, -4}, {5.5, 4, 4}, BLUE, 1 << EAST},
+    };
+    return scene_passes(
+        scene_of_rooms(ROOMS, 5, (pt_camera){0}), (doctored_pixel){column, 30, PT_ID_CUTOFF, draw},
+        (pt_settings){.shading = PT_SHADING_NONE, .limits = &(pt_limits){depth, 8}});
+}
+
+static void what_is_drawn_whole_is_black_only_where_some_route_meets_the_limit(void **state) {
+    (void)state;
+    // The first ray passes one opening. The second passes four, and ends in the green room.
+    enum { GREEN_WALL = 2, MIRRORED_GREEN_WALL = 15 };
+    assert_true(black_passes(0, GREEN_WALL, PT_DRAW_WHOLE));
+    assert_false(black_passes(1, GREEN_WALL, PT_DRAW_WHOLE));
+    assert_true(black_passes(3, MIRRORED_GREEN_WALL, PT_DRAW_CLIPPED));
+    assert_false(black_passes(4, MIRRORED_GREEN_WALL, PT_DRAW_CLIPPED));
+    assert_true(black_passes(5, MIRRORED_GREEN_WALL, PT_DRAW_WHOLE));
+    assert_false(black_passes(6, MIRRORED_GREEN_WALL, PT_DRAW_WHOLE));
+}
+
 // The far wall of the cell behind is hidden by a panel, which a walk never reaches.
 static void what_is_drawn_whole_shows_only_through_a_hairline(void **state) {
     (void)state;
@@ -181,6 +281,32 @@ static void either_texel_is_right_only_next_to_their_boundary(void **state) {
     (void)state;
     assert_true(neighbouring_texel_passes(1e-5));
     assert_false(neighbouring_texel_passes(1e-4));
+}
+
+// The panel is grey all over. Its texture runs along the line of sight, and so quickly that floats
+// leave it open by this many texels.
+static scene_builder *panel_with_error(double texels) {
+    enum { WIDTH = 256 };
+    uint32_t grey[WIDTH];
+    for (int i = 0; i < WIDTH; i++) grey[i] = PLAIN_COLORS[GREY];
+    scene_builder *builder = cube_with(NULL, 0);
+    const pt_material material = {.kind = PT_MATERIAL_TEXTURE,
+                                  .texture =
+                                      scene_add_texture(builder, &(pt_texture){grey, WIDTH, 1})};
+    pt_vec3 points[4];
+    pt_polygon panel = rectangle((double[]){2, -1, -1}, (double[]){2, 1, 1},
+                                 scene_add_material(builder, &material), points);
+    const pt_mapping mapping = {.u = {texels / 2 / WIDTH / (2 * 0x1p-22)}};
+    panel.mapping = &mapping;
+    scene_add_detail(builder, 0, &panel);
+    return builder;
+}
+
+static void any_colour_is_right_only_past_an_error_of_64_texels(void **state) {
+    (void)state;
+    const doctored_pixel panel = {31, 31, FIRST_PANEL, PT_DRAW_CLIPPED};
+    assert_true(passes_in_any_colour(panel_with_error(65.5), panel));
+    assert_false(passes_in_any_colour(panel_with_error(63.5), panel));
 }
 
 // The wall 4 ahead has this many texels between the corners of a block.
@@ -266,6 +392,30 @@ static void a_peer_may_differ_in_a_bounded_share_of_the_pixels(void **state) {
     assert_false(peer_did_the_work(&(peer_tally){.pixels = 10000, .unlike = 51, .foreign = 51}));
 }
 
+// A green panel lies behind the left half of a red one, by this share of its depth.
+static bool peer_may_show(uint32_t color, uint32_t column, double share) {
+    const double x = 2 * (1 + share);
+    scene_builder *builder = cube_with((room[]){panel_at(2), {{x, 0, -1}, {x, 1, 1}, GREEN, 0}}, 2);
+    fixture in = fixture_open(rooms_finish(builder, (pt_camera){0}));
+    pt_target canvas = trace(&in, PT_SHADING_NEAREST);
+    canvas.pixels[canvas_at(&canvas, column, 30)] = color;
+    peer_tally tally = {0};
+    pt_error err;
+    expect_ok(reference_check_peer(in.ref, &canvas, PT_SHADING_NEAREST, &tally, &err), &err);
+    canvas_destroy(&canvas);
+    fixture_close(&in);
+    return tally.unlike == 0;
+}
+
+static void a_peer_may_show_the_colour_of_a_polygon_that_ties(void **state) {
+    (void)state;
+    assert_true(peer_may_show(PLAIN_COLORS[GREEN], 31, 0.9e-5));
+    assert_false(peer_may_show(PLAIN_COLORS[GREEN], 31, 1.1e-5));
+    assert_false(peer_may_show(PLAIN_COLORS[GREEN], 32, 0.9e-5));
+    assert_true(peer_may_show(PLAIN_COLORS[GREEN] + 2, 31, 0.9e-5));
+    assert_false(peer_may_show(PLAIN_COLORS[GREEN] + 3, 31, 0.9e-5));
+}
+
 static cell_overlap overlap_with_cube(room other, double degrees) {
     const pt_transform turn = transform_rotation((pt_vec3){0, 0, 1}, degrees);
     scene_builder *builder = rooms_begin();
@@ -305,6 +455,12 @@ int main(void) {
         cmocka_unit_test(a_light_map_scales_the_tolerance),
         cmocka_unit_test(a_mirror_may_miss_only_what_lies_in_its_plane),
         cmocka_unit_test(a_peer_may_differ_in_a_bounded_share_of_the_pixels),
+        cmocka_unit_test(a_crack_behind_a_detail_excuses_a_repair_but_not_one_behind_a_wall),
+        cmocka_unit_test(a_face_that_is_turned_away_may_show_only_in_its_own_crack),
+        cmocka_unit_test(a_face_has_any_colour_only_if_the_eye_is_within_its_bend),
+        cmocka_unit_test(what_is_drawn_whole_is_black_only_where_some_route_meets_the_limit),
+        cmocka_unit_test(any_colour_is_right_only_past_an_error_of_64_texels),
+        cmocka_unit_test(a_peer_may_show_the_colour_of_a_polygon_that_ties),
         cmocka_unit_test(cells_overlap_only_by_more_than_rounding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

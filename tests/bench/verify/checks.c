@@ -101,7 +101,7 @@ static void a_cut_off_passes_only_past_a_limit(void **state) {
     aim(test, test->world->frames, &(pt_limits){.depth = 1});
     assert_int_equal(check_with_id(test, 5, 5, PT_ID_CUTOFF).wrong_visibility, 1);
     test->settings.draw = PT_DRAW_WHOLE;
-    assert_int_equal(check_with_id(test, 5, 5, PT_ID_CUTOFF).wrong_visibility, 0);
+    assert_int_equal(check_with_id(test, 5, 5, PT_ID_CUTOFF).wrong_visibility, 1);
     aim(test, test->world->frames, NULL);
     assert_int_equal(check_with_id(test, 5, 5, PT_ID_CUTOFF).wrong_visibility, 1);
     test->settings.draw = PT_DRAW_CLIPPED;
