@@ -20,6 +20,12 @@ void pt_fill_details(pt_worker *worker, pt_draw draw) {
     pt_draw_details(&worker->visibility);
 }
 
+static void count_listed(pt_visibility *state) {
+    const pt_worker *worker = (pt_worker *)((char *)state - offsetof(pt_worker, visibility));
+    pt_mark_pixels(worker, state->fragments.strips);
+    state->fragments.strips.count = state->primitives.count = 0;
+}
+
 // Details are counted against an occlusion buffer that stays empty.
 void pt_count_layers(pt_worker *worker, pt_draw draw) {
     pt_visibility *state = &worker->visibility;
@@ -32,13 +38,13 @@ void pt_count_layers(pt_worker *worker, pt_draw draw) {
     pt_counters *const counters = state->counters;
     state->counters = NULL;
     state->only_lists = true;
+    state->take_listed = count_listed;
     state->joins_windows = draw == PT_DRAW_WHOLE;
     pt_fill_details(worker, draw);
-    pt_mark_pixels(worker, state->fragments.strips);
+    count_listed(state);
     state->counters = counters;
     state->only_lists = false;
     state->joins_windows = true;
-    state->fragments.strips.count = state->primitives.count = 0;
     state->pass++;
 }
 

@@ -12,7 +12,7 @@ void pt_resolve_fragments(pt_visibility *state);
 PT_INLINE void pt_reserve_polygons(pt_visibility *state, uint32_t count) {
     // Very many layers at about one depth would otherwise take memory without bound.
     if (__builtin_expect(state->fragments.strips.count > state->crowded_count, 0)) {
-        pt_resolve_fragments(state);
+        (state->only_lists ? state->take_listed : pt_resolve_fragments)(state);
         state->crowded_count += state->fragments.strips.count;
     }
     const size_t needed =

@@ -116,6 +116,7 @@ typedef struct pt_visibility {
     uint64_t pass;
     bool only_lists;    // Nothing hides anything, for the overdraw overlay.
     bool joins_windows; // Which ones join depends on the tile, and that overlay must not.
+    void (*take_listed)(struct pt_visibility *); // Empties the lists while `only_lists` is set.
     bool has_stencil, has_overlap;
     pt_rect extent;     // Around the bins that are in use.
     pt_span *used_bins; // For each row of bins: the columns that are in use.

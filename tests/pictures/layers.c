@@ -6,6 +6,7 @@
 #include "tests/pictures/rooms.h"
 #include "tests/testing.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -221,12 +222,34 @@ static void the_overdraw_overlay_depends_on_nothing_and_changes_no_id(void **sta
     fixture_close(&in);
 }
 
+static size_t allocated_bytes(void) {
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+// Keeping every layer's fragments would take 27 MB.
+static void memory_does_not_grow_with_the_layers(void **state) {
+    (void)state;
+    fixture in = open_crowd(4500, NOISE);
+    const shot taken = shot_from(in.source->frames[0].camera, (pt_size){128, 128});
+    const size_t before = allocated_bytes();
+    for (int overlaid = 0; overlaid < 2; overlaid++) {
+        const pt_settings settings = {.tile = {128, 128},
+                                      .overlay = overlaid ? PT_OVERLAY_OVERDRAW : PT_OVERLAY_NONE};
+        pt_target canvas = fixture_draw(&in, &taken, settings, NULL);
+        canvas_destroy(&canvas);
+        assert_in_range(allocated_bytes(), 0, before + (16 << 20));
+    }
+    fixture_close(&in);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) scene_count = strtoull(argv[1], NULL, 10);
     if (argc > 2) first_seed = strtoull(argv[2], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_piles_keep_every_promise),
         cmocka_unit_test(thousands_of_layers_at_one_depth),
+        cmocka_unit_test(memory_does_not_grow_with_the_layers),
         cmocka_unit_test(the_overdraw_overlay_depends_on_nothing_and_changes_no_id),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
