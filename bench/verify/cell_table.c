@@ -186,7 +186,8 @@ static double gap_at(const face_in_cell *at, pt_vec3 point) {
     return gap;
 }
 
-// A crack is widest next to a corner: one of the edge's own, or that of a T-junction on it.
+// A crack is widest next to a corner: one of the edge's own, or that of a T-junction on it. Where
+// faces overlap, the junction's stem crosses the edge, so the gap is also measured to either side.
 static double widest_gap_along(const face_in_cell *at, pt_vec3 from, pt_vec3 to) {
     double widest =
         fmax(gap_at(at, vec3_lerp(from, to, 0.25)), gap_at(at, vec3_lerp(from, to, 0.75)));
@@ -196,6 +197,12 @@ static double widest_gap_along(const face_in_cell *at, pt_vec3 from, pt_vec3 to)
             if (distance <= widest || distance > at->limit) continue;
             const pt_vec3 beside = vec3_add(from, nearest_on_segment(from, to, other->points[i]));
             widest = fmax(widest, gap_at(at, beside));
+            const double length = vec3_distance(from, to);
+            for (int side = -1; side <= 1; side += 2) {
+                const double share = (vec3_distance(from, beside) + side * 4 * distance) / length;
+                if (share > 0 && share < 1)
+                    widest = fmax(widest, gap_at(at, vec3_lerp(from, to, share)));
+            }
         }
     }
     return widest;

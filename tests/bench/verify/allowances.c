@@ -41,7 +41,9 @@ static bool scene_passes(scene *world, doctored_pixel pixel, pt_settings setting
     pixel_tally tally = {0};
     pt_error err;
     settings.draw = pixel.draw;
-    expect_ok(reference_check(in.ref, &canvas, &settings, &tally, &err), &err);
+    pt_target without_depths = canvas; // They are those of the polygon that was there.
+    without_depths.depths = NULL;
+    expect_ok(reference_check(in.ref, &without_depths, &settings, &tally, &err), &err);
     canvas_destroy(&canvas);
     fixture_close(&in);
     return wrong_pixels(&tally) == 0;
@@ -237,6 +239,30 @@ static void cracks_are_measured_for_each_face_and_bounded(void **state) {
     assert_true(cell_table_crack_width(cells, EAST) == 0);
     cell_table_destroy(cells);
     scene_destroy(cracked);
+}
+
+// The floor is a fan of triangles from a point that lies 5e-5 past the north wall.
+static void an_overlap_at_a_t_junction_is_measured_at_its_widest(void **state) {
+    (void)state;
+    static const pt_vec3 RIM[] = {{-4, 4, -4}, {-4, -4, -4}, {4, -4, -4}, {4, 4, -4}};
+    scene_builder *builder = rooms_begin();
+    const uint32_t cell = scene_add_cell(builder, NULL);
+    pt_vec3 points[4];
+    for (room_side side = 0; side < SIDE_COUNT; side++) {
+        room flat = CUBE;
+        flat.low[side / 2] = flat.high[side / 2] = (side % 2 ? flat.high : flat.low)[side / 2];
+        const pt_polygon face = rectangle(flat.low, flat.high, GREY, points);
+        if (side != FLOOR) scene_add_face(builder, cell, &face);
+    }
+    for (int i = 0; i < 3; i++) {
+        const pt_vec3 triangle[] = {{0, 4 + 5e-5, -4}, RIM[i], RIM[i + 1]};
+        scene_add_face(builder, cell, &(pt_polygon){.points = triangle, .point_count = 3});
+    }
+    scene *overlapping = rooms_finish(builder, (pt_camera){0});
+    cell_table *cells = cell_table_create(&overlapping->desc);
+    assert_true(fabs(cell_table_crack_width(cells, NORTH) - 1.5 * 5e-5) < 1e-7);
+    cell_table_destroy(cells);
+    scene_destroy(overlapping);
 }
 
 static void the_eye_is_the_camera_unless_it_is_on_a_face(void **state) {
@@ -449,6 +475,7 @@ int main(void) {
         cmocka_unit_test(a_repair_is_excused_only_beside_a_crack_and_by_its_width),
         cmocka_unit_test(what_is_drawn_whole_shows_only_through_a_hairline),
         cmocka_unit_test(cracks_are_measured_for_each_face_and_bounded),
+        cmocka_unit_test(an_overlap_at_a_t_junction_is_measured_at_its_widest),
         cmocka_unit_test(the_eye_is_the_camera_unless_it_is_on_a_face),
         cmocka_unit_test(either_texel_is_right_only_next_to_their_boundary),
         cmocka_unit_test(either_mip_level_is_right_only_next_to_their_boundary),

@@ -53,7 +53,9 @@ static int tear_down(void **state) {
 static pixel_tally check(fixture *test, pt_shading shading) {
     pixel_tally tally = {0};
     test->settings.shading = shading;
-    expect_ok(reference_check(test->ref, &test->canvas, &test->settings, &tally, &test->err),
+    pt_target without_depths = test->canvas; // An altered id would fail by its depth alone.
+    without_depths.depths = NULL;
+    expect_ok(reference_check(test->ref, &without_depths, &test->settings, &tally, &test->err),
               &test->err);
     return tally;
 }
