@@ -14,16 +14,18 @@ static float depths[AGENTS][HEIGHT][WIDTH];
 static pt_frame views[AGENTS];
 static double walked[AGENTS];
 
-// Walks on if there is room ahead, and otherwise turns.
+// Walks on if there is room ahead, and otherwise turns. The room in a mirror is in no cell.
 static void act(int agent) {
     pt_camera *camera = &views[agent].camera;
-    if (depths[agent][HEIGHT / 2][WIDTH / 2] < 4 * STRIDE) {
+    pt_vec3 next = camera->position;
+    next.x += STRIDE * cos(camera->yaw * RADIANS_PER_DEGREE);
+    next.y += STRIDE * sin(camera->yaw * RADIANS_PER_DEGREE);
+    pt_location place;
+    if (depths[agent][HEIGHT / 2][WIDTH / 2] > 4 * STRIDE &&
+        pt_world_locate(views[agent].world, next, &place))
+        camera->position = next, walked[agent] += STRIDE;
+    else
         camera->yaw += 37;
-        return;
-    }
-    camera->position.x += STRIDE * cos(camera->yaw * RADIANS_PER_DEGREE);
-    camera->position.y += STRIDE * sin(camera->yaw * RADIANS_PER_DEGREE);
-    walked[agent] += STRIDE;
 }
 
 int main(int argc, char **argv) {

@@ -32,10 +32,12 @@ check_scene_examples() {
     if "$1/render_level" nothing.obj >level.ppm 2>said; then fail "it drew a missing file"; fi
     [[ $(<said) == 'nothing.obj: no such file' && ! -s level.ppm ]] || fail "it said: $(<said)"
 
-    # In a closed maze every agent moves and none gets out, which pt_render_frames would refuse.
-    "$1/many_agents" maze:rooms=25 >agents
-    awk '$1 == "agent" && $4 > 1 { moved++ } END { exit moved != 64 }' agents ||
-        fail "some agents stood still: $(<agents)"
+    # Every agent moves. Those that lose steps to turning have seen a wall.
+    for scene in maze:rooms=25 mirrors; do
+        "$1/many_agents" "$scene" >agents
+        awk '$4 > 1 { moved++ } $4 < 10 { turned++ } END { exit moved != 64 || !turned }' agents ||
+            fail "in $scene: $(<agents)"
+    done
 
     "$1/cull_boxes" >boxes
     diff boxes - <<<'box 0, in front of the wall: visible
