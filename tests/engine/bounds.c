@@ -190,6 +190,28 @@ static void the_deepest_walk_fits_the_promised_stack(void **state) {
     pt_world_destroy(world);
 }
 
+// Their stacks are sized for the default limit, and grow for a higher one.
+static void workers_have_stack_for_the_limit_on_depth(void **state) {
+    (void)state;
+    enum { VIEWS = 24 };
+    pt_world *world = corridor_of(PT_MAX_DEPTH + 1, 0, 0);
+    pt_renderer *renderer;
+    assert_int_equal(pt_renderer_create(&(pt_options){.thread_count = 4}, &renderer, NULL), PT_OK);
+    for (uint32_t depth = PT_DEFAULT_DEPTH; depth <= PT_MAX_DEPTH; depth *= 2) {
+        pt_counters counters = {0};
+        const pt_limits limits = {depth, 0};
+        pt_frame frames[VIEWS];
+        for (int i = 0; i < VIEWS; i++)
+            frames[i] = (pt_frame){world, .camera.position = {2, 2, 2}, .target.size = {SIDE, SIDE},
+                                   .settings = {.shading = PT_SHADING_NONE, .limits = &limits},
+                                   .counters = &counters};
+        assert_int_equal(pt_render_frames(renderer, frames, VIEWS, NULL), PT_OK);
+        assert_true(counters.cell_visits > (uint64_t)VIEWS * depth);
+    }
+    pt_renderer_destroy(renderer);
+    pt_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(overlapping_portals_do_not_double_the_walk),
@@ -197,6 +219,7 @@ int main(void) {
         cmocka_unit_test(mirrors_take_memory_by_their_depth_alone),
         cmocka_unit_test(long_details_are_drawn_once_however_many_cells_they_cross),
         cmocka_unit_test(hidden_details_are_not_drawn_and_no_pixel_is_shaded_twice),
+        cmocka_unit_test(workers_have_stack_for_the_limit_on_depth),
         cmocka_unit_test(the_deepest_walk_fits_the_promised_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

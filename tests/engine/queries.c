@@ -145,6 +145,24 @@ static void only_walls_and_shut_doors_hide_boxes(void **state) {
     expect_visible(east, 8, "nnnny", "ynn");
 }
 
+// It looks east, but with the principal point at the left border it sees only what is to the south.
+static void a_query_takes_an_off_centre_pinhole(void **state) {
+    (void)state;
+    const pt_pinhole pinhole = {
+        {{{0, 0, 1, 1}, {-1, 0, 0, 2}, {0, -1, 0, 2}}}, 100, 100, -0.5, 49.5, .is_pose = true};
+    const pt_aabb asked[] = {
+        {{3, 0.1, 2}, {3, 0.1, 2}}, {{3, 2.01, 2}, {3, 3, 2}}, {{3, 1, 3.01}, {3, 1, 4}}};
+    bool visible[3];
+    const pt_query query = {.pinhole = &pinhole,
+                            .size = {100, 100},
+                            .limits = &(pt_limits){0},
+                            .boxes = asked,
+                            .box_count = 3,
+                            .visible_boxes = visible};
+    assert_int_equal(pt_world_find_visible(world, &query, NULL), PT_OK);
+    assert_true(visible[0] && !visible[1] && !visible[2]);
+}
+
 static void an_endless_hall_of_mirrors_gets_an_answer(void **state) {
     (void)state;
     boxes_plain(&source);
@@ -173,6 +191,7 @@ int main(void) {
                                         tear_down),
         cmocka_unit_test_setup_teardown(a_bad_ray_or_query_is_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(only_walls_and_shut_doors_hide_boxes, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_query_takes_an_off_centre_pinhole, set_up, tear_down),
         cmocka_unit_test(an_endless_hall_of_mirrors_gets_an_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
