@@ -1,4 +1,5 @@
 #include "scenes/builder/builder.h"
+#include "scenes/generators/generators.h"
 #include "scenes/vector.h"
 #include "tests/scratch.h"
 
@@ -160,8 +161,43 @@ static void a_warning_stays_one_line(void **state) {
     scene_destroy(made);
 }
 
+// Adds a frame to the scene `objects`, and finishes it.
+static pt_status finish_with_object(scene_object_state moved, pt_error *failure) {
+    generator_request request;
+    scene_builder *builder = scene_builder_create();
+    assert_succeeded(generator_parse("objects:side=3", &request, failure), failure);
+    assert_succeeded(generator_build(&request, builder, failure), failure);
+    scene_add_frame(
+        builder,
+        &(scene_frame){.camera.position = {0, 0, 1}, .objects = &moved, .object_count = 1});
+    scene *made;
+    const pt_status status = scene_builder_finish(builder, "objects", &made, failure);
+    scene_destroy(made);
+    scene_builder_destroy(builder);
+    return status;
+}
+
+static void a_frame_places_objects_only_as_the_engine_allows(void **state) {
+    (void)state;
+    pt_error failure;
+    const double allowed[] = {1e-20, 1e11}, refused[] = {0, 9e11, NAN};
+    scene_object_state moved = {0, {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
+    for (size_t i = 0; i < 2; i++) {
+        moved.placement.rows[0][0] = allowed[i];
+        assert_succeeded(finish_with_object(moved, &failure), &failure);
+    }
+    for (size_t i = 0; i < 3; i++) {
+        moved.placement.rows[0][0] = refused[i];
+        assert_refused(finish_with_object(moved, &failure), &failure, "frame 64: object 0");
+    }
+    moved.placement.rows[0][0] = 1;
+    moved.object = 1000;
+    assert_refused(finish_with_object(moved, &failure), &failure, "there is no object 1000");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_frame_places_objects_only_as_the_engine_allows),
         cmocka_unit_test(each_owner_keeps_its_polygons_in_order),
         cmocka_unit_test(the_hash_follows_order_and_frames),
         cmocka_unit_test(a_frame_changes_only_what_it_lists),
