@@ -8,7 +8,7 @@ typedef struct crack_search {
     pt_vec3 direction;  // A unit vector.
     double first, last; // The distances from the eye at which the ray starts and ends.
     double drift;       // As an angle, like the width in `found`.
-    uint32_t candidate;
+    uint32_t last_surface, candidate;
     ray_cracks found;
 } crack_search;
 
@@ -28,6 +28,8 @@ static bool visit_surface(void *visitor, uint32_t id) {
     const uint32_t count = shape.point_count;
     const double crack =
         cell_table_crack_width(search->with->cells, id) + position_error(search->from, points[0]);
+    // A ray at a shallow angle comes nearest to a surface's edge well behind where it hits it.
+    const double last = id == search->last_surface ? INFINITY : search->last;
     for (uint32_t i = 0; i < count; i++) {
         const pt_vec3 nearest =
             nearest_to_ray(vec3_sub(points[i], viewer->eye),
@@ -35,7 +37,7 @@ static bool visit_surface(void *visitor, uint32_t id) {
         const double distance = vec3_dot(nearest, search->direction);
         const double width = crack + search->drift * fabs(distance);
         if (vec3_length(vec3_cross(nearest, search->direction)) > width ||
-            distance < search->first - width || distance > search->last + width)
+            distance < search->first - width || distance > last + width)
             continue;
         search->found.width = fmax(search->found.width, width / fmax(distance, width));
         search->found.in_cell |= shape.role == SURFACE_FACE;
@@ -44,7 +46,8 @@ static bool visit_surface(void *visitor, uint32_t id) {
     return false;
 }
 
-ray_cracks cracks_on_ray(const tracer *with, const ray_search *ray, uint32_t candidate) {
+ray_cracks cracks_on_ray(const tracer *with, const ray_search *ray, uint32_t last_surface,
+                         uint32_t candidate) {
     const pinhole *viewer = &ray->from->pinhole;
     const pt_vec3 through_pixel = pinhole_ray(viewer, ray->first.x, ray->first.y);
     const double stretch = vec3_length(through_pixel);
@@ -54,6 +57,7 @@ ray_cracks cracks_on_ray(const tracer *with, const ray_search *ray, uint32_t can
         .direction = vec3_normalize(through_pixel),
         .first = stretch * ray_start(ray),
         .drift = float_drift(viewer) / (viewer->focal_length * stretch),
+        .last_surface = last_surface,
         .candidate = candidate,
         .last = stretch / ray->inverse_depth[0],
     };

@@ -11,4 +11,6 @@ typedef struct ray_cracks {
 
 // The cracks that a single ray passes through before it ends. They include the hairlines that
 // floats can open along any edge.
-ray_cracks cracks_on_ray(const tracer *with, const ray_search *ray, uint32_t candidate);
+// `last_surface` is the one at which the ray ends, or ID_NOTHING.
+ray_cracks cracks_on_ray(const tracer *with, const ray_search *ray, uint32_t last_surface,
+                         uint32_t candidate);

@@ -51,6 +51,7 @@ typedef struct ray_segment {
     const pixel_query *query;
     ray_search search;
     depth_plane entry, occluder;
+    uint32_t occluder_id;
     uint32_t branches[MAX_BRANCHES], branch_count; // Mirrors and teleports that it may take.
     ray_history passed;
     bool at_crack_of_polygon; // Of the one that the engine drew.
@@ -86,9 +87,27 @@ static bool is_surely_past_entry(const ray_segment *along, const projection *see
            !ties_or_beats(along, plane_of(seen, seen->bias + DEPTH_BIAS), along->entry, at);
 }
 
+// A detail that reaches further behind a face than rounding explains does not lie on it. Where it
+// is behind, its bias need not bring it forward. Out of line, to keep the recursion's frames small.
+__attribute__((noinline)) static bool
+occluder_is_behind_face(const ray_segment *along, const projection *face, screen_point at) {
+    if (face->shape.role != SURFACE_FACE || face->shape.is_biased || along->occluder.bias <= 1 ||
+        linear_at(&face->inverse_depth, at) <= linear_at(&along->occluder.inverse_depth, at))
+        return false;
+    const tracer *with = along->query->with;
+    pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
+    const surface detail =
+        surface_at(with->surfaces, along->occluder_id, along->search.from->pinhole.heading, points);
+    double deepest = 0;
+    for (uint32_t i = 0; i < detail.point_count; i++)
+        deepest = fmax(deepest, vec3_dot(face->shape.normal, vec3_sub(face->corner, points[i])));
+    return deepest > cell_table_crack_limit(with->cells, face->id) / 2;
+}
+
 static bool is_unoccluded(const ray_segment *along, const projection *seen, double bias,
                           screen_point at) {
-    return ties_or_beats(along, plane_of(seen, bias), along->occluder, at);
+    return ties_or_beats(along, plane_of(seen, bias), along->occluder, at) ||
+           occluder_is_behind_face(along, seen, at);
 }
 
 // How far to either side of an edge it is open whether the ray hits the polygon, in pixels.
@@ -136,12 +155,14 @@ static bool visit_solid(void *visitor, uint32_t id) {
         projection_inset(seen, ray) < edge_margin(along) || !is_surely_past_entry(along, seen, ray))
         return false;
     along->occluder = plane;
+    along->occluder_id = id;
     along->search.inverse_depth[0] = inverse_depth;
     return true;
 }
 
 static void find_occluder(ray_segment *along, const view *from) {
     along->occluder = (depth_plane){0};
+    along->occluder_id = ID_NOTHING;
     along->branch_count = 0;
     along->search = (ray_search){
         .from = from, .first = along->query->ray, .visit = visit_solid, .visitor = along};
@@ -233,7 +254,7 @@ static bool hides_a_crack(const ray_segment *along, const projection *seen) {
     ray_segment onward = *along;
     onward.skips_details = true;
     find_occluder(&onward, along->search.from);
-    return cracks_on_ray(along->query->with, &onward.search, id).in_cell;
+    return cracks_on_ray(along->query->with, &onward.search, onward.occluder_id, id).in_cell;
 }
 
 // The depth of the surface's plane, give or take how far floats can shift it on the screen.
@@ -275,7 +296,8 @@ static pixel_verdict better(pixel_verdict a, pixel_verdict b) { return a > b ? a
 static void pass_through_cracks(ray_segment *along) {
     const pixel_query *query = along->query;
     for (;;) {
-        const ray_cracks cracks = cracks_on_ray(query->with, &along->search, query->id);
+        const ray_cracks cracks =
+            cracks_on_ray(query->with, &along->search, along->occluder_id, query->id);
         along->at_crack_of_polygon |= cracks.at_candidate;
         along->passed.met_edge |= cracks.width > 0;
         // Nothing repairs a crack through which a polygon that is drawn whole shows. The walk has

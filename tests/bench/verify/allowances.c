@@ -83,6 +83,20 @@ static void a_detail_beats_a_wall_only_by_its_bias(void **state) {
     assert_false(passes(cube_with((room[]){panel_at(4 + 8e-5)}, 1), panel));
 }
 
+// From here the bias reaches 1.2e-4 behind the wall, and rounding may move the cube's points by
+// 8e-5.
+static bool wall_passes_before_panel(double gap) {
+    return scene_passes(
+        rooms_finish(cube_with((room[]){panel_at(4 + gap)}, 1), (pt_camera){.position.x = -3.9}),
+        (doctored_pixel){30, 30, EAST, PT_DRAW_CLIPPED}, (pt_settings){.shading = PT_SHADING_NONE});
+}
+
+static void a_detail_must_hide_a_wall_unless_it_is_clearly_behind_it(void **state) {
+    (void)state;
+    assert_true(wall_passes_before_panel(8.5e-5));
+    assert_false(wall_passes_before_panel(7.5e-5));
+}
+
 // Two panels meet this many pixels right of the centres of column 31.
 static scene_builder *seam_at(double pixels) {
     const double y = (0.5 - pixels) / 16;
@@ -242,8 +256,7 @@ static void cracks_are_measured_for_each_face_and_bounded(void **state) {
 }
 
 // The floor is a fan of triangles from a point that lies 5e-5 past the north wall.
-static void an_overlap_at_a_t_junction_is_measured_at_its_widest(void **state) {
-    (void)state;
+static scene *overlapping_floor(pt_camera camera) {
     static const pt_vec3 RIM[] = {{-4, 4, -4}, {-4, -4, -4}, {4, -4, -4}, {4, 4, -4}};
     scene_builder *builder = rooms_begin();
     const uint32_t cell = scene_add_cell(builder, NULL);
@@ -258,11 +271,34 @@ static void an_overlap_at_a_t_junction_is_measured_at_its_widest(void **state) {
         const pt_vec3 triangle[] = {{0, 4 + 5e-5, -4}, RIM[i], RIM[i + 1]};
         scene_add_face(builder, cell, &(pt_polygon){.points = triangle, .point_count = 3});
     }
-    scene *overlapping = rooms_finish(builder, (pt_camera){0});
+    return rooms_finish(builder, camera);
+}
+
+static void an_overlap_at_a_t_junction_is_measured_at_its_widest(void **state) {
+    (void)state;
+    scene *overlapping = overlapping_floor((pt_camera){0});
     cell_table *cells = cell_table_create(&overlapping->desc);
     assert_true(fabs(cell_table_crack_width(cells, NORTH) - 1.5 * 5e-5) < 1e-7);
     cell_table_destroy(cells);
     scene_destroy(overlapping);
+}
+
+// The view runs along the north wall, and the overlap is a band in its middle.
+static void an_overlap_seen_at_a_shallow_angle_excuses_only_repairs_near_it(void **state) {
+    (void)state;
+    const pt_camera camera = {{-3, 3.9, -3.5},
+                              .yaw = atan2_degrees(0.1, 3),
+                              .pitch = -atan2_degrees(0.5, hypot(3, 0.1)),
+                              .fov = 0.01};
+    fixture in = fixture_open(overlapping_floor(camera));
+    const shot taken = shot_from(camera, SIZE);
+    const pixel_tally tally = fixture_check(&in, &taken, (pt_settings){0});
+    assert_true(tally.repaired > 200);
+    assert_int_equal(wrong_pixels(&tally), 0);
+    fixture_close(&in);
+    const doctored_pixel beside = {20, 32, NORTH | PT_ID_REPAIRED, PT_DRAW_CLIPPED};
+    assert_false(
+        scene_passes(overlapping_floor(camera), beside, (pt_settings){.shading = PT_SHADING_NONE}));
 }
 
 static void the_eye_is_the_camera_unless_it_is_on_a_face(void **state) {
@@ -471,11 +507,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depths_tie_within_two_millionths),
         cmocka_unit_test(a_detail_beats_a_wall_only_by_its_bias),
+        cmocka_unit_test(a_detail_must_hide_a_wall_unless_it_is_clearly_behind_it),
         cmocka_unit_test(a_seam_is_open_for_a_thirty_second_of_a_pixel),
         cmocka_unit_test(a_repair_is_excused_only_beside_a_crack_and_by_its_width),
         cmocka_unit_test(what_is_drawn_whole_shows_only_through_a_hairline),
         cmocka_unit_test(cracks_are_measured_for_each_face_and_bounded),
         cmocka_unit_test(an_overlap_at_a_t_junction_is_measured_at_its_widest),
+        cmocka_unit_test(an_overlap_seen_at_a_shallow_angle_excuses_only_repairs_near_it),
         cmocka_unit_test(the_eye_is_the_camera_unless_it_is_on_a_face),
         cmocka_unit_test(either_texel_is_right_only_next_to_their_boundary),
         cmocka_unit_test(either_mip_level_is_right_only_next_to_their_boundary),
