@@ -96,6 +96,9 @@ PT_INLINE uint32_t least_halves(vu a) { return least_halves_of_8((__m256i)a); }
 PT_INLINE vf where_bits(uint32_t bits, vf yes, vf no) {
     return _mm256_blendv_ps(no, yes, (vf)(splat_u(bits) << (vu)(31 - lane_numbers())));
 }
+PT_INLINE vu where_word_bits(uint32_t word, vi bits, vu yes, vu no) {
+    return (vu)_mm256_blendv_ps((vf)no, (vf)yes, (vf)(splat_u(word) << (vu)(31 - bits)));
+}
 
 PT_INLINE vu load_block_rows(const uint32_t *from, size_t stride) {
     return (vu)_mm256_loadu2_m128i((const void *)(from + stride), (const void *)from);

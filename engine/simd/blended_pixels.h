@@ -7,17 +7,6 @@ PT_INLINE uint32_t *first_pixel_of(const pt_pixels *pixels, int k) {
     return pixels->corner + index / pixels->shape * pixels->stride + index % pixels->shape;
 }
 
-// The mask from the vector's first pixel on, and the bit of that for each lane.
-PT_INLINE uint32_t mask_from(const pt_pixels *pixels, int k) {
-    const uint32_t index = (uint32_t)k * PT_LANES;
-    return (uint32_t)(pixels->mask >> (index / pixels->shape * 16 + index % pixels->shape));
-}
-PT_INLINE vu lane_bits(pt_shape shape) {
-    static const uint32_t along[] = {1, 2, 4, 8, 16, 32, 64, 128};
-    static const uint32_t stacked[] = {1, 2, 4, 8, 1 << 16, 2 << 16, 4 << 16, 8 << 16};
-    return load_u(shape == PT_STRIP ? along : stacked);
-}
-
 PT_INLINE vu load_pixels(const pt_pixels *pixels, int k) {
     const uint32_t *first = first_pixel_of(pixels, k);
     return pixels->shape == PT_STRIP ? load_u(first) : load_block_rows(first, pixels->stride);
@@ -25,8 +14,12 @@ PT_INLINE vu load_pixels(const pt_pixels *pixels, int k) {
 
 PT_INLINE void store_pixels(const pt_pixels *pixels, int k, vu value) {
     if (pixels->shape == PT_BLOCK || pixels->mask != UINT64_MAX) {
-        const vi kept = (lane_bits(pixels->shape) & mask_from(pixels, k)) == 0;
-        value = (vu)select_i(kept, (vi)load_pixels(pixels, k), (vi)value);
+        const int index = k * PT_LANES,
+                  bit = index / (int)pixels->shape * 16 + index % (int)pixels->shape;
+        const vi along =
+            lane_numbers() / (int)pixels->shape * 16 + lane_numbers() % (int)pixels->shape;
+        value = where_word_bits((uint32_t)(pixels->mask >> (bit & 32)), along + bit % 32, value,
+                                load_pixels(pixels, k));
     }
     if (pixels->shape == PT_STRIP)
         store_u(first_pixel_of(pixels, k), value);

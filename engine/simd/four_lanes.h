@@ -26,6 +26,9 @@ PT_INLINE vu look_up_few(const void *table, vi index) { return (vu)look_up_16(ta
 PT_INLINE vf where_bits(uint32_t bits, vf yes, vf no) {
     return select_f(((vu){1, 2, 4, 8} & bits) == 0, no, yes);
 }
+PT_INLINE vu where_word_bits(uint32_t word, vi bits, vu yes, vu no) {
+    return (vu)select_i((splat_u(1) << (vu)bits & word) == 0, (vi)no, (vi)yes);
+}
 
 PT_INLINE uint32_t least_halves(vu a) {
     const vu pairs = (vu)min_small_u16((vu16)a, (vu16)(vu){a[2], a[3], a[0], a[1]});

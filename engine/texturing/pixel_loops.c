@@ -93,24 +93,23 @@ PT_INLINE pt_light light_for(const pt_sampling *sampling, pt_sample_mode use) {
     return light_of(use == PT_GREY_LIGHT ? sampling->light * 256U / 127 : sampling->light);
 }
 
-// Patches of a large texture are fetched this many shapes ahead.
-enum { PATCHES_AHEAD = 20 };
+// Texels are fetched this many shapes ahead: the frame passes through the caches and evicts them.
+PT_INLINE uint32_t shapes_ahead(pt_shape shape) { return shape == PT_STRIP ? 10 : 40; }
 
 PT_INLINE void fetch_patch(const uint32_t *corner, ptrdiff_t pitch, pt_patch_kind kind) {
-    PT_UNROLLED_FOR (int row = 0; row < patch_rows(kind); row++)
-        __builtin_prefetch(corner + row * pitch + patch_columns(kind) / 2);
+    PT_UNROLLED_FOR (int row = 0; row < patch_rows(kind); row++) {
+        __builtin_prefetch(corner + row * pitch);
+        __builtin_prefetch(corner + row * pitch + patch_columns(kind) - 1);
+    }
 }
 
-// Fetches the first patches of a list. Returns how many of its shapes must fetch a later one.
-PT_INLINE uint32_t start_fetching(const pt_batch *b, pt_patch_kind kind) {
-    enum { CACHED_TEXELS = 1 << 17 };
+// Fetches for the first shapes of a list.
+PT_INLINE void start_fetching(const pt_batch *b, pt_shape shape, pt_patch_kind kind) {
     const pt_mipmap *texture = b->sampling->texture;
     const pt_shape_list *list = &b->plans->lists[kind];
-    if (kind == PT_TINY || texture->last_patch < CACHED_TEXELS) return 0;
-    const uint32_t first = list->count < PATCHES_AHEAD ? list->count : PATCHES_AHEAD;
-    for (uint32_t j = 0; j < first; j++)
+    for (uint32_t j = 0; j < list->count && j < shapes_ahead(shape); j++) {
         fetch_patch(texture->texels + b->plans->patch[list->items[j]], texture->pitch, kind);
-    return list->count - first;
+    }
 }
 
 // The divisions are slow to finish, so each shape's are started while the one before is coloured.
@@ -120,7 +119,7 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
     const uint32_t count = list->count;
     if (!count) return;
     const pt_batch b = *from;
-    const uint32_t fetching = start_fetching(&b, kind);
+    start_fetching(&b, shape, kind);
     const pt_image frame = *b.frame;
     const uint32_t *texels = b.sampling->texture->texels;
     const ptrdiff_t pitch = b.sampling->texture->pitch;
@@ -142,8 +141,10 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
         find_depths(depth_plan_of(b.plans, next), &step, k, group, depths);
     }
     for (uint32_t j = 0; j < count; j++) {
-        if (j < fetching)
-            fetch_patch(texels + b.plans->patch[list->items[j + PATCHES_AHEAD]], pitch, kind);
+        if (j + shapes_ahead(shape) < count) {
+            const uint32_t later = list->items[j + shapes_ahead(shape)];
+            fetch_patch(texels + b.plans->patch[later], pitch, kind);
+        }
         const uint32_t after = list->items[j + 2 < count ? j + 2 : 0], place = b.places[i];
         uint64_t *mask = &b.masks[shape == PT_BLOCK ? b.strips[i] : i], opaque = 0;
         const uint32_t shift = shape == PT_BLOCK ? place % PT_STRIP : 0;
@@ -186,12 +187,13 @@ PT_INLINE void sample_mixed(const pt_batch *from, const pt_block_polygons *polyg
     const uint32_t *texels = b.sampling->texture->texels;
     const ptrdiff_t pitch = b.sampling->texture->pitch;
     const struct pt_gradient_table *g = polygons->gradients;
-    const uint32_t fetching = start_fetching(&b, kind);
+    start_fetching(&b, PT_BLOCK, kind);
     const int group = group_size(use, PT_BLOCK);
     for (uint32_t j = 0, count = list->count; j < count; j++) {
         const uint32_t i = list->items[j], own = polygons->owners[i], place = b.places[i];
-        if (j < fetching)
-            fetch_patch(texels + b.plans->patch[list->items[j + PATCHES_AHEAD]], pitch, kind);
+        if (j + shapes_ahead(PT_BLOCK) < count)
+            fetch_patch(texels + b.plans->patch[list->items[j + shapes_ahead(PT_BLOCK)]], pitch,
+                        kind);
         const uint32_t later = list->items[j + AHEAD < count ? j + AHEAD : j];
         if (use != PT_HOLES) fetch_strip(&frame, b.places[later]);
         const pt_sampling slopes = {.u = {g[0].x[own], g[0].y[own]},

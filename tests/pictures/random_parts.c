@@ -34,7 +34,11 @@ pt_transform random_rotation(draft *world) {
 // Noise has the most contrast, so a wrong texel or level cannot pass.
 static uint32_t add_noise(draft *world, uint32_t width, uint32_t height) {
     uint32_t texels[MAX_SIDE * MAX_SIDE];
-    for (uint32_t i = 0; i < width * height; i++) texels[i] = (uint32_t)random_next(&world->rng);
+    const bool grey = (width + height) % 3 == 0; // Grey light maps have a path of their own.
+    for (uint32_t i = 0; i < width * height; i++) {
+        const uint32_t noise = (uint32_t)random_next(&world->rng);
+        texels[i] = grey ? (noise & 0xff000000) | (noise & 0xff) * 0x010101 : noise;
+    }
     return scene_add_texture(world->builder, &(pt_texture){texels, width, height});
 }
 
