@@ -91,7 +91,6 @@ PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 //   look_up_few(table, index)              of PT_LANES words
 //   where_bits(bits, yes, no), where_equal(a, b, yes, no)
 //   kept_if_less(a, b, value), dropped_if_less   0 in the other lanes
-//   where_bits(bits, yes, no); kept_if_less(a, b, value), dropped_if_less   0 in the other lanes
 //   where_word_bits(word, bits, yes, no)   each lane names its bit; not for AVX-512
 //   least_halves(a)         the least low half and the least high half, of those under 32768
 //   round_floats_down round_floats_to_nearest

@@ -46,9 +46,12 @@ void boxes_plain(boxes *out) {
         .textures = {{out->texels, 64, 64},
                      {out->texels, 37, 9},
                      {out->texels, 8, 8},
-                     {out->texels, 120, 20}},
+                     {out->texels, 120, 20},
+                     {out->texels + 63 * 64, 8, 8}},
     };
     for (uint32_t i = 0; i < 64 * 64; i++) out->texels[i] = (i * i + 7) * 2654435761U;
+    for (uint32_t i = 63 * 64; i < 64 * 64; i++)
+        out->texels[i] = (out->texels[i] >> 24) * 0x01010101;
     for (uint32_t cell = 0; cell < MAX_BOXES; cell++) add_box(out, cell);
     out->cells[1].name = "hall";
 }
@@ -67,6 +70,8 @@ static void furnish_faces(boxes *out) {
     first[CEILING].material = SKY;
     first[NORTH].light_map = second[CEILING].light_map = &out->light_map;
     out->light_map = (pt_light_map){2, {{0.3, 0, 0, 0}, {0, 0.3, 0.3, 0}}};
+    first[SOUTH].light_map = second[FLOOR].light_map = &out->grey_light_map;
+    out->grey_light_map = (pt_light_map){4, {{0.3, 0, 0, 0}, {0, 0.3, 0.3, 0}}};
     first[WEST].kind = PT_MIRROR;
     first[EAST].kind = second[WEST].kind = PT_DOOR;
     second[EAST].kind = third[WEST].kind = PT_GRATE;

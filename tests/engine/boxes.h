@@ -3,7 +3,7 @@
 
 #include <portaltile.h>
 
-enum { BOX_FACES = 6, MAX_BOXES = 3, MAX_POLYGONS = 32, TEXTURE_COUNT = 4 };
+enum { BOX_FACES = 6, MAX_BOXES = 3, MAX_POLYGONS = 32, TEXTURE_COUNT = 5 };
 typedef enum box_face { WEST, EAST, SOUTH, NORTH, FLOOR, CEILING } box_face;
 typedef enum box_material { PLAIN, TILES, ODD_TILES, FENCE, SKY, MATERIAL_COUNT } box_material;
 
@@ -19,7 +19,7 @@ typedef struct boxes {
     pt_door door;
     pt_object object;
     pt_sprite sprite;
-    pt_light_map light_map;
+    pt_light_map light_map, grey_light_map;
     pt_transform teleport;
 } boxes;
 

@@ -9,8 +9,8 @@
 enum { WIDTH = 323, HEIGHT = 181, STRIDE = 331, GUARD = 0x12345678 };
 
 static const uint64_t PINNED[] = {
-    [PT_SHADING_NEAREST] = 0xbc7b77fccbf4c2cb,
-    [PT_SHADING_BILINEAR] = 0x892ed9265f72c195,
+    [PT_SHADING_NEAREST] = 0x86ac0335b97716e4,
+    [PT_SHADING_BILINEAR] = 0x4443ff14bace95d4,
     [PT_SHADING_FLAT] = 0x1bee7c7baba786a1,
     [PT_SHADING_NONE] = 0x79e0036bfc777d7c,
 };
