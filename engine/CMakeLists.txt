@@ -17,9 +17,10 @@ portaltile_objects(portaltile_core
     projection/boxes.c projection/camera.c projection/viewpoint.c
     query/ray.c query/ray_details.c query/visible.c query/windows.c
     visibility/state.c
-    traversal/state.c
+    traversal/occlusion/hierarchy.c traversal/preparation.c traversal/pvs/beam.c traversal/pvs/flow.c
+    traversal/pvs/graph.c traversal/pvs/sets.c traversal/state.c
     tile/dispatch.c tile/overlay.c tile/registry.c tile/tile.c tile/worker.c
-    threads/placement.c threads/pool.c threads/schedule.c)
+    threads/placement.c threads/pool.c threads/prepare.c threads/schedule.c)
 target_link_libraries(portaltile_core PRIVATE PkgConfig::HWLOC)
 set_property(GLOBAL PROPERTY PORTALTILE_PARTS portaltile_core)
 

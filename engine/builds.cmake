@@ -53,7 +53,7 @@ function(portaltile_variant name source draws summary)
                 target_compile_definitions(${build} PRIVATE PT_TRAVERSAL=${build} PT_WHOLE=${whole}
                                            PT_COUNTING=${counting} ${ARGN})
                 list(APPEND PORTALTILE_VARIANT_BUILDS ${build})
-                string(APPEND builds "      [PT_FOR_${isa}][${whole}][${counting}] = ${build},\n")
+                string(APPEND builds "      [PT_FOR_${isa}][${whole}][${counting}] = &${build},\n")
             endforeach()
         endforeach()
     endforeach()

@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/settings.h"
 #include "engine/threads/pool.h"
+#include "engine/threads/prepare.h"
 #include "engine/threads/schedule.h"
 #include "engine/tile/worker.h"
 
@@ -95,8 +96,8 @@ static void run_worker(void *context, uint32_t index) {
 }
 
 typedef struct hosted_job {
-    pt_renderer *renderer;
     pt_job *job;
+    void *context;
 } hosted_job;
 
 static void run_hosted(void *context, uint32_t index) {
@@ -104,23 +105,23 @@ static void run_hosted(void *context, uint32_t index) {
     fenv_t hosts;
     fegetenv(&hosts);
     fesetenv(FE_DFL_ENV);
-    hosted->job(hosted->renderer, index);
+    hosted->job(hosted->context, index);
     fesetenv(&hosts);
 }
 
-static void run_on_all(pt_renderer *renderer, pt_job *job) {
+static void run_on_all(pt_renderer *renderer, pt_job *job, void *context) {
     if (renderer->pool)
-        pt_pool_run(renderer->pool, job, renderer);
+        pt_pool_run(renderer->pool, job, context);
     else
         renderer->options.parallel_for(renderer->options.host, renderer->schedule.worker_count,
-                                       run_hosted, &(hosted_job){renderer, job});
+                                       run_hosted, &(hosted_job){job, context});
 }
 
 static void run_and_profile(pt_renderer *renderer, pt_worker_profile *sums) {
     const uint32_t count = renderer->schedule.worker_count;
     for (uint32_t i = 0; i < count; i++) renderer->workers[i].profile = (pt_worker_profile){0};
     const double start = pt_seconds();
-    run_on_all(renderer, run_worker);
+    run_on_all(renderer, run_worker, renderer);
     const double seconds = pt_seconds() - start;
     for (uint32_t i = 0; i < count; i++) {
         const pt_worker_profile *part = &renderer->workers[i].profile;
@@ -168,6 +169,32 @@ static void resolve_views(void *context, uint32_t worker) {
             (void)resolve_view(renderer, (uint32_t)i, NULL);
 }
 
+pt_status pt_prepare_variant(pt_renderer *renderer, const pt_world *world,
+                             const pt_variant *variant, const pt_preparation_progress *progress,
+                             pt_preparation_cost *cost, pt_error *err) {
+    const pt_registered_variant *known = pt_registration_of(variant);
+    if (!known) return PT_REFUSE(err, "the variant is not one that this library listed");
+    if (!world) return PT_REFUSE(err, "there is no world to prepare");
+    const pt_threads threads = {renderer, renderer->schedule.worker_count, run_on_all};
+    const pt_status status = pt_prepare_once(threads, world, known, progress, err);
+    const pt_prepared *prepared = pt_find_prepared(world, variant);
+    if (cost) *cost = prepared ? prepared->cost : (pt_preparation_cost){0};
+    return status;
+}
+
+static pt_status attach_prepared_data(pt_renderer *renderer, pt_error *err) {
+    for (uint32_t i = 0; i < renderer->view_count; i++) {
+        const pt_variant *variant = renderer->frames[i].settings.variant;
+        pt_view *view = &renderer->views[i];
+        if (!variant || !view->traversal->prepare) continue;
+        const pt_status status =
+            pt_prepare_variant(renderer, view->world, variant, NULL, NULL, err);
+        if (status) return status;
+        view->prepared = pt_find_prepared(view->world, variant)->data;
+    }
+    return PT_OK;
+}
+
 static pt_status distribute_tasks(pt_renderer *renderer, pt_error *err) {
     uint32_t tasks = 0;
     for (uint32_t i = 0; i < renderer->view_count; i++) {
@@ -209,10 +236,11 @@ static pt_status make_views(pt_renderer *renderer, const pt_frame *frames, uint3
     }
     atomic_store(&renderer->next_view, 0);
     if (count > VIEWS_PER_CLAIM)
-        run_on_all(renderer, resolve_views);
+        run_on_all(renderer, resolve_views, renderer);
     else
         resolve_views(renderer, 0);
-    const pt_status status = distribute_tasks(renderer, err);
+    pt_status status = distribute_tasks(renderer, err);
+    if (!status) status = attach_prepared_data(renderer, err);
     return status || !goes_deep ? status : start_pool(renderer, PT_MAX_DEPTH, err);
 }
 
@@ -224,7 +252,7 @@ render_frames(pt_renderer *renderer, const pt_frame *frames, uint32_t count, pt_
     if (frames[0].workers)
         run_and_profile(renderer, frames[0].workers);
     else
-        run_on_all(renderer, run_worker);
+        run_on_all(renderer, run_worker, renderer);
     return atomic_exchange(&renderer->out_of_memory, false) ? PT_OUT_OF_MEMORY(err) : PT_OK;
 }
 

@@ -19,12 +19,14 @@ static pt_size tile_for(const pt_renderer *renderer, pt_size frame_size, uint64_
         USUAL_CACHE = 512 << 10,
         LOWEST = 48, // The walk of a lower tile costs more than that of a narrower one.
         NARROWEST = 32,
+        WIDEST = 4096,
+        HIGHEST = 256,
     };
     const pt_size frame = {(uint32_t)clamped(frame_size.width, 1, PT_MAX_FRAME_SIDE),
                            (uint32_t)clamped(frame_size.height, 1, PT_MAX_FRAME_SIDE)};
     const uint64_t cache = pt_renderer_topology(renderer).l2_bytes;
     const uint64_t most_pixels = (cache ? cache : USUAL_CACHE) / sizeof(uint32_t);
-    pt_size tile = {evened(frame.width, PT_MAX_TILE_WIDTH), PT_MAX_TILE_HEIGHT};
+    pt_size tile = {evened(frame.width, WIDEST), HIGHEST};
     while (tile.height > LOWEST && (tile.width * tile.height > most_pixels ||
                                     parts_of(frame.height, tile.height) < least_tiles))
         tile.height -= PT_TILE_STEP;
@@ -69,6 +71,9 @@ static pt_status resolve_target(const pt_frame *frame, pt_view *view, pt_error *
         return PT_REFUSE(err, "the tile is %ux%u; expected multiples of %d, up to %dx%d",
                          tile.width, tile.height, PT_TILE_STEP, PT_MAX_TILE_WIDTH,
                          PT_MAX_TILE_HEIGHT);
+    // Buffers are sized by the tile, so it is cut to the frame.
+    if (tile.width > size.width) view->tile.width = evened(size.width, tile.width);
+    if (tile.height > size.height) view->tile.height = evened(size.height, tile.height);
     return PT_OK;
 }
 

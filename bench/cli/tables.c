@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { NAME_WIDTH = 13 };
+enum { NAME_WIDTH = 16 };
 
 // Settings that all rows share stand above the table, and the others beside each scene's name.
 typedef struct table {
@@ -83,6 +83,12 @@ static void print_breakdown(table *self, const result_config *config) {
     (void)fputc('\n', self->out);
 }
 
+static void print_preparation(const table *self, const summary_row *row) {
+    if (row->prepared_bytes > 0)
+        (void)fprintf(self->out, "  %-*s prepared once, in %.1f ms; keeps %.2f MB\n", NAME_WIDTH,
+                      "", row->prepare_ms, (double)row->prepared_bytes / 1e6);
+}
+
 #define BREAKDOWN_HEADING "   walk   fill   wait\n"
 #define TIME_LEGEND                                                                                \
     "typical is each frame's median over the rounds in ms, averaged over the path.\n"              \
@@ -133,6 +139,7 @@ static void print_comparison(table *self, const compare_row *row) {
                                  .verdict = row->verdict};
     print_speedup(self, &speedup, config_is_peer(row->config) ? 0 : 8);
     print_breakdown(self, row->config);
+    print_preparation(self, timed);
 }
 
 void print_compare_table(FILE *out, const results *run, uint32_t fewest_rounds) {
@@ -180,6 +187,7 @@ void print_run_table(FILE *out, const results *run) {
         for (size_t i = 0; i < sizeof times / sizeof *times; i++)
             print_number(&self, 7, 4, times[i]);
         print_breakdown(&self, row->config);
+        print_preparation(&self, row);
     }
     (void)fputs("\n" TIME_LEGEND, out);
 }

@@ -153,11 +153,16 @@ static pt_status parse_size(const char *text, axis_value *out, pt_error *err) {
 
 static pt_status parse_tile(const char *text, axis_value *out, pt_error *err) {
     if (is_word(text, "auto")) return PT_OK;
+    if (is_word(text, "frame")) {
+        out->size = (pt_size){PT_MAX_TILE_WIDTH, PT_MAX_TILE_HEIGHT};
+        return PT_OK;
+    }
     if (parse_pair(text, "xX", (pt_size){PT_MAX_TILE_WIDTH, PT_MAX_TILE_HEIGHT}, &out->size) &&
         out->size.width % PT_TILE_STEP == 0 && out->size.height % PT_TILE_STEP == 0)
         return PT_OK;
-    return fail_with(err, PT_BAD_ARGUMENT, "\"%s\" is not WxH in multiples of %d, up to %dx%d",
-                     text, PT_TILE_STEP, PT_MAX_TILE_WIDTH, PT_MAX_TILE_HEIGHT);
+    return fail_with(err, PT_BAD_ARGUMENT,
+                     "\"%s\" is not WxH in multiples of %d, up to %dx%d, or frame", text,
+                     PT_TILE_STEP, PT_MAX_TILE_WIDTH, PT_MAX_TILE_HEIGHT);
 }
 
 static pt_status parse_threads(const char *text, axis_value *out, pt_error *err) {

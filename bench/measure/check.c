@@ -7,6 +7,7 @@
 #include "scenes/base/png.h"
 
 #define XXH_INLINE_ALL
+#include <stdio.h>
 #include <xxhash.h>
 
 // Chains row after row, so that the stride plays no part.
@@ -87,7 +88,28 @@ static pt_status aim(const trial *current, reference *ref, uint32_t frame, pt_er
                                current->limits, err);
 }
 
+static pt_status report_preparing(void *context, double done, pt_error *err) {
+    const progress_callback *progress = context;
+    char activity[32];
+    (void)snprintf(activity, sizeof activity, "preparing (%.0f%%)", 100 * done);
+    return progress->report(progress->context, activity, 0, err);
+}
+
+static pt_status prepare_variants(trial *current, pt_error *err) {
+    const pt_preparation_progress progress = {report_preparing, &current->progress};
+    pt_status status = PT_OK;
+    for (uint32_t i = 0; !status && i < current->members->variant_count; i++) {
+        measurement *next = &current->measurements[i];
+        if (next->planned->in_other_build) continue;
+        status = pt_prepare_variant(current->renderer, current->work->source->world,
+                                    next->planned->variant, &progress, &next->preparation, err);
+    }
+    return status;
+}
+
 pt_status trial_check(trial *current, reference *ref, pt_error *err) {
+    const pt_status prepared = prepare_variants(current, err);
+    if (prepared) return prepared;
     const double start = seconds_now();
     const uint32_t frame_count = current->work->frame_count;
     for (uint32_t frame = 0; frame < frame_count; frame++) {

@@ -131,6 +131,12 @@ static pt_status add_peer(planner *self, result_config config, const peer *added
     return add_contender(self, (contender){.config = config, .peer = added});
 }
 
+// What `--tile frame` stands for.
+static pt_size tile_around(pt_size frame) {
+    return (pt_size){(frame.width + PT_TILE_STEP - 1) / PT_TILE_STEP * PT_TILE_STEP,
+                     (frame.height + PT_TILE_STEP - 1) / PT_TILE_STEP * PT_TILE_STEP};
+}
+
 static pt_status add_group(planner *self, result_config shared) {
     if (is_planned(self->made, &shared, CONFIG_SHADING | CONFIG_SIZE | CONFIG_THREADS))
         return PT_OK;
@@ -153,6 +159,8 @@ static pt_status add_group(planner *self, result_config shared) {
             config.tile =
                 pt_share_frames(self->machine->renderer, config.size, asked->views, config.threads)
                     .tile;
+        if (config.tile.width == PT_MAX_TILE_WIDTH && config.tile.height == PT_MAX_TILE_HEIGHT)
+            config.tile = tile_around(config.size);
         status = add_rivals(self, config);
     }
     for (uint32_t i = 0; !status && i < asked->peers.count; i++)

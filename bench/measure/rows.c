@@ -34,15 +34,18 @@ static pt_status add_times(const row_writer *self, const measurement *timed) {
         const pt_status status = results_add(self->rows, TABLE_FRAMES, &row, self->err);
         if (status) return status;
     }
-    summary_row row = {.config = &timed->config,
-                       .frames = work->frame_count,
-                       .rounds = self->current->rounds,
-                       .has_counters = !timed->planned->peer,
-                       .counters = timed->counters,
-                       .missing_counters = timed->missing_counters,
-                       .scene_hash = scene_hash_of(self->current, timed),
-                       .image_hash = timed->image_hash,
-                       .peer_setup = timed->peer_setup};
+    summary_row row = {
+        .config = &timed->config,
+        .frames = work->frame_count,
+        .rounds = self->current->rounds,
+        .has_counters = !timed->planned->peer,
+        .counters = timed->counters,
+        .missing_counters = timed->missing_counters,
+        .scene_hash = scene_hash_of(self->current, timed),
+        .image_hash = timed->image_hash,
+        .peer_setup = timed->peer_setup,
+        .prepare_ms = timed->preparation.bytes ? timed->preparation.seconds * 1000 : NAN,
+        .prepared_bytes = timed->preparation.bytes ? (int64_t)timed->preparation.bytes : NO_VALUE};
     if (timed->planned->in_other_build)
         row.commit = run_text(build_pair_other(self->current->builds), "commit");
     memcpy(self->scratch, timed->ms.items, timed->ms.count * sizeof *self->scratch);

@@ -14,6 +14,7 @@ typedef struct measurement {
     peer_run *peer;       // While the trial is under way.
     const char *declined; // Why a peer does not take part, or NULL.
     const char *peer_setup;
+    pt_preparation_cost preparation;
     pt_counters counters;
     uint64_t missing_counters; // As in a summary_row.
     uint64_t image_hash;

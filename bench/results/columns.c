@@ -81,6 +81,8 @@ static const column summary_columns[] = {
     {FIELD(summary_row, slowest_ms, COLUMN_REAL), .optional = true},
     {FIELD(summary_row, slowest_frame, COLUMN_COUNT), .optional = true},
     {FIELD(summary_row, picture, COLUMN_NAME), .names = &picture_names, .optional = true},
+    {FIELD(summary_row, prepare_ms, COLUMN_REAL), .optional = true},
+    {FIELD(summary_row, prepared_bytes, COLUMN_COUNT), .optional = true},
 };
 
 static const column compare_columns[] = {

@@ -25,6 +25,9 @@ typedef struct summary_row {
     uint64_t scene_hash, image_hash;
     const char *run_id, *date, *commit, *machine; // result_folder_save_scene fills these in.
     const char *peer_setup;                       // NULL or "" for a variant.
+    // Of a variant that prepares data for the scene. Otherwise neither is above 0.
+    double prepare_ms;
+    int64_t prepared_bytes;
     // Saving fills these in too, from the frames and the comparison.
     double typical_ms;     // Each frame's median over the rounds, averaged over the path.
     double slowest_ms;     // The largest of those medians,

@@ -39,6 +39,14 @@ void *pt_arena_extend(pt_arena *arena, size_t bytes) {
     return arena->top;
 }
 
+size_t pt_arena_used(const pt_arena *arena) {
+    if (!arena->current) return 0;
+    size_t bytes = arena->current->size - arena->room;
+    for (const pt_arena_chunk *chunk = arena->first; chunk != arena->current; chunk = chunk->next)
+        bytes += chunk->size;
+    return bytes;
+}
+
 void pt_arena_reset(pt_arena *arena) { *arena = (pt_arena){.first = arena->first}; }
 
 void pt_arena_free(pt_arena *arena) {

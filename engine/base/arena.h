@@ -44,5 +44,7 @@ static inline void pt_arena_rewind(pt_arena *arena, pt_arena earlier) {
     *arena = earlier;
 }
 
+size_t pt_arena_used(const pt_arena *arena); // With the ends of chunks that were too short.
+
 void pt_arena_reset(pt_arena *arena); // Keeps the chunks for reuse.
 void pt_arena_free(pt_arena *arena);

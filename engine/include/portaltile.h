@@ -36,9 +36,9 @@ enum {
     PT_MAX_POINTS_PER_POLYGON = 1024,
     PT_MAX_TEXTURE_SIDE = 8192,
     PT_MAX_FRAME_SIDE = 16384,
-    PT_TILE_STEP = 16, // A tile's sides are multiples of this.
-    PT_MAX_TILE_WIDTH = 4096,
-    PT_MAX_TILE_HEIGHT = 256,
+    PT_TILE_STEP = 16,                     // A tile's sides are multiples of this.
+    PT_MAX_TILE_WIDTH = PT_MAX_FRAME_SIDE, // A tile may be larger than its frame.
+    PT_MAX_TILE_HEIGHT = PT_MAX_FRAME_SIDE,
     PT_MAX_THREADS = 1024,
     PT_DEFAULT_DEPTH = 4096,
     PT_MAX_DEPTH = 8192,
@@ -269,6 +269,25 @@ typedef struct pt_variant {
 uint32_t pt_variant_count(void);
 const pt_variant *pt_variant_at(uint32_t index);     // NULL past the end.
 const pt_variant *pt_variant_find(const char *name); // NULL if there is none.
+
+// `report` is called on the first worker, with `done` rising from 0 to 1. Any status but PT_OK
+// stops the work, and is passed on to the caller.
+typedef struct pt_preparation_progress {
+    pt_status (*report)(void *context, double done, pt_error *err);
+    void *context;
+} pt_preparation_progress;
+
+typedef struct pt_preparation_cost {
+    double seconds;
+    uint64_t bytes; // Kept until the world is destroyed.
+} pt_preparation_cost;
+
+// Some variants, such as "pvs", compute data for a world, which may take seconds. The first frame
+// that needs the data does that, unless this call has. *cost is what it took, whenever that was;
+// zero for other variants. `progress` and `cost` may be NULL.
+pt_status pt_prepare_variant(pt_renderer *renderer, const pt_world *world,
+                             const pt_variant *variant, const pt_preparation_progress *progress,
+                             pt_preparation_cost *cost, pt_error *err);
 
 typedef enum pt_isa { PT_ISA_BEST, PT_ISA_BASE, PT_ISA_AVX2, PT_ISA_AVX512, PT_ISA_NEON } pt_isa;
 

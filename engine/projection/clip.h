@@ -128,7 +128,7 @@ PT_INLINE pt_clipped pt_clip(pt_window window, const pt_screen_polygon *polygon,
 PT_INLINE bool pt_clip_and_keep(pt_scratch *scratch, pt_window window,
                                 const pt_screen_polygon *polygon, pt_window *out) {
     if (!rects_meet(window.rect, polygon->rect)) return false;
-    pt_span *room = pt_needed(scratch, pt_arena_peek(&scratch->tile, sizeof(pt_tile_spans)));
+    pt_span *room = pt_needed(scratch, pt_arena_peek(&scratch->tile, span_bytes(window.rect)));
     const pt_clipped result = pt_clip(window, polygon, room);
     if (!result.window.spans) return false;
     pt_arena_advance(&scratch->tile, result.bytes);

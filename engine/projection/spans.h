@@ -51,20 +51,16 @@ PT_INLINE pt_window pt_with_rect(pt_window copy, pt_rect rect) {
 // an overlap.
 PT_INLINE bool pt_join_window(pt_window *copy, pt_window part) {
     const int32_t top = top_of(part.rect) & -PT_LANES, bottom = bottom_of(part.rect);
-    pt_tile_spans before;
     vu gaps = {0};
     for (int32_t y = top; y < bottom; y += PT_LANES) {
-        pt_span *row = (pt_span *)spans_at(*copy, y);
-        const vu own = load_u(row), added = load_u(spans_at(part, y));
-        const vu joined = spans_around(own, added), inner_ends = own ^ added ^ joined;
+        const vu own = load_u(spans_at(*copy, y)), added = load_u(spans_at(part, y));
+        const vu inner_ends = own ^ added ^ spans_around(own, added);
         gaps |= inner_ends ^ inner_ends >> 16;
-        store_u(&before.rows[y - top], own);
-        store_u(row, joined);
     }
-    if (less_bits_i(splat_i(0), firsts_of(gaps))) {
-        for (int32_t y = top; y < bottom; y += PT_LANES)
-            store_u((pt_span *)spans_at(*copy, y), load_u(&before.rows[y - top]));
-        return false;
+    if (less_bits_i(splat_i(0), firsts_of(gaps))) return false;
+    for (int32_t y = top; y < bottom; y += PT_LANES) {
+        pt_span *row = (pt_span *)spans_at(*copy, y);
+        store_u(row, spans_around(load_u(row), load_u(spans_at(part, y))));
     }
     *copy = pt_with_rect(*copy, rect_around(copy->rect, part.rect));
     return true;

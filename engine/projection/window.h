@@ -46,10 +46,6 @@ PT_INLINE int32_t end_of(pt_span span) { return (int16_t)(span >> 16); }
 
 enum { PT_ROW_GROUP = 16 };
 
-typedef struct pt_tile_spans {
-    _Alignas(64) pt_span rows[PT_MAX_TILE_HEIGHT];
-} pt_tile_spans;
-
 // The spans start at the row group that holds the top row. Only the vectors of rows that meet
 // `rect` are set. `rect` may be wider than the spans, but its top and bottom rows are open.
 typedef struct pt_window {
@@ -58,6 +54,9 @@ typedef struct pt_window {
 } pt_window;
 
 PT_INLINE int32_t group_of(int32_t row) { return row & -PT_ROW_GROUP; }
+PT_INLINE size_t span_bytes(pt_rect rect) {
+    return (size_t)(bottom_of(rect) - group_of(top_of(rect)) + PT_ROW_GROUP) * sizeof(pt_span);
+}
 PT_INLINE const pt_span *spans_at(pt_window window, int32_t row) {
     return &window.spans[row - group_of(top_of(window.rect))];
 }

@@ -27,8 +27,13 @@ static void count_listed(pt_visibility *state) {
 }
 
 // Details are counted against an occlusion buffer that stays empty.
+// Of a variant that has filled as it walked, only what its tests let through is counted.
 void pt_count_layers(pt_worker *worker, pt_draw draw) {
     pt_visibility *state = &worker->visibility;
+    if (draw == PT_DRAW_WHOLE && worker->view.traversal->fills_as_it_walks) {
+        pt_mark_pixels(worker, state->fragments.strips);
+        return;
+    }
     const pt_draw_list *walls = &worker->walk.walls;
     for (uint32_t i = 0; i < walls->count; i++) {
         pt_list_strips(walls->items[i].window, &worker->tile.strips);

@@ -23,6 +23,10 @@ pt_leftovers pt_fill_clipped(pt_worker *worker, uint32_t id_flags);
 #define pt_fill_whole PT_KERNEL(pt_fill_whole)
 pt_leftovers pt_fill_whole(pt_worker *worker);
 
+// Lets the walk that follows fill whole polygons as it goes. pt_fill_whole then does the rest.
+#define pt_begin_early_fill PT_KERNEL(pt_begin_early_fill)
+void pt_begin_early_fill(pt_worker *worker);
+
 // The steps that both take.
 
 // Draws the details of the cells that the walk listed, through their windows or over the pass.
@@ -48,13 +52,13 @@ typedef void pt_wall_part_drawer(pt_worker *worker, const pt_primitive *part, pt
 void pt_split_sky(pt_worker *worker, pt_primitive wall, pt_window window,
                   pt_wall_part_drawer *draw);
 
-// Hands each of the walk's walls to `draw`. Their depth planes are not set.
+// Hands each wall that the walk has not filled to `draw`. Their depth planes are not set.
 PT_INLINE void pt_for_each_wall(pt_worker *worker, pt_wall_part_drawer *draw) {
     const pt_world *world = worker->view.world;
     const pt_draw_list *walls = &worker->walk.walls;
     const bool textures =
         worker->view.shading == PT_SHADING_NEAREST || worker->view.shading == PT_SHADING_BILINEAR;
-    for (uint32_t i = 0; i < walls->count; i++) {
+    for (uint32_t i = worker->walk.filled_walls; i < walls->count; i++) {
         const pt_draw_item *item = &walls->items[i];
         pt_primitive wall = {.surface = &world->surfaces[world->faces[item->item].merged_surface],
                              .face = item->item};

@@ -41,11 +41,22 @@ static pt_strips uncovered_pixels(pt_worker *worker) {
     return uncovered;
 }
 
+static void fill_walls(pt_walk *walk) {
+    pt_for_each_wall((pt_worker *)((char *)walk - offsetof(pt_worker, walk)), draw_wall);
+    walk->filled_walls = walk->walls.count;
+}
+
+void pt_begin_early_fill(pt_worker *worker) {
+    worker->walk.visibility = &worker->visibility;
+    worker->walk.fill_walls = fill_walls;
+    pt_use_bins(&worker->visibility, worker->walk.pass.bounds.rect);
+}
+
 pt_leftovers pt_fill_whole(pt_worker *worker) {
     pt_visibility *state = &worker->visibility;
     const pt_draw_list *openings = &worker->walk.openings;
     pt_use_bins(state, worker->walk.pass.bounds.rect);
-    pt_for_each_wall(worker, draw_wall);
+    fill_walls(&worker->walk);
     pt_fill_details(worker, PT_DRAW_WHOLE);
     for (uint32_t i = 0; i < openings->count; i++) {
         const pt_surface *surface = &state->world->surfaces[openings->items[i].item];

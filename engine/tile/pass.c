@@ -18,7 +18,8 @@ static void walk_cells(pt_worker *worker, const pass_request *request) {
     const double start = worker->view.profiling ? pt_seconds() : 0;
     pt_walk_begin_pass(walk, request->pass);
     if (!request->by_rays) {
-        worker->view.traversal(walk);
+        if (worker->view.traversal->fills_as_it_walks) pt_begin_early_fill(worker);
+        worker->view.traversal->walk_pass(walk);
     } else if (request->pixels.places) {
         pt_trace_pixels(walk, request->pixels);
     } else {
@@ -34,9 +35,9 @@ __attribute__((noinline)) static pt_leftovers draw_pass(pt_worker *worker,
     const pt_view *view = &worker->view;
     const bool has_stencil = request->pixels.places && !request->by_rays;
     const pt_draw draw = request->by_rays ? PT_DRAW_CLIPPED : view->draw;
-    walk_cells(worker, request);
     pt_visibility_begin_pass(&worker->visibility, request->pass.viewpoint,
                              request->pass.bounds.rect, has_stencil ? &request->pixels : NULL);
+    walk_cells(worker, request);
     if (view->overlay == PT_OVERLAY_PORTALS) pt_mark_portals(worker);
     if (view->overlay == PT_OVERLAY_OVERDRAW) pt_count_layers(worker, draw);
     return draw == PT_DRAW_WHOLE ? pt_fill_whole(worker)

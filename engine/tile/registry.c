@@ -19,3 +19,8 @@ const pt_registered_variant *pt_registration_of(const pt_variant *variant) {
         if (variant == pt_variant_at(i)) return &pt_variant_table[i];
     return NULL;
 }
+
+pt_preparer *pt_preparer_of(const pt_registered_variant *variant) {
+    const pt_draw draw = variant->variant.draws_whole ? PT_DRAW_WHOLE : PT_DRAW_CLIPPED;
+    return variant->builds[pt_build_for(PT_ISA_BASE)][draw][0]->prepare;
+}

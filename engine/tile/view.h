@@ -20,7 +20,8 @@ typedef struct pt_view {
     pt_draw draw;
     pt_shading shading;
     pt_overlay overlay;
-    pt_traversal *traversal;
+    const pt_traversal *traversal;
+    const void *prepared; // The variant's data for the world.
     pt_tile_renderer *render_tile;
     pt_counters *counters;
     double *tile_seconds;

@@ -5,6 +5,7 @@ void pt_worker_begin(pt_worker *worker, const pt_view *view) {
     pt_arena_reset(&walk->scratch.view);
     pt_walk_prepare(walk, view->world, view->limits);
     walk->outlines_portals = view->overlay == PT_OVERLAY_PORTALS;
+    walk->prepared = view->prepared;
     worker->view = *view;
     worker->view.viewpoint.serial = ++walk->serial;
     pt_tile_prepare(&worker->tile, view, &walk->scratch);

@@ -1,4 +1,5 @@
-// Walls, portals and details in separate lists, so that no polygon is asked what it is.
+// Walls, portals and details in separate lists. It differs from `nested` in three ways: walls come
+// first, no polygon is asked what it is, and one that is drawn already is not tested.
 #define PT_LISTING PT_LIST_WALLS_FIRST
 #include "engine/traversal/walk.h"
 

@@ -36,6 +36,7 @@ void pt_walk_begin_pass(pt_walk *walk, pt_pass pass) {
     walk->cells = pass.viewpoint->bounces ? walk->bounce_cells : walk->camera_cells;
     walk->viewpoint_serial = pass.viewpoint->serial;
     walk->budget = full_budget();
+    walk->filled_walls = 0;
     walk->walls.count = walk->details.count = walk->openings.count = walk->portals.count = 0;
 }
 

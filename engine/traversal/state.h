@@ -3,6 +3,8 @@
 
 #include "engine/base/scratch.h"
 #include "engine/traversal/marks.h"
+#include "engine/traversal/preparation.h"
+#include "engine/visibility/state.h"
 
 typedef struct pt_projected_slot {
     uint64_t viewpoint_serial;
@@ -64,9 +66,20 @@ typedef struct pt_walk {
     pt_counters counters;
     pt_budget budget;
     const pt_projected_cell **way_from_eye; // By depth; kept by loose frusta.
+    const void *prepared;                   // What the variant's preparer returned.
+    // For a variant that fills as it walks: what is covered so far, and a call that adds the walls
+    // that were listed since the last.
+    pt_visibility *visibility;
+    void (*fill_walls)(struct pt_walk *walk);
+    uint32_t filled_walls;
 } pt_walk;
 
-typedef void pt_traversal(pt_walk *walk);
+// One build of a variant.
+typedef struct pt_traversal {
+    void (*walk_pass)(pt_walk *walk);
+    pt_preparer *prepare; // NULL if it needs no data of its own.
+    bool fills_as_it_walks;
+} pt_traversal;
 
 void pt_grow_draw_list(pt_walk *walk, pt_draw_list *list);
 PT_INLINE void pt_add_draw_item(pt_walk *walk, pt_draw_list *list, pt_draw_item item) {

@@ -1,9 +1,6 @@
 #include "engine/visibility/details.h"
 
-#include "engine/projection/node_boxes.h"
-#include "engine/visibility/bins.h"
-#include "engine/visibility/clusters.h"
-#include "engine/visibility/queue.h"
+#include "engine/visibility/trees.h"
 #include "engine/visibility/window_sets.h"
 
 void pt_add_details(pt_visibility *state, uint32_t cell, const pt_screen_box *boxes,
@@ -56,25 +53,6 @@ static void queue_groups(pt_visibility *state) {
     }
 }
 
-PT_INLINE void queue_children(pt_visibility *state, const pt_queued_tree *parent) {
-    const pt_detail_node *node = parent->root.node;
-    pt_node_boxes boxes;
-    PT_RESERVE(state->scratch, &state->queue, PT_NODE_WIDTH);
-    for (uint32_t seen = pt_project_node(state->viewpoint, node, parent->box.rect, &boxes); seen;
-         seen &= seen - 1) {
-        const uint32_t i = (uint32_t)__builtin_ctz(seen);
-        pt_enqueue_tree(&state->queue,
-                        (pt_queued_tree){pt_node_box(&boxes, i), node->children[i], parent->window,
-                                         0, node->clusters >> i & 1});
-    }
-}
-
-// Details seldom fit the caches, and each is read once a tile.
-PT_INLINE void fetch_cluster(const pt_cluster *cluster) {
-    PT_UNROLLED_FOR (size_t i = 0; i < pt_cluster_bytes(PT_CLUSTER_SIZE, 3); i += PT_CACHE_LINE)
-        __builtin_prefetch((const char *)cluster + i);
-}
-
 // Each cluster is drawn when the next has been found, so that its fetch has had time.
 void pt_draw_details(pt_visibility *state) {
     find_group_windows(state);
@@ -85,10 +63,10 @@ void pt_draw_details(pt_visibility *state) {
         const pt_queued_tree next = pt_dequeue_tree(&state->queue);
         if (!pt_box_may_show(state, *next.window, next.box)) continue;
         if (!next.is_cluster) {
-            queue_children(state, &next);
+            pt_queue_children(state, &next);
             continue;
         }
-        fetch_cluster(next.root.cluster);
+        pt_fetch_cluster(next.root.cluster);
         if (waiting.window)
             pt_draw_cluster(state, waiting.root.cluster, *waiting.window, waiting.box.rect);
         waiting = next;

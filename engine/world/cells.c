@@ -22,6 +22,7 @@ static bool bake_face_kind(pt_build *build, const pt_polygon *polygon, uint32_t 
         *motion = *polygon->teleport;
         world->teleports[index] = motion;
     }
+    world->has_one_sided_portals |= face->role == PT_ROLE_PORTAL && polygon->one_sided;
     if (polygon->kind == PT_DOOR) {
         pt_door_face *leaf = pt_arena_take(&world->memory, sizeof *leaf);
         if (!leaf) return false;

@@ -102,17 +102,14 @@ pt_status pt_world_show_object(pt_world *world, uint32_t object, bool shown, pt_
     return relink(world, changed->group, &changed->links, err);
 }
 
-static pt_detail_group *group_of_sprite(const pt_world *world, uint32_t sprite) {
-    return &world->groups[world->group_count - world->sprite_count + sprite];
-}
-
 pt_status pt_world_move_sprite(pt_world *world, uint32_t sprite, pt_vec3 position, pt_error *err) {
     const pt_status status = check_index("sprite", sprite, world->sprite_count, err);
     if (status) return status;
     if (!pt_point_in_range(position))
         return PT_REFUSE(err, "sprite %u: its position must be within 1e12", sprite);
+    if (!pt_insert_index(&world->moved_sprites, sprite)) return PT_OUT_OF_MEMORY(err);
     world->sprites[sprite].position = position;
-    pt_detail_group *group = group_of_sprite(world, sprite);
+    pt_detail_group *group = pt_group_of_sprite(world, sprite);
     group->bounds = pt_sprite_bounds(&world->sprites[sprite]);
     return relink(world, group, &world->sprite_links[sprite], err);
 }
@@ -121,5 +118,5 @@ pt_status pt_world_show_sprite(pt_world *world, uint32_t sprite, bool shown, pt_
     const pt_status status = check_index("sprite", sprite, world->sprite_count, err);
     if (status) return status;
     world->sprite_links[sprite].hidden = !shown;
-    return relink(world, group_of_sprite(world, sprite), &world->sprite_links[sprite], err);
+    return relink(world, pt_group_of_sprite(world, sprite), &world->sprite_links[sprite], err);
 }

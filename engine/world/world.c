@@ -71,6 +71,7 @@ pt_status pt_world_create(const pt_world_desc *desc, pt_world **out, pt_error *e
     if (status) return status;
     pt_build build = {.desc = desc, .world = calloc(1, sizeof *build.world), .err = err};
     if (!build.world) return PT_OUT_OF_MEMORY(err);
+    build.world->preparing = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     status = compile(&build);
     pt_arena_free(&build.scratch);
     if (status)
@@ -82,10 +83,17 @@ pt_status pt_world_create(const pt_world_desc *desc, pt_world **out, pt_error *e
 
 void pt_world_destroy(pt_world *world) {
     if (!world) return;
+    for (const pt_prepared *next = world->prepared; next;) {
+        pt_prepared freed = *next;
+        pt_arena_free(&freed.memory);
+        next = freed.next;
+    }
+    pthread_mutex_destroy(&world->preparing);
     for (uint32_t i = 0; i < world->cell_count; i++) free(world->cells[i].groups.items);
     for (uint32_t i = 0; i < world->object_count; i++) free(world->objects[i].links.cells.items);
     for (uint32_t i = 0; i < world->sprite_count; i++) free(world->sprite_links[i].cells.items);
     free(world->touched_cells.items);
+    free(world->moved_sprites.items);
     free(world->cells);
     free(world->volumes);
     free(world->cell_tree);

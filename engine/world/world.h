@@ -4,6 +4,7 @@
 #include "engine/world/bvh.h"
 #include "engine/world/detail_tree.h"
 #include "engine/world/mipmap.h"
+#include <pthread.h>
 
 enum { PT_FULL_LIGHT = 1 << 15 };
 
@@ -127,6 +128,15 @@ typedef struct pt_world_object {
     pt_group_links links;
 } pt_world_object;
 
+// What a variant has prepared for a world. It lies in its own `memory`.
+typedef struct pt_prepared {
+    const struct pt_prepared *next;
+    const pt_variant *variant;
+    const void *data;
+    pt_arena memory;
+    pt_preparation_cost cost;
+} pt_prepared;
+
 struct pt_world {
     pt_world_cell *cells;
     pt_cell_volume *volumes;
@@ -144,13 +154,22 @@ struct pt_world {
     pt_world_object *objects;
     pt_sprite *sprites;
     pt_group_links *sprite_links;
-    pt_pack *sky_cube; // PT_SKY_PIECES polygons around the origin.
+    pt_index_list moved_sprites; // Those that have ever been.
+    pt_pack *sky_cube;           // PT_SKY_PIECES polygons around the origin.
     uint32_t cell_count, face_count, group_count, lighting_count, door_count, object_count;
     uint32_t fixed_group_count, sprite_count, texture_count;
     uint32_t first_sprite_id;
     double detail_depth_scale; // Over 1 if details win ties in depth with walls.
+    bool has_one_sided_portals;
     pt_arena memory;
+    // Only these change while the world is drawn. The list grows at its head, under the lock.
+    const pt_prepared *_Atomic prepared;
+    pthread_mutex_t preparing;
 };
+
+static inline pt_detail_group *pt_group_of_sprite(const pt_world *world, uint32_t sprite) {
+    return &world->groups[world->group_count - world->sprite_count + sprite];
+}
 
 // How far a point is in front of a surface's plane.
 static inline double pt_height_above(const pt_surface *surface, pt_vec3 point) {

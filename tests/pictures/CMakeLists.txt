@@ -10,6 +10,7 @@ add_cmocka_test(picture_cameras SOURCES cameras.c LIBRARIES picture_support)
 add_cmocka_test(picture_queries SOURCES queries.c LIBRARIES picture_support)
 add_cmocka_test(picture_counters SOURCES counters.c LIBRARIES picture_support)
 add_cmocka_test(picture_layers SOURCES layers.c LIBRARIES picture_support)
+add_cmocka_test(picture_preparation SOURCES preparation.c LIBRARIES picture_support)
 
 # A second engine, with variants that the checker and the verdicts must catch.
 portaltile_variant(wrong-shared-flag faulty.c clipped "one drawn flag for all visits" FAULT=SHARED_FLAG)
@@ -20,6 +21,7 @@ portaltile_variant(wrong-no-culling faulty.c whole "back faces drawn" FAULT=NO_C
 portaltile_variant(nested-slow ${PROJECT_SOURCE_DIR}/engine/traversal/nested.c "clipped;whole"
                    "nested, with a planted delay")
 portaltile_variant(portals-last variants/portals_last.c "clipped;whole" "walls first, then portals")
+portaltile_variant(nearest-first variants/nearest_first.c "clipped;whole" "nested, nearest polygon first")
 portaltile_library(portaltile_faulty STATIC)
 add_cmocka_test(picture_faults SOURCES faults.c LIBRARIES picture_support ENGINE portaltile_faulty)
 

@@ -55,10 +55,56 @@ static void nested_tests_everything_and_draws_what_is_inside(void **state) {
     expect_counters("nested", PT_DRAW_WHOLE, expected);
 }
 
+// Two portals are clipped in space: the one ahead, and the one behind, which no single plane
+// rejects. `draw` clips each wall that it is given, so the two forms no longer do the same work.
+static void on_planes_the_test_spares_nested_the_clips(void **state) {
+    (void)state;
+    expect_counters(
+        "planes-combined", PT_DRAW_WHOLE,
+        (pt_counters){
+            .frustum_tests = 3, .polygons_drawn = 9, .portals_drawn = 2, .polygon_clips = 11});
+    expect_counters("planes", PT_DRAW_WHOLE,
+                    (pt_counters){.frustum_tests = 12, .polygons_drawn = 1, .polygon_clips = 3});
+}
+
+// A rectangle is tested and narrowed without any clip.
+static void on_rectangles_only_draw_clips(void **state) {
+    (void)state;
+    expect_counters(
+        "scissor-combined", PT_DRAW_WHOLE,
+        (pt_counters){
+            .frustum_tests = 3, .polygons_drawn = 9, .portals_drawn = 2, .polygon_clips = 9});
+    expect_counters("scissor", PT_DRAW_WHOLE,
+                    (pt_counters){.frustum_tests = 12, .polygons_drawn = 1, .polygon_clips = 1});
+}
+
+// The frame is higher and wider than any default tile.
+static void one_tile_for_the_frame_visits_each_cell_once(void **state) {
+    (void)state;
+    const pt_size sizes[] = {{90, 1100}, {4200, 20}};
+    fixture in = fixture_open(two_windows(NULL));
+    for (int i = 0; i < 2; i++) {
+        const shot taken = shot_from(in.source->frames[0].camera, sizes[i]);
+        pt_settings settings = {pt_variant_find("frustum"), PT_DRAW_WHOLE,
+                                .tile = {PT_MAX_TILE_WIDTH, PT_MAX_TILE_HEIGHT}};
+        pt_counters counted = {0};
+        pt_target canvas = fixture_draw(&in, &taken, settings, &counted);
+        canvas_destroy(&canvas);
+        assert_in_range(counted.cell_visits, 1, in.source->desc.cell_count);
+        fixture_check(&in, &taken, settings);
+        fixture_check(&in, &taken, (pt_settings){.tile = settings.tile});
+    }
+    assert_int_equal(wrong_pixels(&in.tally), 0);
+    fixture_close(&in);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(combined_tests_only_portals_and_draws_the_rest),
         cmocka_unit_test(nested_tests_everything_and_draws_what_is_inside),
+        cmocka_unit_test(on_planes_the_test_spares_nested_the_clips),
+        cmocka_unit_test(on_rectangles_only_draw_clips),
+        cmocka_unit_test(one_tile_for_the_frame_visits_each_cell_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

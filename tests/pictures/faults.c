@@ -68,6 +68,7 @@ static void the_right_variants_of_this_engine_pass(void **state) {
         const shot taken = shot_from(random_camera(in.source, &rng), SIZE);
         for (pt_draw draw = PT_DRAW_CLIPPED; draw <= PT_DRAW_WHOLE; draw++) {
             fixture_check(&in, &taken, settings_for("portals-last", draw));
+            fixture_check(&in, &taken, settings_for("nearest-first", draw));
             fixture_check(&in, &taken, settings_for("nested-slow", draw));
         }
     }

@@ -1,14 +1,11 @@
 // `nested` with one of the mistakes that portal renderers are known for. FAULT says which.
 #include "engine/traversal/walk.h"
+
+#include "engine/traversal/queries.h"
 #include "engine/world/bake.h"
 
 typedef enum fault { SHARED_FLAG, VISITED_FLAG, ANY_VERTEX, SMALL_WINDOW, NO_CULLING } fault;
 static const fault planted = FAULT;
-
-static pt_pack_slot slot_of(const pt_candidate *p) {
-    const pt_world_cell *cell = &p->walk->world->cells[p->cell.projected->cell];
-    return pt_slot_of(cell->packs, p->entry->item - cell->faces.first);
-}
 
 // A cell that is seen through two portals needs a visit, and its walls a drawing, for each.
 static bool first_time(const pt_walk *walk, uint32_t *flag) {
@@ -21,7 +18,7 @@ static bool first_time(const pt_walk *walk, uint32_t *flag) {
 static bool has_vertex_inside(pt_window frustum, const pt_candidate *p) {
     const pt_viewpoint *viewpoint = p->cell.projected->viewpoint;
     for (uint32_t i = 0; i < p->entry->polygon.edge_count; i++) {
-        const pt_vec3 offset = sub(pt_slot_corner(slot_of(p), i), viewpoint->eye);
+        const pt_vec3 offset = sub(corner_at(p, i), viewpoint->eye);
         const double w = dot(offset, viewpoint->to_w);
         const double x = dot(offset, viewpoint->to_x), y = dot(offset, viewpoint->to_y);
         if (x >= w * (left_of(frustum.rect) - 1) && x <= w * right_of(frustum.rect) &&
@@ -32,20 +29,20 @@ static bool has_vertex_inside(pt_window frustum, const pt_candidate *p) {
 }
 
 static pt_window without_last_column(pt_walk *walk, pt_window window) {
-    pt_tile_spans *narrowed = pt_tile_memory(&walk->scratch, sizeof *narrowed);
-    memset(narrowed, 0xff, sizeof *narrowed);
+    pt_span *narrowed = pt_tile_memory(&walk->scratch, span_bytes(window.rect));
+    memset(narrowed, 0xff, span_bytes(window.rect));
     for (int32_t y = top_of(window.rect); y < bottom_of(window.rect); y++) {
         const pt_span span = *spans_at(window, y);
         if (first_of(span) < end_of(span) - 1)
-            narrowed->rows[y - group_of(top_of(window.rect))] =
+            narrowed[y - group_of(top_of(window.rect))] =
                 pt_span_of(first_of(span), end_of(span) - 1);
     }
-    return (pt_window){narrowed->rows, window.rect};
+    return (pt_window){narrowed, window.rect};
 }
 
 // Where walls are drawn untested, as in `combined`, the back of a thin one ties with its front.
 static void show_both_sides(const pt_candidate *p) {
-    const pt_pack_slot slot = slot_of(p);
+    const pt_pack_slot slot = slot_of_face(p);
     const size_t bytes = pt_pack_bytes(slot.pack->corner_count);
     pt_pack *pack = memcpy(pt_tile_memory(&p->walk->scratch, bytes), slot.pack, bytes);
     const pt_vec3 normal = pt_pack_lane(&pack->normal, slot.lane);

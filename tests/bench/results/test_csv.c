@@ -38,10 +38,11 @@ static void files_have_the_promised_columns_and_spelling(void **state) {
         "frames,rounds,mean_ms,p50_ms,p95_ms,p99_ms,max_ms,fps,cell_visits,frustum_tests,"
         "polygons_drawn,portals_drawn,polygon_clips,pixels_depth_tested,pixels_written,"
         "pixels_repaired,cutoffs,scene_hash,image_hash,run_id,date,commit,machine,widenings,"
-        "parameter,value,peer_setup,typical_ms,slowest_ms,slowest_frame,picture\r\n" CONFIG_CELLS
+        "parameter,value,peer_setup,typical_ms,slowest_ms,slowest_frame,picture,"
+        "prepare_ms,prepared_bytes\r\n" CONFIG_CELLS
         "1,1,0.25,0.25,0.375,0.375,0.375,4000,1,2,3,4,5,6,"
         "70000000000000,8,9,xxh3:00000000000005ce,xxh3:0000000000000abc,,,,,10,side,8,,0,0,0,"
-        "unchecked\r\n");
+        "unchecked,0,0\r\n");
     assert_string_equal(
         written(row, TABLE_COMPARE), CONFIG_HEADER
         "baseline,speedup,speedup_low,speedup_high,twin_noise,verdict,wrong_pixels,same_image,"

@@ -1,0 +1,159 @@
+#include "engine/traversal/occlusion/hierarchy.h"
+
+#include "engine/world/bake.h"
+#include "engine/world/box_split.h"
+
+// The builder of trees takes clusters. So each leaf has a stand-in, whose one polygon is the
+// diagonal of the leaf's box, and which is swapped for the leaf when the tree is done.
+typedef struct leaf_list {
+    pt_cluster **stand_ins;
+    void **leaves;
+    uint32_t count;
+} leaf_list;
+
+static bool reserve_leaves(pt_preparation *job, size_t count, leaf_list *out) {
+    *out = (leaf_list){pt_temporary_memory(job, count, sizeof(pt_cluster *)),
+                       pt_temporary_memory(job, count, sizeof(void *)), 0};
+    return out->stand_ins && out->leaves;
+}
+
+static bool add_leaf(pt_preparation *job, leaf_list *list, void *leaf, pt_bounds bounds) {
+    pt_cluster *stand_in = pt_temporary_memory(job, 1, pt_cluster_bytes(1, 3));
+    if (!stand_in) return false;
+    *stand_in = (pt_cluster){.faces = {list->count, 1}, .corner_count = 3};
+    pt_set_cluster_polygon(stand_in, 0, (pt_vec3[]){bounds.low, bounds.high, bounds.high}, 3);
+    list->stand_ins[list->count] = stand_in;
+    list->leaves[list->count++] = leaf;
+    return true;
+}
+
+static void swap_in_leaves(const leaf_list *list, pt_node_child *child, bool is_leaf) {
+    if (is_leaf) child->cluster = list->leaves[child->cluster->faces.first];
+    for (uint32_t i = 0; !is_leaf && i < child->node->count; i++)
+        swap_in_leaves(list, &child->node->children[i], pt_subtree(child->node, i).is_cluster);
+}
+
+static bool build_tree(pt_preparation *job, const leaf_list *list, pt_detail_group *out) {
+    if (!list->count) return true;
+    out->tree = pt_build_detail_tree(list->stand_ins, list->count, &job->kept, &job->scratch);
+    if (!out->tree.root.node) return false;
+    out->bounds = pt_fit_detail_tree(out->tree);
+    swap_in_leaves(list, &out->tree.root, out->tree.is_cluster);
+    return true;
+}
+
+// ---- Walls ----
+
+typedef struct wall_builder {
+    pt_preparation *job;
+    pt_pack_slot *slots; // By face.
+    leaf_list packs;
+    uint32_t most_corners;
+} wall_builder;
+
+static pt_bounds bounds_of_face(pt_pack_slot slot) {
+    pt_bounds bounds = no_bounds();
+    for (uint32_t i = 0; i < slot.pack->corner_count; i++) {
+        const pt_vec3 corner = pt_slot_corner(slot, i);
+        bounds = including(bounds, &corner, 1);
+    }
+    return bounds;
+}
+
+// The corners keep their bits and their order, so that neighbours still meet without cracks.
+static bool add_pack(wall_builder *self, const pt_boxed_item *items, uint32_t count) {
+    const pt_face *faces = self->job->world->faces;
+    uint32_t corners = PT_MIN_CORNERS;
+    for (uint32_t i = 0; i < count; i++)
+        if (faces[items[i].index].corner_count > corners)
+            corners = faces[items[i].index].corner_count;
+    if (corners > self->most_corners) self->most_corners = corners;
+    pt_wall_pack *walls = pt_kept_memory(self->job, 1, sizeof *walls);
+    pt_pack *pack = pt_kept_memory(self->job, 1, pt_pack_bytes(corners));
+    if (!walls || !pack) return false;
+    *walls = (pt_wall_pack){.count = count, .pack = pack};
+    pack->corner_count = corners;
+    pt_bounds bounds = no_bounds();
+    for (uint32_t lane = 0; lane < count; lane++) {
+        const pt_pack_slot slot = self->slots[walls->faces[lane] = items[lane].index];
+        pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
+        const pt_polygon_shape shape = {.points = points,
+                                        .count = faces[items[lane].index].corner_count,
+                                        .normal = pt_pack_lane(&slot.pack->normal, slot.lane)};
+        for (uint32_t i = 0; i < shape.count; i++) points[i] = pt_slot_corner(slot, i);
+        pt_bake_lane(pack, lane, &shape);
+        bounds = including(bounds, points, shape.count);
+    }
+    return add_leaf(self->job, &self->packs, walls, bounds);
+}
+
+static bool add_packs(wall_builder *self, pt_boxed_item *items, uint32_t count, uint32_t depth) {
+    if (count <= PT_PACK_SIZE) return !count || add_pack(self, items, count);
+    const uint32_t first = pt_split_boxes(items, count, PT_PACK_SIZE, depth);
+    return add_packs(self, items, first, depth + 1) &&
+           add_packs(self, items + first, count - first, depth + 1);
+}
+
+static bool build_walls(pt_preparation *job, pt_hierarchy *out) {
+    const pt_world *world = job->world;
+    const pt_range last = world->cells[world->cell_count - 1].faces;
+    const uint32_t face_count = last.first + last.count;
+    wall_builder self = {.job = job,
+                         .slots = pt_temporary_memory(job, face_count, sizeof *self.slots)};
+    pt_boxed_item *items = pt_temporary_memory(job, face_count, sizeof *items);
+    bool *is_door = pt_temporary_memory(job, face_count, sizeof *is_door);
+    if (!self.slots || !items || !is_door || !reserve_leaves(job, face_count, &self.packs))
+        return false;
+    for (uint32_t i = 0; i < world->door_count; i++)
+        for (const pt_door_face *leaf = world->doors[i]; leaf; leaf = leaf->next)
+            is_door[leaf->face] = true;
+    const pt_vec3 origin = middle_of(world->cell_tree->bounds);
+    uint32_t count = 0;
+    for (const pt_world_cell *cell = world->cells; cell < world->cells + world->cell_count;
+         cell++) {
+        pt_pack_slot slot = {cell->packs, 0};
+        for (uint32_t i = cell->faces.first; i < cell->faces.first + cell->faces.count; i++) {
+            self.slots[i] = slot;
+            if (world->faces[i].role != PT_ROLE_PORTAL || is_door[i])
+                items[count++] =
+                    (pt_boxed_item){pt_float_box_of(bounds_of_face(slot), origin), i, 0};
+            slot = pt_next_slot(slot);
+        }
+    }
+    if (!add_packs(&self, items, count, 0)) return false;
+    out->most_corners = self.most_corners;
+    return build_tree(job, &self.packs, &out->walls);
+}
+
+// ---- Details ----
+
+static bool add_clusters(pt_preparation *job, leaf_list *list, pt_detail_tree tree,
+                         const pt_detail_group *group) {
+    if (!tree.is_cluster) {
+        for (uint32_t i = 0; i < tree.root.node->count; i++)
+            if (!add_clusters(job, list, pt_subtree(tree.root.node, i), group)) return false;
+        return true;
+    }
+    pt_cluster *cluster = tree.root.cluster;
+    const bool is_sprite = !cluster->corner_count;
+    return add_leaf(job, list, cluster, is_sprite ? group->bounds : pt_cluster_bounds(cluster));
+}
+
+static bool build_details(pt_preparation *job, pt_hierarchy *out) {
+    const pt_world *world = job->world;
+    leaf_list clusters;
+    bool *moves = pt_temporary_memory(job, world->group_count, sizeof *moves);
+    if (!moves || !reserve_leaves(job, world->face_count, &clusters)) return false;
+    for (uint32_t i = 0; i < world->object_count; i++)
+        if (world->objects[i].group) moves[world->objects[i].group - world->groups] = true;
+    for (uint32_t i = 0; i < world->group_count; i++)
+        if (!moves[i] && !add_clusters(job, &clusters, world->groups[i].tree, &world->groups[i]))
+            return false;
+    return build_tree(job, &clusters, &out->details);
+}
+
+const void *pt_prepare_hierarchy(pt_preparation *job) {
+    pt_hierarchy *hierarchy = pt_kept_memory(job, 1, sizeof *hierarchy);
+    return hierarchy && build_walls(job, hierarchy) && build_details(job, hierarchy) ? hierarchy
+                                                                                     : NULL;
+}
