@@ -54,7 +54,9 @@ static pt_status print_timing(const suite *self, const results *run, pt_error *e
     if (status) return status;
     char *answer = answer_text(run);
     if (!answer) return fail_no_memory(err);
+    const answer_terms terms = terms_of_answer(run);
     putchar('\n');
+    print_wrapped(stdout, terms.text);
     print_wrapped(stdout, answer);
     free(answer);
     return PT_OK;

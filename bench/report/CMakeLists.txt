@@ -18,15 +18,17 @@ set(page ${CMAKE_CURRENT_SOURCE_DIR}/page)
 set(scripts elements model charts chart_keys speedups scene sweeps history trends runs tables main)
 list(TRANSFORM scripts REPLACE "(.+)" "${page}/\\1.js")
 list(JOIN scripts "|" script_list)
-set(assets page_markup=${page}/page.html page_style=${page}/page.css page_scripts=${script_list}
-           page_chart_library=${chart_library})
+set(assets page_markup=${page}/page.html page_forms=${page}/forms.html page_style=${page}/page.css
+           page_scripts=${script_list} page_chart_library=${chart_library})
 add_custom_command(OUTPUT assets.c VERBATIM
     COMMAND ${CMAKE_COMMAND} "-DASSETS=${assets}" -DOUTPUT=assets.c
             -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-    DEPENDS embed.cmake ${page}/page.html ${page}/page.css ${scripts} ${chart_library})
+    DEPENDS embed.cmake ${page}/page.html ${page}/forms.html
+            ${page}/page.css ${scripts} ${chart_library})
 
 add_library(bench_report STATIC
-    answer.c answer_peers.c answer_picture.c answer_speed.c answer_times.c ci_files.c history.c
+    answer.c answer_peers.c answer_picture.c answer_speed.c answer_terms.c answer_times.c
+    ci_files.c history.c
     page.c page_data.c page_frames.c page_trends.c publish.c render_command.c report.c standings.c
     thumbnail.c ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 target_link_libraries(bench_report PUBLIC bench_results

@@ -8,3 +8,12 @@
 // places the peers. A run without comparisons gets its fastest configuration. Each paragraph is one
 // unwrapped line that ends in '\n'. The caller frees the text, which is NULL if memory runs out.
 char *answer_text(const results *run);
+
+// Whether the run compares a variant that has the loop `combined`.
+bool answer_compares_the_forms(const results *run);
+
+// One line that defines the forms and the draw modes of a comparison. Empty for any other run.
+typedef struct answer_terms {
+    char text[320];
+} answer_terms;
+answer_terms terms_of_answer(const results *run);

@@ -6,9 +6,12 @@
 #include <string.h>
 
 static const char *const work_names[WORK_KIND_COUNT] = {
-    [WORK_POLYGONS_DRAWN] = "polygons drawn", [WORK_DEPTH_TESTS] = "depth tests",
-    [WORK_PIXELS_WRITTEN] = "pixels written", [WORK_POLYGON_CLIPS] = "polygon clips",
-    [WORK_CELL_VISITS] = "cell visits",       [WORK_FRUSTUM_TESTS] = "frustum tests",
+    [WORK_POLYGONS_DRAWN] = "polygons handed to draw",
+    [WORK_DEPTH_TESTS] = "depth tests",
+    [WORK_PIXELS_WRITTEN] = "pixels written",
+    [WORK_POLYGON_CLIPS] = "polygon clips",
+    [WORK_CELL_VISITS] = "cell visits",
+    [WORK_FRUSTUM_TESTS] = "frustum tests",
 };
 
 // Work that differs by less than this factor explains nothing.
@@ -57,20 +60,32 @@ static bool costs_the_same(const standing *of) {
 static void write_reasons(FILE *out, const standing *of) {
     if (!of->work[WORK_POLYGONS_DRAWN].count) return;
     const char *lead = " Its counters show ";
-    char after_same[128];
+    char after_same[256];
     if (renderer_is_of_other_build(of->overall->baseline)) {
         fputs(of->counters_differ ? " Their counters differ" : " Their counters are identical",
               out);
         lead = ": this build has ";
     } else if (costs_the_same(of)) {
         fputs(" Both clip as many polygons and write as many pixels, to within 2%", out);
-        snprintf(after_same, sizeof after_same, "; %s has ", of->overall->config->renderer);
+        snprintf(after_same, sizeof after_same,
+                 ". They differ in whether the test or draw rejects a hidden polygon: %s has ",
+                 of->overall->config->renderer);
         lead = after_same;
     }
     const int direction = of->overall->verdict == VERDICT_SLOWER ? 1 : -1;
     if (write_work_changes(out, lead, of, direction)) lead = ", against ";
     write_work_changes(out, lead, of, -direction);
     fputc('.', out);
+}
+
+// Only `combined`'s loop hands portals to `draw`.
+static void write_portals_drawn(FILE *out, const standing *of) {
+    if ((of->portals_drawn > 0) == (of->baseline_portals_drawn > 0)) return;
+    const char *names[] = {of->overall->baseline, of->overall->config->renderer};
+    const bool is_own = of->portals_drawn > 0;
+    const double portals = (of->portals_drawn + of->baseline_portals_drawn) / (double)of->row_count;
+    fprintf(out, " %s also hands draw %.*f portals a frame, which show nothing; %s hands it none.",
+            names[is_own], portals < 10, portals, names[!is_own]);
 }
 
 static const char *const phrases[VERDICT_COUNT] = {
@@ -111,6 +126,7 @@ static void write_against_baseline(FILE *out, const standing *of) {
     fputc('.', out);
     if (has_interval(of) && of->row_count > 1) write_scene_verdicts(out, of);
     write_reasons(out, of);
+    write_portals_drawn(out, of);
     fputc('\n', out);
 }
 

@@ -146,12 +146,14 @@ static void write_answer(FILE *out, const char *answer) {
 
 static void write_plain(FILE *out, const char *text) { fputs(text, out); }
 
-static void fill_template(FILE *out, const char *answer, const char *data) {
+static void fill_template(FILE *out, const results *run, const char *answer, const char *data) {
     const struct {
         const char *mark, *text;
         void (*write)(FILE *, const char *);
     } slots[] = {
         {"/* style */", (const char *)page_style, write_plain},
+        {"<!-- forms -->", answer_compares_the_forms(run) ? (const char *)page_forms : "",
+         write_plain},
         {"<!-- answer -->", answer, write_answer},
         {"/* data */", data, write_data},
         {"/* chart library */", (const char *)page_chart_library, write_plain},
@@ -172,7 +174,7 @@ pt_status page_write(const page_request *request, const char *path, pt_error *er
     file_writer writer;
     pt_status status = answer && data ? file_writer_open(&writer, path, err) : fail_no_memory(err);
     if (!status) {
-        fill_template(writer.stream, answer, data);
+        fill_template(writer.stream, request->run, answer, data);
         status = file_writer_commit(&writer, err);
     }
     free(answer);

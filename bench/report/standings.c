@@ -69,6 +69,8 @@ static void count_scene(standing *into, const compare_row *row, const row_index 
     if (own) geometric_mean_add(&into->ms, summary_ms(own));
     if (!own || !other || own == other) return;
     into->counters_differ |= counters_differ(own, other);
+    into->portals_drawn += (double)own->counters.portals_drawn / fmax(own->frames, 1);
+    into->baseline_portals_drawn += (double)other->counters.portals_drawn / fmax(other->frames, 1);
     for (work_kind kind = 0; kind < WORK_KIND_COUNT; kind++) {
         if (work_done(other, kind) > 0)
             geometric_mean_add(&into->work[kind], work_done(own, kind) / work_done(other, kind));

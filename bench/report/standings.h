@@ -23,7 +23,9 @@ typedef struct standing {
     bool counters_differ;                      // From the baseline's, in any scene.
     geometric_mean ms;
     geometric_mean work[WORK_KIND_COUNT]; // As a share of the baseline's.
-    size_t order;                         // Of its draw mode and setting in the run.
+    // Handed to `draw` in a frame, summed over the scenes.
+    double portals_drawn, baseline_portals_drawn;
+    size_t order; // Of its draw mode and setting in the run.
 } standing;
 
 typedef ARRAY(standing) standing_list;

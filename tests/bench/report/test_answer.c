@@ -4,6 +4,7 @@
 #include "tests/bench/results/fixtures.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void assert_answer(const made_up *rows, size_t count, const char *expected) {
     results run = {0};
@@ -28,20 +29,24 @@ static void assert_answer(const made_up *rows, size_t count, const char *expecte
 
 static void each_draw_mode_gets_an_overall_verdict_and_its_reasons(void **state) {
     (void)state;
-    assert_answer(ROWS({BASE, WORK(100, 10), .counters.polygon_clips = 50},
-                       {RIVAL(1.004, VERDICT_UNCLEAR), WORK(10, 10), .counters.polygon_clips = 50},
-                       {.renderer = "nested-twin", RIVAL(1.004, VERDICT_UNCLEAR)},
-                       {BASE, WHOLE, WORK(100, 10), DEPTH(8)},
-                       {RIVAL(2, VERDICT_FASTER), WHOLE, WORK(10, 30), DEPTH(4), .image_hash = 1},
-                       {.scene = "b", BASE, WHOLE, WORK(100, 10), DEPTH(8)},
-                       {.scene = "b", RIVAL(8, VERDICT_FASTER), WHOLE, WORK(40, 30), DEPTH(4)}),
-                  "combined and nested " AGREE "under clipped the images are identical.\n"
-                  "Under clipped, nested is not clearly faster or slower than combined, at 1.004x "
-                  "the speed (0.994 to 1.014). Both clip as many polygons and write as many "
-                  "pixels, to within 2%; nested has 90% fewer polygons drawn.\n"
-                  "Under whole, nested is faster than combined, at 4.000x the speed overall (3.972 "
-                  "to 4.028). The verdict is faster in 2 of 2 scenes. Its counters show 80% fewer "
-                  "polygons drawn and 50% fewer depth tests, against 3.0x the frustum tests.\n");
+    assert_answer(
+        ROWS({BASE, WORK(100, 10), .counters.polygon_clips = 50, .counters.portals_drawn = 60,
+              .frames = 2},
+             {RIVAL(1.004, VERDICT_UNCLEAR), WORK(10, 10), .counters.polygon_clips = 50},
+             {.renderer = "nested-twin", RIVAL(1.004, VERDICT_UNCLEAR)},
+             {BASE, WHOLE, WORK(100, 10), DEPTH(8)},
+             {RIVAL(2, VERDICT_FASTER), WHOLE, WORK(10, 30), DEPTH(4), .image_hash = 1},
+             {.scene = "b", BASE, WHOLE, WORK(100, 10), DEPTH(8)},
+             {.scene = "b", RIVAL(8, VERDICT_FASTER), WHOLE, WORK(40, 30), DEPTH(4)}),
+        "combined and nested " AGREE "under clipped the images are identical.\n"
+        "Under clipped, nested is not clearly faster or slower than combined, at 1.004x "
+        "the speed (0.994 to 1.014). Both clip as many polygons and write as many "
+        "pixels, to within 2%. They differ in whether the test or draw rejects a hidden polygon: "
+        "nested has 90% fewer polygons handed to draw. combined also hands draw 30 portals a "
+        "frame, which show nothing; nested hands it none.\n"
+        "Under whole, nested is faster than combined, at 4.000x the speed overall (3.972 "
+        "to 4.028). The verdict is faster in 2 of 2 scenes. Its counters show 80% fewer "
+        "polygons handed to draw and 50% fewer depth tests, against 3.0x the frustum tests.\n");
 }
 
 static void no_claim_goes_beyond_the_verdicts(void **state) {
@@ -122,7 +127,7 @@ static void two_builds_are_told_apart_by_speed_pictures_and_counters(void **stat
     assert_answer(ROWS({OTHER}, {THIS, WORK(50, 10), .image_hash = 1}),
                   "The two builds pass the check against the reference, but their images differ in "
                   "1 of 1 comparisons.\n" FASTER
-                  "Their counters differ: this build has 50% fewer polygons drawn.\n");
+                  "Their counters differ: this build has 50% fewer polygons handed to draw.\n");
 }
 
 static void a_plain_run_gives_its_range_and_the_peers_in_each_setting(void **state) {
@@ -143,9 +148,25 @@ static void a_plain_run_gives_its_range_and_the_peers_in_each_setting(void **sta
     assert_answer(NULL, 0, "");
 }
 
+static void only_the_terms_of_the_run_are_defined(void **state) {
+    (void)state;
+    results run = {0};
+    assert_string_equal(terms_of_answer(&run).text, "");
+    add_made_up(&run, (made_up){.renderer = "pvs", .baseline = "pvs", WHOLE});
+    assert_string_equal(terms_of_answer(&run).text,
+                        "Under whole, draw fills all of a polygon and tests depth.");
+    add_made_up(&run, (made_up){BASE});
+    const answer_terms all = terms_of_answer(&run);
+    assert_ptr_equal(strstr(all.text, "combined tests only portals"), all.text);
+    assert_non_null(strstr(
+        all.text, "seen through. Under whole, draw fills all of a polygon and tests depth."));
+    results_free(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_draw_mode_gets_an_overall_verdict_and_its_reasons),
+        cmocka_unit_test(only_the_terms_of_the_run_are_defined),
         cmocka_unit_test(no_claim_goes_beyond_the_verdicts),
         cmocka_unit_test(images_that_differ_behind_a_cut_off_are_not_the_same),
         cmocka_unit_test(a_wrong_picture_comes_first_and_wins_nothing),
