@@ -74,13 +74,13 @@ static void render_tile(pt_renderer *renderer, pt_worker *worker, uint32_t tile)
 }
 
 static void render_tiles(pt_renderer *renderer, pt_worker *worker) {
-    const pt_view *current = NULL;
+    uint32_t current = UINT32_MAX;
     for (uint32_t queues_emptied = 0, task;
          pt_schedule_claim(&renderer->schedule, worker->index, &queues_emptied, &task);) {
         const uint32_t index = view_of_task(renderer, task);
         const pt_view *view = &renderer->views[index];
-        if (view != current) pt_worker_begin(worker, view);
-        current = view;
+        if (index != current) pt_worker_begin(worker, view);
+        current = index;
         const uint32_t first = task - renderer->first_tasks[index];
         const uint32_t end = view->is_whole ? pt_tile_count(view) : first + 1;
         for (uint32_t tile = first; tile < end; tile++) render_tile(renderer, worker, tile);

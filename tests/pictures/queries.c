@@ -112,12 +112,12 @@ static void rays_hit_what_the_reference_sees(void **state) {
 
 static bool *ask(const sample *from, const pt_aabb *boxes, bool *visible) {
     bool *cells = calloc(from->in->source->desc.cell_count, sizeof *cells);
-    const pt_query query = {.camera = from->camera,
-                            .size = from->traced.size,
-                            .boxes = boxes,
-                            .box_count = boxes ? PIXELS : 0,
-                            .visible_boxes = visible,
-                            .visible_cells = cells};
+    pt_query query = {.camera = from->camera,
+                      .size = from->traced.size,
+                      .boxes = boxes,
+                      .box_count = boxes ? PIXELS : 0,
+                      .visible_cells = cells};
+    query.visible_boxes = visible;
     pt_error err;
     expect_ok(pt_world_find_visible(from->in->source->world, &query, &err), &err);
     return cells;
