@@ -132,24 +132,28 @@ static pile_builder random_piles(uint64_t seed, pt_camera *cameras, size_t camer
     return piles;
 }
 
-static void random_piles_keep_every_promise(void **state) {
-    (void)state;
+static uint32_t count_failures(uint64_t seed) {
     static const pt_shading SHADINGS[] = {PT_SHADING_NEAREST, PT_SHADING_NEAREST,
                                           PT_SHADING_BILINEAR, PT_SHADING_FLAT, PT_SHADING_NONE};
     uint32_t failures = 0;
-    for (uint64_t seed = first_seed; seed < first_seed + scene_count; seed++) {
-        pt_camera cameras[COUNT(SHADINGS)];
-        const pile_builder piles = random_piles(seed, cameras, COUNT(cameras));
-        fixture in = fixture_open(rooms_finish(piles.builder, cameras[0]));
-        for (size_t i = 0; i < COUNT(cameras); i++) {
-            const shot taken = {
-                {.camera = cameras[i]}, {90, 70}, SHADINGS[i], &(pt_limits){PT_DEFAULT_DEPTH, 3}};
-            if (fixture_check_all(&in, &taken)) continue;
-            print_error("That was seed %d.\n", (int)seed);
-            failures++;
-        }
-        fixture_close(&in);
+    pt_camera cameras[COUNT(SHADINGS)];
+    const pile_builder piles = random_piles(seed, cameras, COUNT(cameras));
+    fixture in = fixture_open(rooms_finish(piles.builder, cameras[0]));
+    for (size_t i = 0; i < COUNT(cameras); i++) {
+        const shot taken = {
+            {.camera = cameras[i]}, {90, 70}, SHADINGS[i], &(pt_limits){PT_DEFAULT_DEPTH, 3}};
+        if (fixture_check_all(&in, &taken)) continue;
+        print_error("That was seed %d.\n", (int)seed);
+        failures++;
     }
+    fixture_close(&in);
+    return failures;
+}
+
+static void random_piles_keep_every_promise(void **state) {
+    (void)state;
+    uint32_t failures = count_failures(96); // A detail that leans just out of its cell.
+    for (uint64_t i = 0; i < scene_count; i++) failures += count_failures(first_seed + i);
     assert_int_equal(failures, 0);
 }
 

@@ -85,16 +85,24 @@ static void a_detail_beats_a_wall_only_by_its_bias(void **state) {
 
 // From here the bias reaches 1.2e-4 behind the wall, and rounding may move the cube's points by
 // 8e-5.
-static bool wall_passes_before_panel(double gap) {
-    return scene_passes(
-        rooms_finish(cube_with((room[]){panel_at(4 + gap)}, 1), (pt_camera){.position.x = -3.9}),
-        (doctored_pixel){30, 30, EAST, PT_DRAW_CLIPPED}, (pt_settings){.shading = PT_SHADING_NONE});
+// The gap is that at the pixel, where y is 0.37.
+static bool wall_passes_before_panel(double gap, double slope) {
+    pt_vec3 points[4];
+    const pt_polygon panel = rectangle((double[]){4, -1, -1}, (double[]){4, 1, 1}, RED, points);
+    for (int i = 0; i < 4; i++) points[i].x += gap + slope * (points[i].y - 0.37);
+    scene_builder *builder = cube_with(NULL, 0);
+    scene_add_detail(builder, 0, &panel);
+    return scene_passes(rooms_finish(builder, (pt_camera){.position.x = -3.9}),
+                        (doctored_pixel){30, 30, EAST, PT_DRAW_CLIPPED},
+                        (pt_settings){.shading = PT_SHADING_NONE});
 }
 
 static void a_detail_must_hide_a_wall_unless_it_is_clearly_behind_it(void **state) {
     (void)state;
-    assert_true(wall_passes_before_panel(8.5e-5));
-    assert_false(wall_passes_before_panel(7.5e-5));
+    assert_true(wall_passes_before_panel(8.5e-5, 0));
+    assert_false(wall_passes_before_panel(7.5e-5, 0));
+    assert_true(wall_passes_before_panel(2e-5, 2e-4));
+    assert_false(wall_passes_before_panel(-2e-5, 2e-4));
 }
 
 // Two panels meet this many pixels right of the centres of column 31.
