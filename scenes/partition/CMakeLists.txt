@@ -6,5 +6,5 @@ target_sources(scenes PRIVATE
     partition.c
     placement.c
     sight_lines.c
-    splits.c
+    fences.c splits.c visits.c
 )

@@ -3,17 +3,21 @@
 #pragma once
 
 // A detail that no wall hides, in any direction from the eye.
-static const double DETAIL_COST = 0.001;
+static const double DETAIL_COST = 0.0004;
 
 // A surface that would fill every view, as a detail and not as a wall or hidden behind one.
-static const double LAYER_COST = 400;
+static const double LAYER_COST = 250;
 
 // Having any details in view, which a frame of walls alone is spared.
 static const double DETAIL_PASS_COST = 300;
 
 // A cell that can be seen from the eye, and each of its faces.
-static const double CELL_COST = 30;
-static const double FACE_COST = 0.5;
+static const double CELL_COST = 10;
+static const double FACE_COST = 0.35;
 
-// A cut must promise to save this much, or the soup stays one cell.
-static const double MIN_SAVING = 40;
+// A visit to a cell, through one chain of portals in one tile.
+static const double VISIT_COST = 0.2;
+
+// A cut must promise to save this much, or the soup stays one cell. Smaller promises are within the
+// error of these costs.
+static const double MIN_SAVING = 140;

@@ -7,6 +7,7 @@
 enum { MIN_EYES = 1024, MAX_EYES = 32768, OCCLUDERS_PER_EYE = 16, PROBES_PER_EYE = 4 };
 enum { DETAIL_LINES = 12, VIEW_RAYS = 4, MAX_CROSSINGS = 8, MAX_TARGETS = 65536 };
 enum { HUGE_OCCLUDERS = 8, WALLS_PER_ROOM_SIDE = 24 };
+enum { VIEW_REACH = 4 }; // In diagonals of the soup.
 
 typedef struct sampler {
     const occluder_set *set;
@@ -151,6 +152,7 @@ static bool choose_eyes(sampler *from, const probe *probes, size_t count, size_t
     qsort(spans, count, sizeof *spans, compare_spans);
     const double room = spans[count * 4 / 5], side = room / WALLS_PER_ROOM_SIDE;
     free(spans);
+    from->out->room_size = room;
     from->out->min_wall_area = side * side;
     double total = 0, due = 0.5;
     for (size_t i = 0; i < count; i++) total += fmin(probes[i].span, room);
@@ -186,7 +188,7 @@ static double appeal_of(const box_node *node, pt_vec3 eye, double floor) {
 // distance gets about as many. *stands_for is the inverse of the chance of the pick.
 static pt_vec3 pick_target(sampler *from, pt_vec3 eye, double *stands_for) {
     const box_node *nodes = from->targets.nodes.items, *node = nodes;
-    const double floor = from->out->min_wall_area * WALLS_PER_ROOM_SIDE * WALLS_PER_ROOM_SIDE;
+    const double floor = from->out->room_size * from->out->room_size;
     *stands_for = 1;
     while (node->second) {
         const double first = appeal_of(node + 1, eye, floor);
@@ -215,6 +217,7 @@ static bool add_line(sampler *from, uint32_t eye, const ray_cast *cast, double r
     sight_line line = {vec3_add_scaled(cast->ray.from, cast->ray.way, reach),
                        eye,
                        (float)(cost / (double)out->eyes.count),
+                       0,
                        {(uint32_t)out->crossings.count, 0}};
     for (const hit *met = cast->hits; met < cast->hits + cast->count && met->at < reach; met++) {
         if (!array_push(&out->crossings, (crossing){(float)(met->at / reach), met->on->plane}))
@@ -222,6 +225,18 @@ static bool add_line(sampler *from, uint32_t eye, const ray_cast *cast, double r
         line.crossings.count++;
     }
     return array_push(&out->lines, line);
+}
+
+// Portals are visited whether or not anything is behind them, so this line runs on into the open.
+static bool add_view_line(sampler *from, uint32_t eye, const ray_cast *cast, double nearly) {
+    sight_lines *out = from->out;
+    const bounding_box *all = &from->occluders.nodes.items->bounds;
+    const double reach = cast->count == MAX_CROSSINGS
+                             ? cast->hits[MAX_CROSSINGS - 1].at / nearly
+                             : VIEW_REACH * vec3_distance(all->low, all->high);
+    if (!add_line(from, eye, cast, reach, 0)) return false;
+    out->lines.items[out->lines.count - 1].view_share = 1 / (float)(VIEW_RAYS * out->eyes.count);
+    return true;
 }
 
 static pt_vec3 random_direction(random_source *random) {
@@ -244,6 +259,7 @@ static bool add_lines(sampler *from, uint32_t eye, double polygons_per_target) {
     for (int i = 0; i < VIEW_RAYS; i++) {
         const ray_cast cast =
             cast_from(from, (box_ray){start, random_direction(&from->random), INFINITY});
+        if (!add_view_line(from, eye, &cast, nearly)) return false;
         for (uint32_t layer = 0; layer < cast.count && layer < 3; layer++)
             if (!add_line(from, eye, &cast, cast.hits[layer].at / nearly,
                           LAYER_COST / VIEW_RAYS / (1U << layer)))

@@ -2,21 +2,18 @@
 
 #include "scenes/base/random.h"
 #include "scenes/partition/costs.h"
+#include "scenes/partition/fences.h"
 
 enum { SHORTLIST = 12, MAX_RATED_SEGMENTS = 4096 };
 enum { MAX_DEPTH = 96, MAX_FRAGMENT_POINTS = 128, MAX_WALLS_PER_SPLIT = 1024 };
 
 static const double MIN_THICKNESS = 64; // Of a cell, in roundings.
 
-// The share of the best saving at which the default stops. The best itself lies on a plateau, where
-// chance would decide the number of cells.
-static const double ENOUGH = 0.93;
+// How far short of the best saving the default stops, in microseconds. The best itself lies on a
+// plateau, where chance would decide the number of cells.
+static const double NEGLIGIBLE = 15;
 
-// The part of a sight line that lies in a region.
-typedef struct segment {
-    uint32_t line, eye;
-    float from, to;
-} segment;
+#define NEW_FENCE UINT32_MAX
 
 // A leaf of the tree so far.
 typedef struct region {
@@ -26,8 +23,9 @@ typedef struct region {
     ARRAY(segment) segments; // By line.
     uint32_t parent, depth;
     bsp_side side;
-    uint32_t plane; // The best to split it by.
-    double saving;  // Of that split in a frame: its gain less its cost.
+    uint32_t plane; // The best to split it by, or NEW_FENCE.
+    bsp_plane fence;
+    double saving; // Of that split in a frame: its gain less its cost.
     // Gain over the root of cost. By saving, a costly first split of a hall would wait behind all
     // that are harmless; by gain over cost, behind all that are small.
     double priority;
@@ -40,9 +38,10 @@ typedef struct plane_tally {
 } plane_tally;
 
 typedef struct chooser {
-    const occluder_set *set;
+    occluder_set *set;
     const sight_lines *sample;
     float *stops; // For each line: where a wall ends it, or more than 1.
+    visit_model visits;
     plane_tally *tallies;
     ARRAY(region) heap; // The highest priority is on top.
     double rarely;      // The share of eyes that the sample may have missed.
@@ -58,28 +57,22 @@ static double cost_left(const chooser *choice, uint32_t line) {
     return choice->stops[line] > 1 ? choice->sample->lines.items[line].cost : 0;
 }
 
+static double saved_by_wall(const chooser *choice, uint32_t line, float at) {
+    return cost_left(choice, line) + visits_cost_behind(&choice->visits, line, at);
+}
+
 // ---- Rating ----
 
-// Where a plane crosses a segment, if it does, and whether a wall is there.
-typedef struct meeting {
-    bsp_side start;
-    bool crosses, is_blocked;
-    float at;
-} meeting;
+// Whether the line runs into a wall in that plane.
+static bool is_blocked(const chooser *choice, uint32_t line, uint32_t plane) {
+    const pt_range run = choice->sample->lines.items[line].crossings;
+    for (uint32_t i = 0; i < run.count; i++)
+        if (choice->sample->crossings.items[run.first + i].plane == plane) return true;
+    return false;
+}
 
-static meeting meet(const chooser *choice, segment part, uint32_t plane) {
-    const sight_line *line = &choice->sample->lines.items[part.line];
-    const bsp_plane *divider = &choice->set->planes.items[plane];
-    const double eye = height_above(divider, choice->sample->eyes.items[line->eye]);
-    const double rise = height_above(divider, line->end) - eye;
-    const double first = eye + rise * part.from, last = eye + rise * part.to;
-    meeting met = {.start = first >= 0 ? BSP_FRONT : BSP_BACK,
-                   .crosses = (first >= 0) != (last >= 0)};
-    if (!met.crosses) return met;
-    met.at = (float)(-eye / rise);
-    for (uint32_t i = 0; i < line->crossings.count; i++)
-        met.is_blocked |= choice->sample->crossings.items[line->crossings.first + i].plane == plane;
-    return met;
+static segment_cut meet(const chooser *choice, segment part, uint32_t plane) {
+    return segment_cut_by(choice->sample, part, &choice->set->planes.items[plane]);
 }
 
 // Drops what walls elsewhere have cut off since the region was made.
@@ -123,7 +116,8 @@ static double tally_planes(chooser *choice, const region *part) {
         for (uint32_t j = 0; j < line->crossings.count; j++) {
             const crossing met = choice->sample->crossings.items[line->crossings.first + j];
             if (met.at > one.from && met.at < one.to && choice->tallies[met.plane].walls)
-                choice->tallies[met.plane].hidden += stride * cost_left(choice, one.line);
+                choice->tallies[met.plane].hidden +=
+                    stride * saved_by_wall(choice, one.line, met.at);
         }
     }
     return share_of_eyes(choice, stride * eyes);
@@ -155,8 +149,8 @@ static size_t draw_up_shortlist(chooser *choice, const region *part, double shar
     return count;
 }
 
-// Adds the cost of visiting one more cell. Returns the share of what crosses it that the plane
-// stops.
+// Adds the cost of one more cell, and of the visits along the lines that pass the plane. Returns
+// the share of what crosses it that the plane stops.
 static double charge_for_openings(const chooser *choice, const region *part, contender *one) {
     const uint32_t stride = eye_stride(part);
     uint32_t eyes = 0, last_eye = UINT32_MAX;
@@ -164,11 +158,12 @@ static double charge_for_openings(const chooser *choice, const region *part, con
     for (size_t i = 0; i < part->segments.count; i++) {
         const segment piece = part->segments.items[i];
         if (piece.eye & (stride - 1)) continue;
-        const meeting met = meet(choice, piece, one->plane);
-        if (!met.crosses || met.is_blocked) continue;
+        const segment_cut met = meet(choice, piece, one->plane);
+        if (!met.crosses || is_blocked(choice, piece.line, one->plane)) continue;
         eyes += piece.eye != last_eye;
         last_eye = piece.eye;
-        passing += stride * cost_left(choice, piece.line);
+        passing += stride * saved_by_wall(choice, piece.line, met.at);
+        one->cost += stride * visits_cost_of_portal(&choice->visits, piece.line);
     }
     one->cost += CELL_COST * (share_of_eyes(choice, stride * eyes) + choice->rarely);
     return passing > 0 ? one->gain / (one->gain + passing) : 1;
@@ -180,8 +175,10 @@ static bool rate(chooser *choice, region *part) {
     trim_segments(choice, part);
     contender best[SHORTLIST + 1];
     const size_t count = draw_up_shortlist(choice, part, tally_planes(choice, part), best);
+    uint32_t planes[SHORTLIST];
     double top_score = -1;
     for (size_t i = 0; i < count; i++) {
+        planes[i] = best[i].plane;
         // A plane that is mostly open cuts through rooms that a later one would have kept whole.
         const double solidity = charge_for_openings(choice, part, &best[i]);
         const double priority = best[i].gain / sqrt(best[i].cost);
@@ -191,6 +188,20 @@ static bool rate(chooser *choice, region *part) {
         part->plane = best[i].plane;
         part->saving = best[i].gain - best[i].cost;
         part->priority = priority;
+    }
+    // A fence saves nothing itself, so it takes the turn of the split that it goes before.
+    const fence_request request = {choice->set,
+                                   &choice->visits,
+                                   part->segments.items,
+                                   part->segments.count,
+                                   eye_stride(part),
+                                   planes,
+                                   count};
+    fence found;
+    if (fence_find(&request, &found)) {
+        part->plane = NEW_FENCE;
+        part->fence = found.plane;
+        part->saving = -found.cost;
     }
     return count > 0;
 }
@@ -255,14 +266,18 @@ static bool divide_fragments(const chooser *choice, const region *whole, region 
 static bool divide_segments(chooser *choice, const region *whole, region halves[2]) {
     for (size_t i = 0; i < whole->segments.count; i++) {
         const segment one = whole->segments.items[i];
-        const meeting met = meet(choice, one, whole->plane);
+        const segment_cut met = meet(choice, one, whole->plane);
         const segment first = {one.line, one.eye, one.from, met.crosses ? met.at : one.to};
         if (!array_push(&halves[met.start].segments, first)) return false;
-        if (met.is_blocked)
+        if (met.crosses && is_blocked(choice, one.line, whole->plane)) {
             choice->stops[one.line] = met.at;
-        else if (met.crosses && !array_push(&halves[!met.start].segments,
-                                            (segment){one.line, one.eye, met.at, one.to}))
-            return false;
+            visits_add_wall(&choice->visits, one.line, met.at);
+        } else if (met.crosses) {
+            const segment second = {one.line, one.eye, met.at, one.to};
+            if (!array_push(&halves[!met.start].segments, second) ||
+                !visits_add_portal(&choice->visits, one.line, met.at))
+                return false;
+        }
     }
     return true;
 }
@@ -274,10 +289,14 @@ static bool divide(chooser *choice, region whole, split_list *splits) {
                         {.parent = index, .depth = whole.depth + 1, .side = BSP_BACK}};
     if (whole.parent != NO_SPLIT) splits->items[whole.parent].children[whole.side] = index;
     const double saved = whole.saving + (index ? splits->items[index - 1].saved : 0);
-    bool fits = array_push(splits, (split){whole.plane, {NO_SPLIT, NO_SPLIT}, saved}) &&
-                divide_fragments(choice, &whole, &halves[0]) &&
-                divide_fragments(choice, &whole, &halves[1]) &&
-                divide_segments(choice, &whole, halves);
+    bool fits = true;
+    if (whole.plane == NEW_FENCE) {
+        whole.plane = (uint32_t)choice->set->planes.count;
+        fits = array_push(&choice->set->planes, whole.fence);
+    }
+    fits = fits && array_push(splits, (split){whole.plane, {NO_SPLIT, NO_SPLIT}, saved}) &&
+           divide_fragments(choice, &whole, &halves[0]) &&
+           divide_fragments(choice, &whole, &halves[1]) && divide_segments(choice, &whole, halves);
     region_free(&whole);
     for (int i = 0; i < 2; i++) fits &= rate_and_enqueue(choice, halves[i]);
     return fits;
@@ -336,11 +355,12 @@ static bool grow(chooser *choice, uint32_t max_cells, split_list *splits) {
     const double bare_saving =
         is_bare ? splits->items[splits->count - 1].saved + DETAIL_PASS_COST : 0;
     if (!max_cells && bare_saving <= fmax(most_saved, MIN_SAVING))
-        splits->count = most_saved >= MIN_SAVING ? count_saving(splits, ENOUGH * most_saved) : 0;
+        splits->count =
+            most_saved >= MIN_SAVING ? count_saving(splits, most_saved - NEGLIGIBLE) : 0;
     return true;
 }
 
-bool splits_choose(const occluder_set *set, const sight_lines *sample, uint32_t max_cells,
+bool splits_choose(occluder_set *set, const sight_lines *sample, uint32_t max_cells,
                    split_list *out) {
     *out = (split_list){0};
     chooser choice = {.set = set,
@@ -348,10 +368,11 @@ bool splits_choose(const occluder_set *set, const sight_lines *sample, uint32_t 
                       .rarely = 1 / (1.0 + (double)sample->eyes.count),
                       .stops = calloc(sample->lines.count + 1, sizeof *choice.stops),
                       .tallies = calloc(set->planes.count + 1, sizeof *choice.tallies)};
-    const bool fits = choice.stops && choice.tallies && start_with_everything(&choice) &&
-                      grow(&choice, max_cells, out);
+    const bool fits = choice.stops && choice.tallies && visits_start(sample, &choice.visits) &&
+                      start_with_everything(&choice) && grow(&choice, max_cells, out);
     for (size_t i = 0; i < choice.heap.count; i++) region_free(&choice.heap.items[i]);
     array_free(&choice.heap);
+    visits_free(&choice.visits);
     free(choice.stops);
     free(choice.tallies);
     return fits;

@@ -15,6 +15,7 @@ typedef struct split {
 typedef ARRAY(split) split_list;
 
 // With a `max_cells` of 0 it stops where more cells no longer pay, and otherwise at that count or
-// when no plane is left. False if out of memory. Free *out in either case.
-bool splits_choose(const occluder_set *set, const sight_lines *sample, uint32_t max_cells,
+// when no plane is left. The planes of fences are added to the set. False if out of memory. Free
+// *out in either case.
+bool splits_choose(occluder_set *set, const sight_lines *sample, uint32_t max_cells,
                    split_list *out);

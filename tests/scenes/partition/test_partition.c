@@ -66,6 +66,36 @@ static void cells_are_as_many_as_asked_and_the_soup_is_kept_whole(void **state) 
     scene_destroy(cut);
 }
 
+static pt_counters count_along_path(const char *name) {
+    enum { WIDTH = 64, HEIGHT = 36 };
+    static uint32_t pixels[WIDTH * HEIGHT];
+    scene *loaded = load(name, NULL);
+    pt_world *world;
+    pt_renderer *renderer;
+    assert_succeeded(pt_world_create(&loaded->desc, &world, &err), &err);
+    assert_succeeded(pt_renderer_create(&(pt_options){.thread_count = 1}, &renderer, &err), &err);
+    pt_counters counters = {0};
+    for (uint32_t i = 0; i < loaded->frame_count; i++) {
+        const pt_frame frame = {.world = world,
+                                .camera = loaded->frames[i].camera,
+                                .target = {pixels, 0, {WIDTH, HEIGHT}},
+                                .counters = &counters};
+        assert_succeeded(pt_render(renderer, &frame, &err), &err);
+    }
+    pt_renderer_destroy(renderer);
+    pt_world_destroy(world);
+    scene_destroy(loaded);
+    return counters;
+}
+
+// The views are the same, and their windows look onto air that the other wings' planes run through.
+static void unseen_wings_add_few_visits(void **state) {
+    (void)state;
+    const pt_counters one = count_along_path("building:detail=4,cells=60");
+    const pt_counters many = count_along_path("building:detail=4,wings=16,cells=960");
+    assert_in_range(many.cell_visits, one.cell_visits / 4, 2 * one.cell_visits);
+}
+
 static void an_export_keeps_the_cut(void **state) {
     (void)state;
     scene *cut = load("building:detail=4,rooms=1,storeys=1,cells=40", NULL);
@@ -171,6 +201,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(polygons_are_joined_while_they_stay_convex),
         cmocka_unit_test(cells_are_as_many_as_asked_and_the_soup_is_kept_whole),
+        cmocka_unit_test(unseen_wings_add_few_visits),
         cmocka_unit_test(an_export_keeps_the_cut),
         cmocka_unit_test(progress_rises_to_one_and_any_camera_is_in_a_cell),
         cmocka_unit_test(a_cut_stays_within_the_limit_on_faces),
