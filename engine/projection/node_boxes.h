@@ -67,6 +67,22 @@ PT_INLINE pt_pixel_range pixels_between(vf low, vf high, vi in_front, int32_t fi
     return (pt_pixel_range){truncate_i(low), truncate_i(high)};
 }
 
+// The clusters whose polygons all face away: every line from the eye into the box is nearer to the
+// cone's axis than a right angle less the cone's half angle.
+PT_INLINE uint32_t facing_away(const pt_detail_node *node, uint32_t lane, pt_vec3 to_origin,
+                               const vf middle[3], const vf half[3]) {
+    vf least_along = {0}, farthest_squared = {0};
+    PT_UNROLLED_FOR (int i = 0; i < 3; i++) {
+        const vf axis = load_f(&node->cone_axis[i][lane]),
+                 offset = middle[i] + (float)part(to_origin, i);
+        const vf farthest = abs_f(offset) + half[i];
+        least_along += axis * offset - abs_f(axis) * half[i];
+        farthest_squared += farthest * farthest;
+    }
+    const vf sine = load_f(&node->cone_sine[lane]);
+    return less_bits_f(sine * sine * farthest_squared, least_along * abs_f(least_along));
+}
+
 PT_INLINE uint32_t project_node_lanes(const pt_viewpoint *viewpoint, const pt_detail_node *node,
                                       uint32_t lane, pt_rect within, pt_node_boxes *out) {
     const pt_vec3 to_origin = sub(node->origin, viewpoint->eye);
@@ -80,7 +96,8 @@ PT_INLINE uint32_t project_node_lanes(const pt_viewpoint *viewpoint, const pt_de
     const pt_box_coordinate y = coordinate_along(viewpoint->to_y, to_origin, middle, half);
     const pt_box_coordinate w = coordinate_along(viewpoint->to_w, to_origin, middle, half);
     const vf least_w = w.middle - reach_over_box(&w);
-    uint32_t missed = less_bits_f(w.middle, -reach_over_box(&w));
+    uint32_t missed = less_bits_f(w.middle, -reach_over_box(&w)) |
+                      facing_away(node, lane, to_origin, middle, half);
     if (less_bits_f(least_w, splat_f(padding)))
         missed |= beyond_sides(&x, &w, left_of(within), right_of(within)) |
                   beyond_sides(&y, &w, top_of(within), bottom_of(within));

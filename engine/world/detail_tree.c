@@ -75,6 +75,29 @@ pt_detail_tree pt_build_detail_tree(pt_cluster *const *clusters, uint32_t count,
     return build_branch(clusters, branch_of(items, count, 0), memory);
 }
 
+// As the rasterizer works it out. Zero if the polygon has no area.
+static pt_vec3 normal_of(const pt_cluster *cluster, uint32_t polygon) {
+    pt_vec3 points[PT_MAX_DETAIL_CORNERS];
+    for (uint32_t i = 0; i < PT_MAX_DETAIL_CORNERS; i++)
+        points[i] = pt_cluster_corner(cluster, polygon, i < cluster->corner_count ? i : 0);
+    const pt_vec3 normal = cross(sub(points[2], points[0]), sub(points[3], points[1]));
+    const double size = length(normal);
+    return size > 0 ? scaled(normal, 1 / size) : normal;
+}
+
+static void fit_cone(pt_detail_node *node, uint32_t child) {
+    const pt_cluster *cluster = node->children[child].cluster;
+    pt_vec3 normals[PT_CLUSTER_SIZE];
+    for (uint32_t i = 0; i < cluster->faces.count; i++) normals[i] = normal_of(cluster, i);
+    pt_vec3 axis = middle_of(including(no_bounds(), normals, cluster->faces.count));
+    axis = scaled(axis, 1 / greater(length(axis), 1e-9));
+    double cosine = 1;
+    for (uint32_t i = 0; i < cluster->faces.count; i++)
+        cosine = lesser(cosine, dot(axis, normals[i]));
+    for (int i = 0; i < 3; i++) node->cone_axis[i][child] = cosine > 0 ? (float)part(axis, i) : 0;
+    node->cone_sine[child] = (float)(sqrt(1 - lesser(cosine * cosine, 1)) + 0x1p-16);
+}
+
 // Whoever projects the boxes pads them for the rounding to floats.
 pt_bounds pt_fit_detail_tree(pt_detail_tree tree) {
     if (tree.is_cluster) return pt_cluster_bounds(tree.root.cluster);
@@ -83,6 +106,7 @@ pt_bounds pt_fit_detail_tree(pt_detail_tree tree) {
     for (uint32_t i = 0; i < node->count; i++) {
         boxes[i] = pt_fit_detail_tree(pt_subtree(node, i));
         whole = joined(whole, boxes[i]);
+        if (node->clusters >> i & 1 && !node->children[i].cluster->two_sided) fit_cone(node, i);
     }
     node->origin = middle_of(whole);
     node->reach = largest_part(extent_of(whole));

@@ -43,6 +43,9 @@ typedef struct pt_detail_node {
     uint32_t clusters; // A bit for each child that is one.
     _Alignas(PT_CACHE_LINE) float middle[3][PT_NODE_WIDTH];
     float half[3][PT_NODE_WIDTH];
+    // A cone around the normals of a cluster: its axis, and the sine of its half angle. The axis is
+    // 0 if the child shows a front from every side.
+    float cone_axis[3][PT_NODE_WIDTH], cone_sine[PT_NODE_WIDTH];
     pt_node_child children[PT_NODE_WIDTH];
 } pt_detail_node;
 
