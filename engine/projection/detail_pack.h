@@ -5,7 +5,8 @@
 #include "engine/projection/boxes.h"
 #include "engine/projection/lanes.h"
 
-enum { PT_SMALL_AREA = 48 * 48 }; // Pixels of a rectangle.
+// In pixels, of a polygon's rectangle in the whole frame, so that the tile makes no difference.
+enum { PT_SMALL_AREA = 48 * 48, PT_TINY_SIDE = 24 };
 
 typedef struct pt_projected_pack {
     _Alignas(PT_CACHE_LINE) pt_rect rects[PT_PACK_SIZE]; // Cut to the one that was asked for.
@@ -13,7 +14,7 @@ typedef struct pt_projected_pack {
     // Inverse depth: its gradient, and its range over the corners.
     float per_x[PT_PACK_SIZE], per_y[PT_PACK_SIZE], origin[PT_PACK_SIZE];
     float nearest[PT_PACK_SIZE], farthest[PT_PACK_SIZE];
-    uint32_t small; // A bit for each polygon that is small in the frame, whatever the tile.
+    uint32_t small, tiny; // A bit for each polygon.
 } pt_projected_pack;
 
 typedef struct pt_detail_pack {
@@ -69,7 +70,9 @@ PT_INLINE uint32_t project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail
     if (!kept) return 0;
 
     store_u64(&out->rects[lane], (vu64)max_small_u16((vu16)rects, (vu16)splat_u64(within)));
-    out->small |= less_bits_d((box.right - box.left + 2) * (box.bottom - box.top + 2), splat_d(PT_SMALL_AREA)) << lane;
+    const vd width = box.right - box.left, tallness = box.bottom - box.top;
+    out->small |= less_bits_d((width + 2) * (tallness + 2), splat_d(PT_SMALL_AREA)) << lane;
+    out->tiny |= less_bits_d(max_d(width, tallness), splat_d(PT_TINY_SIDE)) << lane;
     const vu64 inward = signs_of(height * viewpoint->winding);
     PT_UNROLLED_FOR (int i = 0; i < corners; i++)
         store_edge(&out->edges[i * PT_EDGE_FLOATS + lane],
@@ -81,7 +84,7 @@ PT_INLINE uint32_t project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail
 // Returns a bit for each polygon that may cover a pixel of `within`. `corners` is 3 or 4.
 PT_INLINE uint32_t pt_project_detail_pack(const pt_viewpoint *viewpoint, pt_detail_pack pack,
                                           int corners, pt_rect within, pt_projected_pack *out) {
-    uint32_t kept = out->small = 0;
+    uint32_t kept = out->small = out->tiny = 0;
     for (int lane = 0; lane < PT_PACK_SIZE && pack.used >> lane; lane += PT_DOUBLE_LANES)
         kept |= project_detail_lanes(viewpoint, pack, corners, lane, within, out) << lane;
     return kept;

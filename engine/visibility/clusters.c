@@ -38,8 +38,7 @@ PT_INLINE void set_primitive(pt_primitive *out, const pack_to_draw *pack, uint32
 }
 
 PT_INLINE void cover_polygon(const pt_visibility *state, pt_rasterizer *r,
-                             const pt_screen_polygon *polygon, pt_window window,
-                             pt_coverage_use use) {
+                             const pt_screen_polygon *polygon, pt_window window) {
     const pt_rect rect = polygon->rect;
     const pt_row_limits limits = row_limits_of(rect);
     pt_edge edges[PT_MAX_DETAIL_CORNERS];
@@ -53,15 +52,15 @@ PT_INLINE void cover_polygon(const pt_visibility *state, pt_rasterizer *r,
         const pt_row_pixels cut =
             pixels_in_rows(bounds, &limits, rows, load_u(spans_at(window, y)));
         const vu spans = spans_between(cut.first, cut.end);
-        pt_cover_rows(state, r, spans, y, pt_reach_of(spans, rect), use);
+        pt_cover_rows(state, r, spans, y, rect);
         rows += PT_LANES;
     } while ((y += PT_LANES) < bottom_of(rect));
 }
 
 // Returns whether any pixel was in an earlier fragment.
 PT_INLINE bool cover_pack(pt_visibility *state, const pack_to_draw *pack, uint32_t lanes,
-                          uint32_t corners, pt_window window, pt_coverage_use use) {
-    pt_rasterizer r = pt_start_rasterizer(state, use == PT_LIST_ONLY);
+                          uint32_t corners, pt_window window, pt_raster_options options) {
+    pt_rasterizer r = pt_start_rasterizer(state, options);
     pt_primitive *const primitives = state->primitives.items;
     uint32_t count = state->primitives.count;
     for (; lanes; lanes &= lanes - 1) {
@@ -69,8 +68,8 @@ PT_INLINE bool cover_pack(pt_visibility *state, const pack_to_draw *pack, uint32
         const pt_screen_polygon polygon = {pack->projected.rects[lane],
                                            &pack->projected.edges[lane], corners};
         set_primitive(&primitives[count], pack, lane);
-        pt_start_polygon(&r, depth_plane_of(pack, lane), count, !is_small(pack, lane));
-        cover_polygon(state, &r, &polygon, window, use);
+        pt_start_polygon(&r, depth_plane_of(pack, lane), count);
+        cover_polygon(state, &r, &polygon, window);
         count += r.list.strips.count != before;
     }
     state->primitives.count = count;
@@ -104,12 +103,15 @@ __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
     pt_block_queue small;
     pt_start_holes(state, &small);
     uint32_t first_waiting = state->fragments.strips.count;
-    for (uint32_t lanes = pack->lanes; lanes; lanes &= lanes - 1) {
+    const uint32_t tiny = pack->lanes & pack->projected.tiny;
+    for (uint32_t order = (pack->lanes ^ tiny) | tiny << PT_PACK_SIZE; order; order &= order - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(order) % PT_PACK_SIZE;
         // Only small polygons wait for each other: a large one must know what it overlaps.
-        const bool is_large = !is_small(pack, (uint32_t)__builtin_ctz(lanes));
+        const bool is_large = !is_small(pack, lane);
         if (is_large) first_waiting = add_waiting(state, first_waiting, &small);
         const uint32_t first = state->fragments.strips.count;
-        const bool overlaps = cover_pack(state, pack, lanes & -lanes, 4, window, PT_LIST_ONLY);
+        const bool overlaps = cover_pack(state, pack, 1U << lane, 4, window,
+                                         (pt_raster_options){PT_LIST_ONLY, .checks_extras = true});
         if (state->fragments.strips.count == first) continue;
         pt_primitive *own = &state->primitives.items[state->primitives.count - 1];
         if (state->viewpoint->bounces) {
@@ -122,14 +124,20 @@ __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
     (void)add_waiting(state, first_waiting, &small);
 }
 
+// The tiny polygons come last, on either path: the order settles ties in depth.
 PT_INLINE void draw_pack(pt_visibility *state, const pt_cluster *cluster, pack_to_draw *pack,
                          uint32_t corners, pt_window window) {
     pt_reserve_polygons(state, PT_PACK_SIZE);
-    if (cluster->masked || state->viewpoint->bounces || state->counters || state->only_lists)
+    if (cluster->masked || state->viewpoint->bounces || state->counters || state->only_lists) {
         draw_pack_in_steps(state, cluster, pack, window);
-    else
-        state->has_overlap |=
-            cover_pack(state, pack, pack->lanes, corners, window, PT_ADD_OCCLUDER);
+        return;
+    }
+    const uint32_t tiny = pack->lanes & pack->projected.tiny;
+    if (tiny != pack->lanes)
+        state->has_overlap |= cover_pack(state, pack, pack->lanes ^ tiny, corners, window,
+                                         (pt_raster_options){.use = PT_ADD_OCCLUDER});
+    state->has_overlap |= cover_pack(state, pack, tiny, corners, window,
+                                     (pt_raster_options){PT_ADD_OCCLUDER, .is_tiny = true});
 }
 
 PT_INLINE void draw_packs(pt_visibility *state, const pt_cluster *cluster,

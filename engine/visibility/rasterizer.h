@@ -13,25 +13,29 @@ typedef enum pt_coverage_use {
     PT_LIST_UNCOVERED, // Lists instead the pixels that are in no fragment.
 } pt_coverage_use;
 
+// Kernels pass constants, and so get a loop for each case.
+typedef struct pt_raster_options {
+    pt_coverage_use use;
+    bool checks_extras; // There may be a stencil or counters.
+    // A tiny polygon's range of depths bounds each lane well enough, and its rectangle each row.
+    bool is_tiny;
+} pt_raster_options;
+
 // Held in registers while a polygon is drawn.
 typedef struct pt_rasterizer {
     pt_depth_plane plane;
     pt_lane_corners near, far;
     pt_fragments list;
     uint32_t owner;
-    vu overlap;    // Not 0 if any pixel was in an earlier fragment.
-    bool is_large; // Then hidden bins come in runs, and are worth a branch.
-    // Whether there is a stencil or counters. Kernels pass a constant, and so have a loop without.
-    bool checks_extras;
+    vu overlap; // Not 0 if any pixel was in an earlier fragment.
+    pt_raster_options options;
 } pt_rasterizer;
 
-PT_INLINE pt_rasterizer pt_start_rasterizer(pt_visibility *state, bool checks_extras) {
-    return (pt_rasterizer){.list = state->fragments, .checks_extras = checks_extras};
+PT_INLINE pt_rasterizer pt_start_rasterizer(pt_visibility *state, pt_raster_options options) {
+    return (pt_rasterizer){.list = state->fragments, .options = options};
 }
 
-PT_INLINE void pt_start_polygon(pt_rasterizer *r, pt_depth_plane plane, uint32_t owner,
-                                bool is_large) {
-    r->is_large = is_large;
+PT_INLINE void pt_start_polygon(pt_rasterizer *r, pt_depth_plane plane, uint32_t owner) {
     r->plane = plane;
     r->near = extreme_corners(&plane, true);
     r->far = extreme_corners(&plane, false);
@@ -57,9 +61,13 @@ PT_INLINE void count_depth_tests(const pt_visibility *state, vu masks) {
         state->counters->pixels_depth_tested += (uint64_t)__builtin_popcount(masks[lane]);
 }
 
-// The rows from `y` on, in the bins that `reach` meets.
+// The rows from `y` on of a polygon that lies within `rect`.
 PT_INLINE void pt_cover_rows(const pt_visibility *state, pt_rasterizer *r, vu spans, int32_t y,
-                             pt_span reach, pt_coverage_use use) {
+                             pt_rect rect) {
+    const pt_coverage_use use = r->options.use;
+    pt_span reach = !r->options.is_tiny && right_of(rect) - left_of(rect) > 2 * PT_BIN_WIDTH
+                        ? span_around(spans)
+                        : pt_span_of(left_of(rect), right_of(rect));
     const bool is_last = use == PT_MARK_OVERLAP || use == PT_TAKE_OVERLAP;
     const pt_span used = is_last ? used_pixels(state, y) : 0;
     if (use == PT_TAKE_OVERLAP)
@@ -74,32 +82,29 @@ PT_INLINE void pt_cover_rows(const pt_visibility *state, pt_rasterizer *r, vu sp
     for (pt_bin_lanes at = lanes_at(state, x, y); x < end_of(reach);
          x += PT_BIN_WIDTH, places += PT_BIN_WIDTH, at = next_bin(at)) {
         vu masks = bin_masks(spans, x);
-        if (r->checks_extras && state->has_stencil) masks &= load_u(stencil_of(state, at));
+        if (r->options.checks_extras && state->has_stencil) masks &= load_u(stencil_of(state, at));
         if (use == PT_LIST_UNCOVERED) {
             masks &= ~taken_pixels(occluders_at(at));
         } else if (use != PT_MARK_OVERLAP || (x >= first_of(used) && x < end_of(used))) {
             const pt_occluders old = occluders_at(at);
             if (use == PT_TAKE_OVERLAP) masks &= taken_pixels(old);
-            if (r->checks_extras)
+            if (r->options.checks_extras)
                 count_depth_tests(state,
                                   use == PT_MARK_OVERLAP ? masks & taken_pixels(old) : masks);
             const vf left = to_float(splat_i(x));
-            const vf nearest = depth_at(&r->plane, r->near.x + left, near_rows);
+            const vf nearest = r->options.is_tiny
+                                   ? splat_f(r->plane.nearest)
+                                   : depth_at(&r->plane, r->near.x + left, near_rows);
             masks = unhidden(old, masks, nearest);
-            if (r->is_large && !nonzero_bits((vu64)masks)) continue;
+            if (!r->options.is_tiny && !nonzero_bits((vu64)masks)) continue;
             const pt_lane_cover own = {masks, nearest,
-                                       depth_at(&r->plane, r->far.x + left, far_rows)};
+                                       r->options.is_tiny
+                                           ? splat_f(r->plane.farthest)
+                                           : depth_at(&r->plane, r->far.x + left, far_rows)};
             r->overlap |=
                 use == PT_LIST_ONLY ? masks & taken_pixels(old) : mark_overlap(at, old, own);
             if (use == PT_ADD_OCCLUDER) add_occluder(at, old, own);
         }
         append_fragments(r, places, masks);
     }
-}
-
-// Narrows a rectangle's columns to those of some of its rows, where that can save a bin or two.
-PT_INLINE pt_span pt_reach_of(vu spans, pt_rect rect) {
-    return right_of(rect) - left_of(rect) > 2 * PT_BIN_WIDTH
-               ? span_around(spans)
-               : pt_span_of(left_of(rect), right_of(rect));
 }

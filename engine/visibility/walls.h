@@ -7,11 +7,11 @@
 // Returns whether any pixel was in an earlier fragment.
 PT_INLINE bool pt_cover_window(pt_visibility *state, pt_window window, pt_depth_plane plane,
                                pt_coverage_use use) {
-    pt_rasterizer r = pt_start_rasterizer(state, true);
-    pt_start_polygon(&r, plane, state->primitives.count, true);
+    pt_rasterizer r = pt_start_rasterizer(state, (pt_raster_options){use, .checks_extras = true});
+    pt_start_polygon(&r, plane, state->primitives.count);
     for (int32_t y = top_of(window.rect) & -PT_LANES; y < bottom_of(window.rect); y += PT_LANES) {
         const vu spans = load_u(spans_at(window, y));
-        pt_cover_rows(state, &r, spans, y, pt_reach_of(spans, window.rect), use);
+        pt_cover_rows(state, &r, spans, y, window.rect);
     }
     return pt_finish_rasterizer(state, &r);
 }
