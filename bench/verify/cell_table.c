@@ -102,6 +102,15 @@ static const pt_polygon *face_toward(const pt_polygon *faces, uint32_t count, pt
     return best;
 }
 
+// What doubles leave open of the camera's height over a face. The plane of a narrow one can tilt.
+static double height_error(const pt_polygon *face, pt_vec3 camera, const bounding_box *cell) {
+    double reach = 0;
+    for (uint32_t i = 0; i < face->point_count; i++)
+        reach = fmax(reach, vec3_distance(face->points[i], camera));
+    const double area = vec3_length(polygon_area_vector(face->points, face->point_count));
+    return 0x1p-49 * largest_coordinate(cell) * (1 + reach * reach / area);
+}
+
 typedef struct eye_step {
     pt_vec3 step;
     uint32_t cell;
@@ -125,15 +134,17 @@ static bool step_into_cell(const cell_table *table, uint32_t cell, pt_vec3 camer
     const double to_face = exit.camera < 0 ? exit.camera / (exit.camera - exit.middle) : 0;
     const double resolution =
         0x1p-41 * vec3_distance(low, high) + 0x1p-44 * largest_coordinate(&entry->bounds);
-    double share = to_face;
+    double share = to_face, share_error = 0;
     for (const pt_polygon *face = faces; face < faces + count; face++) {
         const face_heights over = heights_over(face, camera, middle);
         const double margin = fmin(fmax(0x1p-30 * over.middle, resolution), over.middle / 2);
-        if (fabs(over.camera + to_face * (over.middle - over.camera)) < margin)
-            share = fmax(share, (margin - over.camera) / (over.middle - over.camera));
+        if (fabs(over.camera + to_face * (over.middle - over.camera)) >= margin) continue;
+        share = fmax(share, (margin - over.camera) / (over.middle - over.camera));
+        share_error = fmax(share_error, height_error(face, camera, &entry->bounds) / over.middle);
     }
     *out = (eye_step){vec3_scale(inward, share), cell, 0};
     if (share > 0 || exit.camera < bend) out->error = bend * vec3_length(inward) / exit.middle;
+    out->error += fmin(share_error, share / 100) * vec3_length(inward);
     return true;
 }
 

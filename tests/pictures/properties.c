@@ -118,6 +118,8 @@ static void worlds_that_have_shown_rare_faults(void **state) {
         {FULL, 353},     // A repair behind a sprite.
         {PLAIN, 1766},   // A pixel on the horizon of a textured floor.
         {PLAIN, 1963},   // A face whose short edges the reference took for repeated points.
+        {PLAIN, 2092},   // The depth of a face that the eye is on, in a thin cell.
+        {FULL, 1016},    // The same beside a narrow face.
         {PLAIN, 2308},   // A cell so thin that its side walls were left out.
         {PLAIN, 2436},   // A hairline crack in front of a wall that is drawn whole.
         {PLAIN, 2895},   // A portal at the eye, in `planes`.

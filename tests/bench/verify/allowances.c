@@ -257,8 +257,10 @@ static void the_eye_is_the_camera_unless_it_is_on_a_face(void **state) {
     placed_eye eye;
     assert_true(cell_table_place_eye(cells, (pt_vec3){1, 2, 4 - 1e-8}, &eye));
     assert_true(vec3_distance(eye.position, (pt_vec3){1, 2, 4 - 1e-8}) == 0);
+    assert_true(eye.error == 0);
     assert_true(cell_table_place_eye(cells, (pt_vec3){1, 2, 4}, &eye));
     assert_true(eye.position.z < 4 && vec3_distance(eye.position, (pt_vec3){1, 2, 4}) < 8e-9);
+    assert_true(eye.error > 0 && eye.error < 1e-13);
     assert_true(cell_table_place_eye(cells, (pt_vec3){1, 2, 4 + 7e-5}, &eye));
     assert_false(cell_table_place_eye(cells, (pt_vec3){1, 2, 4 + 9e-5}, &eye));
     cell_table_destroy(cells);
