@@ -55,7 +55,8 @@ typedef struct pt_plans {
     _Alignas(PT_CACHE_LINE) float u[PT_BATCH], v[PT_BATCH], w[PT_BATCH]; // At the first pixel.
     float u_scale[PT_BATCH], v_per_u_scale[PT_BATCH]; // To the level; a strip has only the first.
     uint32_t u_origin[PT_BATCH], v_origin[PT_BATCH];  // Of the patch, as floor_from takes them.
-    int32_t patch[PT_BATCH];
+    int32_t patch[PT_BATCH]; // In the texture; for mixed blocks, in their level.
+    int32_t level[PT_BATCH]; // Only of mixed blocks.
     pt_shape_list lists[PT_PATCH_KINDS];
     pt_shape_list refused; // Of blocks.
 } pt_plans;
@@ -71,13 +72,15 @@ typedef struct pt_block_polygons {
     uint32_t owners[PT_BATCH + PT_LANES]; // Of each block.
     struct pt_gradient_table {
         float x[PT_BATCH + 16], y[PT_BATCH + 16], origin[PT_BATCH + 16];
-    } gradients[3]; // Of u, v and w.
+    } gradients[3];                // Of u, v and w.
+    float sides[2][PT_BATCH + 16]; // Of the texture.
+    const pt_mipmap *textures[PT_BATCH];
     pt_light_words lights[PT_BATCH];
 } pt_block_polygons;
 
 #define pt_plan_mixed_blocks PT_KERNEL(pt_plan_mixed_blocks)
-void pt_plan_mixed_blocks(const pt_mipmap *texture, const pt_block_polygons *polygons,
-                          pt_filter filter, const uint32_t *places, uint32_t count, pt_plans *out);
+void pt_plan_mixed_blocks(const pt_block_polygons *polygons, pt_filter filter,
+                          const uint32_t *places, uint32_t count, pt_plans *out);
 
 // Plans up to PT_BATCH strips, and lists the blocks that remain.
 #define pt_plan_strips PT_KERNEL(pt_plan_strips)

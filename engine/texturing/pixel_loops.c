@@ -177,55 +177,74 @@ PT_INLINE void sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape
         sample_shapes(shapes, use, shape, PT_LARGE);
 }
 
-// Each block has its own polygon's gradients and light.
-PT_INLINE void sample_mixed(const pt_batch *from, const pt_block_polygons *polygons,
-                            pt_sample_mode use, pt_patch_kind kind) {
+typedef struct mixed_patch {
+    const uint32_t *corner;
+    ptrdiff_t pitch;
+} mixed_patch;
+
+PT_INLINE mixed_patch fetch_mixed(const pt_block_queue *queue, const pt_plans *plans, uint32_t i,
+                                  pt_patch_kind kind) {
+    const pt_mipmap *texture = queue->polygons.textures[queue->polygons.owners[i]];
+    const int32_t offset = texture->level_offsets[plans->level[i]] + plans->patch[i];
+    const mixed_patch patch = {texture->texels + lesser_int(offset, texture->last_patch),
+                               texture->pitch};
+    fetch_patch(patch.corner, patch.pitch, kind);
+    return patch;
+}
+
+// Each block has its own polygon's texture, gradients and light.
+PT_INLINE void sample_mixed(const pt_block_queue *queue, const pt_plans *plans, pt_sample_mode use,
+                            pt_patch_kind kind) {
     enum { AHEAD = 6 };
-    const pt_batch b = *from;
-    const pt_shape_list *list = &b.plans->lists[kind];
-    const pt_image frame = *b.frame;
-    const uint32_t *texels = b.sampling->texture->texels;
-    const ptrdiff_t pitch = b.sampling->texture->pitch;
+    const pt_block_polygons *polygons = &queue->polygons;
+    const pt_shape_list *list = &plans->lists[kind];
+    const pt_image frame = queue->frame;
     const struct pt_gradient_table *g = polygons->gradients;
-    start_fetching(&b, PT_BLOCK, kind);
     const int group = group_size(use, PT_BLOCK);
-    for (uint32_t j = 0, count = list->count; j < count; j++) {
-        const uint32_t i = list->items[j], own = polygons->owners[i], place = b.places[i];
-        if (j + shapes_ahead(PT_BLOCK) < count)
-            fetch_patch(texels + b.plans->patch[list->items[j + shapes_ahead(PT_BLOCK)]], pitch,
-                        kind);
-        const uint32_t later = list->items[j + AHEAD < count ? j + AHEAD : j];
-        if (use != PT_HOLES) fetch_strip(&frame, b.places[later]);
+    const uint32_t count = list->count, lead = shapes_ahead(PT_BLOCK);
+    mixed_patch patches[PT_BATCH];
+    for (uint32_t j = 0; j < count && j < lead; j++)
+        patches[j] = fetch_mixed(queue, plans, list->items[j], kind);
+    for (uint32_t j = 0; j < count; j++) {
+        const uint32_t i = list->items[j], own = polygons->owners[i], place = queue->places[i];
+        if (j + lead < count)
+            patches[j + lead] = fetch_mixed(queue, plans, list->items[j + lead], kind);
+        if (use != PT_HOLES)
+            fetch_strip(&frame, queue->places[list->items[j + AHEAD < count ? j + AHEAD : j]]);
         const pt_sampling slopes = {.u = {g[0].x[own], g[0].y[own]},
                                     .v = {g[1].x[own], g[1].y[own]},
                                     .w = {g[2].x[own], g[2].y[own]}};
         steps step;
         set_all_steps(&step, &slopes, filter_for(use), PT_BLOCK, kind);
         const pt_light light = light_from(&polygons->lights[own]);
-        const position_plan position = position_plan_of(b.plans, PT_BLOCK, i);
-        const depth_plan depth = depth_plan_of(b.plans, i);
-        uint64_t *mask = &b.masks[b.strips[i]], opaque = 0;
+        const position_plan position = position_plan_of(plans, PT_BLOCK, i);
+        const depth_plan depth = depth_plan_of(plans, i);
+        const uint64_t cover = queue->covers[i];
+        uint64_t opaque = 0;
         const pt_pixels pixels =
-            use == PT_HOLES ? (pt_pixels){.shape = PT_BLOCK}
-                            : pixels_at(&frame, place, *mask >> place % PT_STRIP, PT_BLOCK);
+            use == PT_HOLES
+                ? (pt_pixels){.shape = PT_BLOCK}
+                : pixels_at(&frame, place, (cover | cover << 24) & PT_BLOCK_MASK, PT_BLOCK);
         source patch;
         start_source(&patch, use, PT_BLOCK, kind);
-        load_source(&patch, texels + b.plans->patch[i], pitch, &light);
+        load_source(&patch, patches[j].corner, patches[j].pitch, &light);
         vf depths[PT_STRIP_VECTORS];
         PT_UNROLLED_FOR (int k = 0; k < vectors_in(PT_BLOCK); k += group) {
             find_depths(depth, &step, k, group, depths);
             draw_group(&patch, positions_of(&patch, position, &step, k, depths), &light, pixels, k,
                        &opaque);
         }
-        if (use == PT_HOLES) *mask &= ~((PT_BLOCK_MASK & ~opaque) << place % PT_STRIP);
+        if (use == PT_HOLES)
+            queue->source.masks[queue->strips[i]] &=
+                ~((PT_BLOCK_MASK & ~opaque) << place % PT_STRIP);
     }
 }
 
 #define DEFINE_MIXED_LOOP(name, use)                                                               \
-    __attribute__((noinline)) static void name##_mixed(const pt_batch *blocks,                     \
-                                                       const pt_block_polygons *polygons) {        \
-        sample_mixed(blocks, polygons, use, PT_LOW);                                               \
-        sample_mixed(blocks, polygons, use, PT_SQUARE);                                            \
+    __attribute__((noinline)) static void name##_mixed(const pt_block_queue *queue,                \
+                                                       const pt_plans *plans) {                    \
+        sample_mixed(queue, plans, use, PT_LOW);                                                   \
+        sample_mixed(queue, plans, use, PT_SQUARE);                                                \
     }
 DEFINE_MIXED_LOOP(nearest, PT_NEAREST)
 DEFINE_MIXED_LOOP(bilinear, PT_BILINEAR)
@@ -263,11 +282,11 @@ void pt_sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape shape)
     round_floats_to_nearest();
 }
 
-void pt_sample_mixed_blocks(const pt_batch *blocks, const pt_block_polygons *polygons,
-                            pt_sample_mode use) {
+void pt_sample_mixed_blocks(const pt_block_queue *queue, const pt_plans *plans) {
+    const pt_sample_mode use = queue->use;
     round_floats_down();
     (use == PT_NEAREST    ? nearest_mixed
      : use == PT_BILINEAR ? bilinear_mixed
-                          : holes_mixed)(blocks, polygons);
+                          : holes_mixed)(queue, plans);
     round_floats_to_nearest();
 }

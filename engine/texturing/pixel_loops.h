@@ -1,7 +1,7 @@
 // Samples the pixels of shapes that have been planned.
 #pragma once
 
-#include "engine/texturing/patches.h"
+#include "engine/texturing/block_queue.h"
 
 PT_INLINE bool has_holes(pt_sample_mode use) {
     return use == PT_HOLES || use == PT_NEAREST_WITH_HOLES;
@@ -24,7 +24,5 @@ typedef struct pt_batch {
 #define pt_sample_batch PT_KERNEL(pt_sample_batch)
 void pt_sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape shape);
 
-// The batch's sampling gives only the texture.
 #define pt_sample_mixed_blocks PT_KERNEL(pt_sample_mixed_blocks)
-void pt_sample_mixed_blocks(const pt_batch *blocks, const pt_block_polygons *polygons,
-                            pt_sample_mode use);
+void pt_sample_mixed_blocks(const pt_block_queue *queue, const pt_plans *plans);

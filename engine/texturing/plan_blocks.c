@@ -8,6 +8,7 @@ static const float FARTHEST_TEXEL = 0x1p21F; // Past this, floats cannot tell te
 typedef struct footprints {
     vf u_low, v_low, v_high;
     vi level;
+    vf sides[2]; // Of the texture.
 } footprints;
 
 // A gradient for each lane.
@@ -17,6 +18,7 @@ typedef struct gradients {
 
 typedef struct mappings {
     gradients u, v, w;
+    vf sides[2];
 } mappings;
 
 PT_INLINE vf values_at(gradients g, vu places) {
@@ -50,17 +52,22 @@ PT_INLINE footprints measure(const pt_planner *p, const mappings *m, vu places, 
     const vf distance = (abs_f(u[0]) + abs_f(v[0])) * (PT_WIDEST_SPAN / FARTHEST_TEXEL);
     const vf least_span = select_f(in_front, distance, splat_f(INFINITY));
     const vf span = max_f(max_f(u_high - u_low, v_high - v_low), least_span);
-    return (footprints){u_low, v_low, v_high, (vi)((vu)(span * (1 / PT_WIDEST_SPAN)) >> 23) - 126};
+    return (footprints){u_low,
+                        v_low,
+                        v_high,
+                        (vi)((vu)(span * (1 / PT_WIDEST_SPAN)) >> 23) - 126,
+                        {m->sides[0], m->sides[1]}};
 }
 
+// `texture` is NULL for mixed blocks.
 PT_INLINE void choose_patches(const pt_planner p, const pt_mipmap *texture, bool may_shrink,
                               const footprints *measured, uint32_t count, pt_plans *out) {
-    const vi last_level = splat_i(texture->last_level);
     const float lead = ROUNDING_MARGIN + p.half;
     uint32_t low_count = 0, square_count = 0, refused_count = 0;
     for (uint32_t first = 0; first < count; first += PT_LANES) {
         const footprints *f = &measured[first / PT_LANES];
         const vu numbers = (vu)lane_numbers() + first;
+        const vi last_level = ((vi)max_f(f->sides[0], f->sides[1]) >> 23) - 127;
         const vi index = clamp_i(f->level, splat_i(0), last_level);
         uint32_t lanes = first_lanes(count - first);
         if (!may_shrink) {
@@ -68,13 +75,21 @@ PT_INLINE void choose_patches(const pt_planner p, const pt_mipmap *texture, bool
             refused_count = appended(out->refused.items, refused_count, shrunken, numbers);
             lanes &= ~shrunken;
         }
-        pt_levels level = {.offset = (vu)look_up_16(texture->level_offsets, index)};
+        pt_levels level = {.offset =
+                               texture ? (vu)look_up_16(texture->level_offsets, index) : splat_u(0),
+                           .pitch = (vu)truncate_i(f->sides[0]) + PT_PATCH_COLUMNS,
+                           .last_patch = splat_i(texture ? texture->last_patch : INT32_MAX / 2)};
+        if (!texture) store_i(&out->level[first], index);
+        // A side of one texel reads the same anywhere, however far a block reaches along it.
+        vf scales[2];
         PT_UNROLLED_FOR (int axis = 0; axis < 2; axis++) {
-            level.texels[axis] = look_up_16(texture->sides[axis].texels, index);
-            level.inverse[axis] = look_up_16(texture->sides[axis].inverse, index);
+            const vf side =
+                max_f(floor_f(f->sides[axis] * (vf)((127 - (vu)index) << 23)), splat_f(1));
+            level.texels[axis] = side;
+            level.inverse[axis] = 1 / side;
+            scales[axis] = select_f(side > 1, side / f->sides[axis], splat_f(0x1p-40F));
         }
-        const vf u_scale = look_up_16(texture->sides[0].scale, index);
-        const vf v_scale = look_up_16(texture->sides[1].scale, index);
+        const vf u_scale = scales[0], v_scale = scales[1];
         store_f(&out->u_scale[first], u_scale);
         store_f(&out->v_per_u_scale[first], v_scale / u_scale);
         const vf left = floor_f(f->u_low * u_scale - lead),
@@ -96,7 +111,11 @@ PT_INLINE gradients spread(pt_gradient g) {
 void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_t *places,
                     uint32_t count, int side, pt_plans *out) {
     const pt_planner p = planner_for(sampling, filter, side, side);
-    const mappings shared = {spread(p.u), spread(p.v), spread(p.w)};
+    const mappings shared = {
+        spread(p.u),
+        spread(p.v),
+        spread(p.w),
+        {splat_f((float)sampling->texture->width), splat_f((float)sampling->texture->height)}};
     footprints measured[PT_BATCH / PT_LANES];
     for (uint32_t first = 0; first < count; first += PT_LANES)
         measured[first / PT_LANES] = measure(&p, &shared, load_u(&places[first]), first, out);
@@ -110,18 +129,19 @@ PT_INLINE gradients of_owners(const struct pt_gradient_table *table, uint32_t fi
                        (vf)look_up_few(&table->origin[first], offsets)};
 }
 
-void pt_plan_mixed_blocks(const pt_mipmap *texture, const pt_block_polygons *polygons,
-                          pt_filter filter, const uint32_t *places, uint32_t count, pt_plans *out) {
-    const pt_planner p =
-        planner_for(&(pt_sampling){.texture = texture}, filter, PT_BLOCK, PT_BLOCK);
+void pt_plan_mixed_blocks(const pt_block_polygons *polygons, pt_filter filter,
+                          const uint32_t *places, uint32_t count, pt_plans *out) {
+    const pt_planner p = planner_for(&(pt_sampling){0}, filter, PT_BLOCK, PT_BLOCK);
     footprints measured[PT_BATCH / PT_LANES];
     for (uint32_t first = 0; first < count; first += PT_LANES) {
         const uint32_t owner = polygons->owners[first];
         const vi offsets = (vi)(load_u(&polygons->owners[first]) - owner) & (PT_LANES - 1);
         const mappings own = {of_owners(&polygons->gradients[0], owner, offsets),
                               of_owners(&polygons->gradients[1], owner, offsets),
-                              of_owners(&polygons->gradients[2], owner, offsets)};
+                              of_owners(&polygons->gradients[2], owner, offsets),
+                              {(vf)look_up_few(&polygons->sides[0][owner], offsets),
+                               (vf)look_up_few(&polygons->sides[1][owner], offsets)}};
         measured[first / PT_LANES] = measure(&p, &own, load_u(&places[first]), first, out);
     }
-    choose_patches(p, texture, true, measured, count, out);
+    choose_patches(p, NULL, true, measured, count, out);
 }

@@ -134,15 +134,17 @@ void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips str
         find_patches(&p, rule, first, out, &partial[first / PT_LANES]);
 
     const pt_mipmap *texture = sampling->texture;
-    const float sides[] = {texture->sides[0].texels[0], texture->sides[1].texels[0]};
-    const float inverses[] = {texture->sides[0].inverse[0], texture->sides[1].inverse[0]};
+    const float sides[] = {(float)texture->width, (float)texture->height};
+    const float inverses[] = {1 / sides[0], 1 / sides[1]};
     for (uint32_t first = 0; first < strips.count; first += PT_LANES) {
         const strip_plan *d = &partial[first / PT_LANES];
         const vf scale = load_f(&out->u_scale[first]), size = inverse_power_of_two(scale);
         const pt_levels level = {
             {sides[0] * scale, sides[1] * scale},
             {inverses[0] * size, inverses[1] * size},
-            (vu)look_up_16(texture->level_offsets, (((vi)size >> 23) - 127) & 15)};
+            (vu)look_up_16(texture->level_offsets, (((vi)size >> 23) - 127) & 15),
+            splat_u((uint32_t)texture->pitch),
+            splat_i(texture->last_patch)};
         const vf v_units =
             select_f(max_f(d->columns, d->rows) < 4, splat_f(v_unit(filter, PT_TINY)),
                      select_f(d->columns < 8, splat_f(p.v_unit), splat_f(v_unit(filter, PT_WIDE))));

@@ -14,8 +14,6 @@ typedef struct pt_planner {
     float last_x, last_y; // The offset of a shape's last pixel.
     float half;           // What a filter reads to either side.
     float u_unit, v_unit; // For a patch of eight columns.
-    uint32_t pitch;
-    int32_t last_patch;
 } pt_planner;
 
 PT_INLINE pt_planner planner_for(const pt_sampling *s, pt_filter filter, int width, int height) {
@@ -26,9 +24,7 @@ PT_INLINE pt_planner planner_for(const pt_sampling *s, pt_filter filter, int wid
                         (float)(height - 1),
                         filter == PT_FOUR_TEXELS ? 0.5F : 0,
                         u_unit(filter),
-                        v_unit(filter, PT_LOW),
-                        (uint32_t)s->texture->pitch,
-                        s->texture->last_patch};
+                        v_unit(filter, PT_LOW)};
 }
 
 PT_INLINE uint32_t first_lanes(uint32_t count) {
@@ -50,7 +46,8 @@ PT_INLINE vf value_at(pt_gradient g, vu places) {
 // A mip level for each lane.
 typedef struct pt_levels {
     vf texels[2], inverse[2];
-    vu offset;
+    vu offset, pitch;
+    vi last_patch;
 } pt_levels;
 
 PT_INLINE vu wrapped(vf texel, const pt_levels *level, int axis) {
@@ -63,6 +60,7 @@ PT_INLINE void place_patches(const pt_planner *p, vf left, vf top, const pt_leve
                              vf v_units, uint32_t first, pt_plans *out) {
     store_u(&out->u_origin[first], origin_at((left + p->half) * p->u_unit));
     store_u(&out->v_origin[first], origin_at((top + p->half) * v_units));
-    const vu offset = level->offset + wrapped(top, level, 1) * p->pitch + wrapped(left, level, 0);
-    store_i(&out->patch[first], clamp_i((vi)offset, splat_i(0), splat_i(p->last_patch)));
+    const vu offset =
+        level->offset + wrapped(top, level, 1) * level->pitch + wrapped(left, level, 0);
+    store_i(&out->patch[first], clamp_i((vi)offset, splat_i(0), level->last_patch));
 }

@@ -66,8 +66,26 @@ PT_INLINE void sample_blocks(pt_batch shapes, pt_sample_mode use, const pt_block
     }
 }
 
-void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
-               pt_sample_mode use) {
+// Too few to be worth a batch of their own. They get the same colours either way.
+enum { FEW_BLOCKS = 48 };
+
+PT_INLINE void queue_blocks(pt_block_queue *queue, const pt_batch *from,
+                            const pt_block_list *blocks) {
+    if (queue->count + blocks->count > PT_BATCH) pt_flush_blocks(queue);
+    const uint32_t polygon = queue_polygon(queue, from->sampling), first = queue->count;
+    const uint32_t count = blocks->count;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = blocks->places[i];
+        const uint64_t mask = from->masks[blocks->strips[i]] >> place % PT_STRIP & PT_BLOCK_MASK;
+        queue->places[first + i] = place;
+        queue->covers[first + i] = (uint32_t)(mask | mask >> 24);
+        queue->polygons.owners[first + i] = polygon;
+    }
+    queue->count += count;
+}
+
+static void sample_strips(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
+                          pt_sample_mode use, pt_block_queue *queue) {
     pt_plans plans;
     pt_block_list blocks;
     for (uint32_t start = 0; start < all.count; start += PT_BATCH) {
@@ -77,8 +95,21 @@ void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling
         pt_plan_strips(sampling, filter_for(use), strips, &plans, &blocks);
         if (has_holes(use)) settle_by_patch(&shapes, use, &plans.lists[PT_TINY]);
         if (lists_any(&plans)) pt_sample_batch(&shapes, use, PT_STRIP);
-        sample_blocks(shapes, use, &blocks, &plans);
+        if (queue && blocks.count && blocks.count < FEW_BLOCKS)
+            queue_blocks(queue, &shapes, &blocks);
+        else
+            sample_blocks(shapes, use, &blocks, &plans);
     }
+}
+
+void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
+               pt_sample_mode use) {
+    sample_strips(all, frame, sampling, use, NULL);
+}
+
+void pt_sample_or_queue(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
+                        pt_block_queue *queue) {
+    sample_strips(all, frame, sampling, queue->use, queue);
 }
 
 // A batch at a time, so that its pixels stay in the nearest cache.
@@ -94,11 +125,10 @@ void pt_sample_in_light(pt_strips all, const pt_image *frame, const pt_sampling 
 void pt_flush_blocks(pt_block_queue *queue) {
     if (!queue->count) return;
     pt_plans plans;
-    pt_plan_mixed_blocks(queue->texture, &queue->polygons, filter_for(queue->use), queue->places,
-                         queue->count, &plans);
-    const pt_sampling shared = {.texture = queue->texture};
-    pt_sample_mixed_blocks(&(pt_batch){&shared, &queue->frame, &plans, queue->places, queue->strips,
-                                       queue->source.masks},
-                           &queue->polygons, queue->use);
+    // The planner reads whole vectors.
+    store_u(&queue->polygons.owners[queue->count], splat_u(queue->polygon_count - 1));
+    pt_plan_mixed_blocks(&queue->polygons, filter_for(queue->use), queue->places, queue->count,
+                         &plans);
+    pt_sample_mixed_blocks(queue, &plans);
     queue->count = queue->polygon_count = 0;
 }

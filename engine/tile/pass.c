@@ -5,6 +5,7 @@
 #include "engine/raster/strips.h"
 #include "engine/tile/fill.h"
 #include "engine/tile/overlay.h"
+#include "engine/tile/shading.h"
 #include "engine/traversal/repair.h"
 
 typedef struct pass_request {
@@ -40,8 +41,15 @@ __attribute__((noinline)) static pt_leftovers draw_pass(pt_worker *worker,
     walk_cells(worker, request);
     if (view->overlay == PT_OVERLAY_PORTALS) pt_mark_portals(worker);
     if (view->overlay == PT_OVERLAY_OVERDRAW) pt_count_layers(worker, draw);
-    return draw == PT_DRAW_WHOLE ? pt_fill_whole(worker)
-                                 : pt_fill_clipped(worker, request->by_rays ? PT_ID_REPAIRED : 0);
+    pt_block_queue blocks;
+    pt_start_blocks(&blocks, pt_sample_mode_of(view), worker->tile.colors, (pt_strips){0});
+    worker->blocks = &blocks;
+    const pt_leftovers left = draw == PT_DRAW_WHOLE
+                                  ? pt_fill_whole(worker)
+                                  : pt_fill_clipped(worker, request->by_rays ? PT_ID_REPAIRED : 0);
+    pt_flush_blocks(&blocks);
+    worker->blocks = NULL;
+    return left;
 }
 
 static const pass_request *pass_beyond(pt_worker *worker, const pass_request *outer,

@@ -1,6 +1,5 @@
 #include "engine/tile/shading.h"
 
-#include "engine/texturing/block_queue.h"
 #include "engine/texturing/mapping.h"
 #include "engine/tile/depths.h"
 #include "engine/visibility/fragments.h"
@@ -20,10 +19,6 @@ static pt_sampling sky_side_of(const pt_viewpoint *viewpoint, const pt_mipmap *t
     };
 }
 
-PT_INLINE pt_sample_mode mode_of(const pt_view *view) {
-    return view->shading == PT_SHADING_NEAREST ? PT_NEAREST : PT_BILINEAR;
-}
-
 PT_INLINE bool is_plain(const pt_view *view, const pt_surface *surface) {
     return view->shading == PT_SHADING_FLAT || surface->kind == PT_MATERIAL_COLOR ||
            !surface->light;
@@ -33,18 +28,24 @@ PT_INLINE bool has_light_map(const pt_view *view, const pt_surface *surface) {
     return surface->lighting && view->shading != PT_SHADING_FLAT;
 }
 
-static void paint_polygon(const pt_view *view, const pt_viewpoint *viewpoint,
-                          const pt_primitive *polygon, pt_strips strips, const pt_image *colors) {
+// `queue` is NULL if the colours are needed at once.
+PT_INLINE void paint_polygon(const pt_worker *worker, const pt_primitive *polygon, pt_strips strips,
+                             const pt_image *colors, pt_block_queue *queue) {
+    const pt_view *view = &worker->view;
+    const pt_viewpoint *viewpoint = worker->visibility.viewpoint;
     const pt_surface *surface = polygon->surface;
     if (is_plain(view, surface)) {
         pt_fill_strips(strips, *colors, surface->color | PT_OPAQUE);
-    } else if (polygon->kind != PT_PAINTED_POLYGON) {
+    } else if (polygon->kind == PT_SKY_SIDE) {
         const pt_sampling sampling =
-            polygon->kind == PT_SKY_SIDE
-                ? sky_side_of(viewpoint, &view->world->textures[surface->texture],
-                              polygon->sky_side)
-                : pt_texture_sampling(view->world, viewpoint, surface);
-        pt_sample(strips, colors, &sampling, mode_of(view));
+            sky_side_of(viewpoint, &view->world->textures[surface->texture], polygon->sky_side);
+        pt_sample(strips, colors, &sampling, pt_sample_mode_of(view));
+    } else if (polygon->kind != PT_PAINTED_POLYGON) {
+        const pt_sampling sampling = pt_texture_sampling(view->world, viewpoint, surface);
+        if (queue)
+            pt_sample_or_queue(strips, colors, &sampling, queue);
+        else
+            pt_sample(strips, colors, &sampling, pt_sample_mode_of(view));
     }
 }
 
@@ -56,17 +57,17 @@ void pt_shade_polygon(pt_worker *worker, const pt_primitive *polygon, pt_strips 
     if (view->counting && polygon->kind != PT_PAINTED_POLYGON)
         worker->walk.counters.pixels_written += pt_count_pixels(strips);
     if (!has_light_map(view, surface)) {
-        paint_polygon(view, viewpoint, polygon, strips, colors);
+        paint_polygon(worker, polygon, strips, colors, worker->blocks);
         return;
     }
     const pt_lighting *lighting = &view->world->lightings[surface->lighting];
     pt_sampling light_map =
         pt_sampling_of(viewpoint, surface, &lighting->texturing, lighting->map, false);
-    if (lighting->map->grey && mode_of(view) == PT_BILINEAR && !is_plain(view, surface)) {
+    if (lighting->map->grey && pt_sample_mode_of(view) == PT_BILINEAR && !is_plain(view, surface)) {
         const pt_sampling texture = pt_texture_sampling(view->world, viewpoint, surface);
         pt_sample_in_light(strips, colors, &texture, &light_map);
     } else {
-        paint_polygon(view, viewpoint, polygon, strips, colors);
+        paint_polygon(worker, polygon, strips, colors, NULL);
         light_map.light = PT_FULL_LIGHT;
         pt_sample(strips, colors, &light_map, PT_LIGHT_MAP);
     }
@@ -118,10 +119,8 @@ void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags)
     if (view->shading == PT_SHADING_NONE) return;
 
     const pt_image colors = pt_colors_by_bins(&worker->tile);
-    pt_block_queue blocks;
     fill_queue fills;
     fills.count = 0;
-    pt_start_blocks(&blocks, mode_of(view), colors, all.strips);
     for (uint32_t i = 0; i < count; i++) {
         const pt_surface *later =
             primitives[all.owners[starts[i + AHEAD < count ? i + AHEAD : i]]].surface;
@@ -142,7 +141,7 @@ void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags)
                    !surface->lighting) {
             const pt_sampling sampling =
                 pt_texture_sampling(view->world, state->viewpoint, surface);
-            pt_queue_blocks(&blocks, &sampling, first, end);
+            pt_queue_strips(worker->blocks, &sampling, all.strips, first, end);
         } else {
             pt_shade_polygon(worker, polygon, pt_some_strips(all.strips, first, end), &colors);
             continue;
@@ -152,5 +151,4 @@ void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags)
                 pt_count_pixels(pt_some_strips(all.strips, first, end));
     }
     flush_fills(&fills, all.strips, colors);
-    pt_flush_blocks(&blocks);
 }

@@ -1,11 +1,15 @@
 // Writes the colours and ids of the pixels that polygons have won.
 #pragma once
 
-#include "engine/simd/simd.h"
+#include "engine/texturing/block_queue.h"
 #include "engine/tile/worker.h"
 
 PT_INLINE bool pt_shows_textures(const pt_view *view) {
     return view->shading == PT_SHADING_NEAREST || view->shading == PT_SHADING_BILINEAR;
+}
+
+PT_INLINE pt_sample_mode pt_sample_mode_of(const pt_view *view) {
+    return view->shading == PT_SHADING_NEAREST ? PT_NEAREST : PT_BILINEAR;
 }
 
 // The tile's colours, for strips that are listed bin by bin.
@@ -13,7 +17,7 @@ PT_INLINE pt_image pt_colors_by_bins(const pt_tile *tile) {
     return pt_fetching(tile->colors, PT_BIN_HEIGHT, bottom_of(tile->rect));
 }
 
-// Colours only, of any kind of polygon but a small one.
+// Colours only, of any kind of polygon but a small one. Some may wait in the worker's queue.
 #define pt_shade_polygon PT_KERNEL(pt_shade_polygon)
 void pt_shade_polygon(pt_worker *worker, const pt_primitive *polygon, pt_strips strips,
                       const pt_image *colors);

@@ -19,6 +19,7 @@ struct pt_worker {
     pt_worker_profile profile;
     uint32_t index;
     pt_visibility visibility;
+    struct pt_block_queue *blocks; // While a pass is being filled.
 };
 
 // Readies a worker for the tiles of a view. Leaves through its scratch's out_of_memory if it must.

@@ -10,16 +10,6 @@ typedef struct level {
 
 static int32_t side_at(int32_t side, int32_t index) { return greater_int(side >> index, 1); }
 
-static pt_mip_sides sides_from(int32_t side) {
-    pt_mip_sides sides;
-    for (int32_t i = 0; i < PT_MAX_LEVELS; i++) {
-        sides.texels[i] = (float)side_at(side, i);
-        sides.inverse[i] = 1 / sides.texels[i];
-        sides.scale[i] = sides.texels[i] > 1 ? sides.texels[i] / (float)side : 0x1p-40F;
-    }
-    return sides;
-}
-
 // Places the levels on shelves, and returns the number of rows that they need.
 static int32_t shelve_levels(pt_mipmap *map) {
     int32_t x = 0, shelf_top = 0, shelf_end = 0;
@@ -114,8 +104,6 @@ bool pt_mipmap_build(const pt_texture *source, pt_arena *memory, pt_mipmap *out)
     if (!texels) return false;
 
     out->last_patch = ((int32_t)rows - PT_PATCH_ROWS) * out->pitch + out->width;
-    out->sides[0] = sides_from(out->width);
-    out->sides[1] = sides_from(out->height);
     out->texels = texels;
     pt_mipmap_fill(out, source->texels);
     return true;

@@ -6,15 +6,6 @@
 
 enum { PT_PATCH_COLUMNS = 16, PT_PATCH_ROWS = 8, PT_MAX_LEVELS = 16 };
 
-// One side's length at each level.
-typedef struct pt_mip_sides {
-    _Alignas(PT_CACHE_LINE) float texels[PT_MAX_LEVELS];
-    float inverse[PT_MAX_LEVELS];
-    // From texels of level 0. Next to nothing for a side of one texel, which reads the same
-    // anywhere, however far a block reaches along it.
-    float scale[PT_MAX_LEVELS];
-} pt_mip_sides;
-
 // All levels share one pitch. Each repeats past its right and bottom edges for as far as a
 // patch can reach, so that one can start anywhere in it.
 typedef struct pt_mipmap {
@@ -24,7 +15,6 @@ typedef struct pt_mipmap {
     int32_t last_patch; // The last offset at which a patch is within `texels`.
     bool uniform;       // All texels are equal.
     bool grey;          // In each texel, red, green and blue are.
-    pt_mip_sides sides[2];
     int32_t level_offsets[PT_MAX_LEVELS];
 } pt_mipmap;
 
