@@ -5,10 +5,11 @@
 #include <math.h>
 
 enum { WIDTH = 64, HEIGHT = 48, CAMERAS = 3, SHADINGS = PT_SHADING_NONE };
+enum { SHOTS = CAMERAS * SHADINGS, PICTURES = 3 * SHOTS };
 
 typedef struct album {
-    uint32_t pixels[CAMERAS * SHADINGS][WIDTH * HEIGHT];
-    float depths[CAMERAS * SHADINGS][WIDTH * HEIGHT];
+    uint32_t pixels[PICTURES][WIDTH * HEIGHT];
+    float depths[PICTURES][WIDTH * HEIGHT];
 } album;
 
 static boxes source;
@@ -20,12 +21,16 @@ static void draw(const pt_world *drawn, album *out) {
     static const pt_camera cameras[CAMERAS] = {{.position = {0.5, 2, 1.5}, .pitch = 20},
                                                {.position = {4.5, 2, 1}},
                                                {.position = {11, 2, 1}, .yaw = 180}};
-    for (uint32_t i = 0; i < CAMERAS * SHADINGS; i++) {
+    // The last two keep data from before the change.
+    static const char *const variants[] = {"nested", "pvs", "occlusion"};
+    for (uint32_t i = 0; i < PICTURES; i++) {
         const pt_frame frame = {
             .world = drawn,
             .camera = cameras[i % CAMERAS],
             .target = {.pixels = out->pixels[i], .size = {WIDTH, HEIGHT}, .depths = out->depths[i]},
-            .settings.shading = i / CAMERAS};
+            .settings = {.variant = pt_variant_find(variants[i / SHOTS]),
+                         .draw = i < SHOTS ? PT_DRAW_CLIPPED : PT_DRAW_WHOLE,
+                         .shading = i % SHOTS / CAMERAS}};
         assert_int_equal(pt_render(renderer, &frame, NULL), PT_OK);
     }
 }
@@ -60,7 +65,8 @@ static void expect_as_described(pt_status status) {
 
 static void a_sprite_moves_from_cell_to_cell(void **state) {
     (void)state;
-    const pt_vec3 places[] = {{7, 1, 0}, {8, 2, 1}, {50, 2, 0}, {2, 2, 0}};
+    // The second straddles the grate at x = 8, without tying with it in depth.
+    const pt_vec3 places[] = {{7, 1, 0}, {8.01, 2, 1}, {50, 2, 0}, {2, 2, 0}};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         source.sprite.position = places[i];
         expect_as_described(pt_world_move_sprite(world, 0, places[i], NULL));
@@ -112,8 +118,8 @@ static void a_bad_change_is_refused(void **state) {
                    "there is no sprite 1; the world has 1");
     expect_refusal(pt_world_move_sprite(world, 0, (pt_vec3){NAN, 0, 0}, &err), &err,
                    "sprite 0: its position must be within 1e12");
-    expect_refusal(pt_world_set_texels(world, 4, source.textures, &err), &err,
-                   "there is no texture 4; the world has 4");
+    expect_refusal(pt_world_set_texels(world, 5, source.textures, &err), &err,
+                   "there is no texture 5; the world has 5");
     expect_refusal(pt_world_set_texels(world, 1, source.textures, &err), &err,
                    "texture 1 is 37x9, but the new image is 64x64");
     expect_refusal(pt_world_set_texels(world, 1, &(pt_texture){0}, &err), &err,
