@@ -156,6 +156,17 @@ static void write_setting(FILE *out, const result_config *config, unsigned varyi
     fputs(", ", out);
 }
 
+// Of a baseline such as `planes-combined`, the other loop on the same frustum. Else `fastest`.
+static const standing *chief_rival(const standing *fastest, const standing *end) {
+    for (const standing *at = fastest; at < end; at++) {
+        const char *name = at->overall->config->renderer, *baseline = at->overall->baseline;
+        const size_t length = strlen(name);
+        if (strncmp(baseline, name, length) == 0 && strcmp(baseline + length, "-combined") == 0)
+            return at;
+    }
+    return fastest;
+}
+
 // `first` to `end` share a draw mode and a setting, and are sorted.
 static void write_group(FILE *out, const standing *first, const standing *end, unsigned varying) {
     bool can_rank = true;
@@ -168,7 +179,7 @@ static void write_group(FILE *out, const standing *first, const standing *end, u
         if (is_one_of_many && !can_rank) return;
         write_setting(out, at->overall->config, varying);
         if (is_one_of_many) write_ranking(out, first, end);
-        write_against_baseline(out, at);
+        write_against_baseline(out, is_one_of_many ? chief_rival(at, end) : at);
         if (is_one_of_many) return;
     }
 }

@@ -105,6 +105,19 @@ static void variants_are_ranked_only_as_far_as_their_intervals_go(void **state) 
                   "or --budget.\n");
 }
 
+static void the_two_loops_on_one_frustum_are_set_against_each_other(void **state) {
+    (void)state;
+#define ON_PLANES(ratio)                                                                           \
+    .baseline = "planes-combined", .ms = 1.0 / (ratio), .speedup = (ratio),                        \
+    .verdict = VERDICT_FASTER
+    assert_answer(ROWS({.renderer = "planes-combined", .baseline = "planes-combined"},
+                       {.renderer = "planes", ON_PLANES(1.25)}, {ON_PLANES(2)}),
+                  "All variants " AGREE "the images are identical.\n"
+                  "Under clipped, the ranking by frame time is nested 0.5 ms < planes 0.8 ms < "
+                  "planes-combined 1 ms. planes is faster than planes-combined, at 1.250x the "
+                  "speed (1.237 to 1.262).\n");
+}
+
 static void a_repeat_is_compared_when_there_is_nothing_else(void **state) {
     (void)state;
     assert_answer(
@@ -167,6 +180,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_draw_mode_gets_an_overall_verdict_and_its_reasons),
         cmocka_unit_test(only_the_terms_of_the_run_are_defined),
+        cmocka_unit_test(the_two_loops_on_one_frustum_are_set_against_each_other),
         cmocka_unit_test(no_claim_goes_beyond_the_verdicts),
         cmocka_unit_test(images_that_differ_behind_a_cut_off_are_not_the_same),
         cmocka_unit_test(a_wrong_picture_comes_first_and_wins_nothing),
