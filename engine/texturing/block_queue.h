@@ -1,5 +1,5 @@
-// Textures small polygons together. One alone would fill few lanes of the planner, and setting up
-// the pixel loops for it would cost more than its pixels.
+// Textures blocks of many polygons together. A few alone would fill few lanes of the planner, and
+// setting up the pixel loops for them would cost more than their pixels.
 #pragma once
 
 #include "engine/texturing/patches.h"

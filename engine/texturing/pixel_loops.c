@@ -211,9 +211,9 @@ PT_INLINE void sample_mixed(const pt_block_queue *queue, const pt_plans *plans, 
             patches[j + lead] = fetch_mixed(queue, plans, list->items[j + lead], kind);
         if (use != PT_HOLES)
             fetch_strip(&frame, queue->places[list->items[j + AHEAD < count ? j + AHEAD : j]]);
-        const pt_sampling slopes = {.u = {g[0].x[own], g[0].y[own]},
-                                    .v = {g[1].x[own], g[1].y[own]},
-                                    .w = {g[2].x[own], g[2].y[own]}};
+        const pt_sampling slopes = {.u = {g[0].x[own], g[0].y[own], 0},
+                                    .v = {g[1].x[own], g[1].y[own], 0},
+                                    .w = {g[2].x[own], g[2].y[own], 0}};
         steps step;
         set_all_steps(&step, &slopes, filter_for(use), PT_BLOCK, kind);
         const pt_light light = light_from(&polygons->lights[own]);
