@@ -13,6 +13,8 @@ static const double MIN_THICKNESS = 64; // Of a cell, in roundings.
 // plateau, where chance would decide the number of cells.
 static const double NEGLIGIBLE = 15;
 
+static const double VISIT_RISK = 20;
+
 #define NEW_FENCE UINT32_MAX
 
 // A leaf of the tree so far.
@@ -29,6 +31,9 @@ typedef struct region {
     // Gain over the root of cost. By saving, a costly first split of a hall would wait behind all
     // that are harmless; by gain over cost, behind all that are small.
     double priority;
+    double share_seeing;  // Of the eyes.
+    double face_cost;     // What the faces around it have been charged.
+    double new_face_cost; // The same for those of its split.
 } region;
 
 // What a plane has in the region that is being rated.
@@ -125,11 +130,11 @@ static double tally_planes(chooser *choice, const region *part) {
 
 typedef struct contender {
     uint32_t plane;
-    double gain, cost; // In a frame.
+    double gain, cost, face_cost; // In a frame. The last is part of `cost`.
 } contender;
 
 // Keeps the planes that hide most. Clears the tallies.
-static size_t draw_up_shortlist(chooser *choice, const region *part, double share_seeing,
+static size_t draw_up_shortlist(chooser *choice, const region *part,
                                 contender best[SHORTLIST + 1]) {
     size_t count = 0;
     for (size_t i = 0; i < part->fragments.polygons.count; i++) {
@@ -142,8 +147,8 @@ static size_t draw_up_shortlist(chooser *choice, const region *part, double shar
         const double gain = tally.hidden + choice->area_worth * tally.area * jitter;
         size_t place = count;
         for (; place > 0 && best[place - 1].gain < gain; place--) best[place] = best[place - 1];
-        const double faces = 1 + tally.walls;
-        best[place] = (contender){plane, gain, (share_seeing + choice->rarely) * FACE_COST * faces};
+        const double faces = (part->share_seeing + choice->rarely) * FACE_COST * (1 + tally.walls);
+        best[place] = (contender){plane, gain, faces, faces};
         count += count < SHORTLIST;
     }
     return count;
@@ -171,10 +176,10 @@ static double charge_for_openings(const chooser *choice, const region *part, con
 
 // False if nothing can split the region.
 static bool rate(chooser *choice, region *part) {
-    if (part->depth == MAX_DEPTH) return false;
     trim_segments(choice, part);
     contender best[SHORTLIST + 1];
-    const size_t count = draw_up_shortlist(choice, part, tally_planes(choice, part), best);
+    part->share_seeing = tally_planes(choice, part);
+    const size_t count = draw_up_shortlist(choice, part, best);
     uint32_t planes[SHORTLIST];
     double top_score = -1;
     for (size_t i = 0; i < count; i++) {
@@ -187,6 +192,7 @@ static bool rate(chooser *choice, region *part) {
         top_score = score;
         part->plane = best[i].plane;
         part->saving = best[i].gain - best[i].cost;
+        part->new_face_cost = best[i].face_cost;
         part->priority = priority;
     }
     // A fence saves nothing itself, so it takes the turn of the split that it goes before.
@@ -202,8 +208,9 @@ static bool rate(chooser *choice, region *part) {
         part->plane = NEW_FENCE;
         part->fence = found.plane;
         part->saving = -found.cost;
+        part->new_face_cost = 0;
     }
-    return count > 0;
+    return count > 0 && part->depth < MAX_DEPTH;
 }
 
 // ---- The heap of regions ----
@@ -235,8 +242,8 @@ static region dequeue(chooser *choice) {
     return top;
 }
 
-static bool rate_and_enqueue(chooser *choice, region part) {
-    if (rate(choice, &part)) return enqueue(choice, part);
+static bool enqueue_or_drop(chooser *choice, region part, bool can_split) {
+    if (can_split) return enqueue(choice, part);
     region_free(&part);
     return true;
 }
@@ -282,6 +289,23 @@ static bool divide_segments(chooser *choice, const region *whole, region halves[
     return true;
 }
 
+// Each half keeps some of the faces around the whole, and fewer eyes see it. Returns what that
+// saves.
+static double share_out_faces(const chooser *choice, const region *whole, region halves[2]) {
+    const size_t fragments =
+        halves[0].fragments.polygons.count + halves[1].fragments.polygons.count;
+    double saved = whole->face_cost;
+    for (region *half = halves; half < halves + 2; half++) {
+        const double faces = (double)(half->fragments.polygons.count + 1) / (double)(fragments + 2);
+        const double eyes =
+            (half->share_seeing + choice->rarely) / (whole->share_seeing + choice->rarely);
+        const double kept = whole->face_cost * faces * fmin(eyes, 1);
+        half->face_cost = kept + whole->new_face_cost / 2;
+        saved -= kept;
+    }
+    return saved;
+}
+
 // Takes the region.
 static bool divide(chooser *choice, region whole, split_list *splits) {
     const uint32_t index = (uint32_t)splits->count;
@@ -298,7 +322,9 @@ static bool divide(chooser *choice, region whole, split_list *splits) {
            divide_fragments(choice, &whole, &halves[0]) &&
            divide_fragments(choice, &whole, &halves[1]) && divide_segments(choice, &whole, halves);
     region_free(&whole);
-    for (int i = 0; i < 2; i++) fits &= rate_and_enqueue(choice, halves[i]);
+    const bool can_split[2] = {rate(choice, &halves[0]), rate(choice, &halves[1])};
+    if (fits) splits->items[index].saved += share_out_faces(choice, &whole, halves);
+    for (int i = 0; i < 2; i++) fits &= enqueue_or_drop(choice, halves[i], can_split[i]);
     return fits;
 }
 
@@ -319,7 +345,8 @@ static bool start_with_everything(chooser *choice) {
         fits = polygon_list_add(&all.fragments, occluder_shape(set, one), false, one->plane);
     }
     choice->area_worth = area > 0 ? FACE_COST / area : 0;
-    return rate_and_enqueue(choice, all) && fits;
+    const bool can_split = rate(choice, &all);
+    return enqueue_or_drop(choice, all, can_split) && fits;
 }
 
 static size_t count_saving(const split_list *splits, double wanted) {
@@ -328,14 +355,20 @@ static size_t count_saving(const split_list *splits, double wanted) {
     return count;
 }
 
+// A long model goes into debt with its first splits, and takes hundreds more to pay it back.
+static bool is_rising(const split_list *splits) {
+    return splits->items[splits->count - 1].saved > splits->items[splits->count / 2].saved;
+}
+
 static bool grow(chooser *choice, uint32_t max_cells, split_list *splits) {
     const size_t limit = (max_cells ? max_cells : PARTITION_MAX_CELLS) - 1;
-    double most_saved = 0;
+    double most_saved = 0, visit_cost = 0;
     size_t best_count = 0;
     // A split that does not pay may open the way to one that does, so this looks a little further.
     const size_t lookahead = choice->sample->is_all_walls ? 512 : 128;
     while (choice->heap.count && splits->count < limit &&
-           (max_cells || splits->count < best_count + best_count / 2 + lookahead)) {
+           (max_cells || splits->count < best_count + best_count / 2 + lookahead ||
+            is_rising(splits))) {
         region next = dequeue(choice);
         const double promised = next.priority;
         (void)rate(choice, &next);
@@ -348,15 +381,18 @@ static bool grow(chooser *choice, uint32_t max_cells, split_list *splits) {
         if (splits->items[splits->count - 1].saved > most_saved) {
             most_saved = splits->items[splits->count - 1].saved;
             best_count = splits->count;
+            visit_cost = choice->visits.cost;
         }
     }
     // Once every plane is used, such a soup has no details left.
     const bool is_bare = choice->sample->is_all_walls && !choice->heap.count && splits->count;
     const double bare_saving =
         is_bare ? splits->items[splits->count - 1].saved + DETAIL_PASS_COST : 0;
+    // Visits fall mostly on the few eyes with long views, such as those in a street, and a camera
+    // may stay there. So a cut must still pay if they cost many times their mean.
+    const bool pays = most_saved - VISIT_RISK * visit_cost >= MIN_SAVING;
     if (!max_cells && bare_saving <= fmax(most_saved, MIN_SAVING))
-        splits->count =
-            most_saved >= MIN_SAVING ? count_saving(splits, most_saved - NEGLIGIBLE) : 0;
+        splits->count = pays ? count_saving(splits, most_saved - NEGLIGIBLE) : 0;
     return true;
 }
 

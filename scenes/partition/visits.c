@@ -41,6 +41,7 @@ double visits_cost_behind(const visit_model *model, uint32_t line, float at) {
 bool visits_add_portal(visit_model *model, uint32_t line, float at) {
     if (model->sample->lines.items[line].view_share == 0) return true;
     if (!array_reserve(&model->passages, 1)) return false;
+    model->cost += visits_cost_of_portal(model, line);
     passage *all = model->passages.items;
     uint32_t *link = &model->lines[line].farthest;
     for (uint32_t left = model->lines[line].count++; left && all[*link].at > at; left--)
@@ -51,5 +52,6 @@ bool visits_add_portal(visit_model *model, uint32_t line, float at) {
 }
 
 void visits_add_wall(visit_model *model, uint32_t line, float at) {
+    model->cost -= visits_cost_behind(model, line, at);
     model->lines[line] = before(model, line, at);
 }

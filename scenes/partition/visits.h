@@ -17,6 +17,7 @@ typedef struct visit_model {
     const sight_lines *sample;
     line_portals *lines;
     ARRAY(passage) passages;
+    double cost; // Of all the portals so far, in a frame.
 } visit_model;
 
 // False if out of memory. Free *out in either case.

@@ -78,7 +78,7 @@ static pt_counters count_along_path(const char *name) {
     for (uint32_t i = 0; i < loaded->frame_count; i++) {
         const pt_frame frame = {.world = world,
                                 .camera = loaded->frames[i].camera,
-                                .target = {pixels, 0, {WIDTH, HEIGHT}},
+                                .target = {.pixels = pixels, .size = {WIDTH, HEIGHT}},
                                 .counters = &counters};
         assert_succeeded(pt_render(renderer, &frame, &err), &err);
     }
@@ -94,6 +94,14 @@ static void unseen_wings_add_few_visits(void **state) {
     const pt_counters one = count_along_path("building:detail=4,cells=60");
     const pt_counters many = count_along_path("building:detail=4,wings=16,cells=960");
     assert_in_range(many.cell_visits, one.cell_visits / 4, 2 * one.cell_visits);
+}
+
+// The first splits run its whole length and have many faces, which only later splits share out.
+static void a_long_building_is_cut(void **state) {
+    (void)state;
+    const pt_counters box = count_along_path("building:detail=4,rooms=40,cells=1");
+    const pt_counters cut = count_along_path("building:detail=4,rooms=40");
+    assert_true(cut.polygons_drawn < box.polygons_drawn);
 }
 
 static void an_export_keeps_the_cut(void **state) {
@@ -202,6 +210,7 @@ int main(void) {
         cmocka_unit_test(polygons_are_joined_while_they_stay_convex),
         cmocka_unit_test(cells_are_as_many_as_asked_and_the_soup_is_kept_whole),
         cmocka_unit_test(unseen_wings_add_few_visits),
+        cmocka_unit_test(a_long_building_is_cut),
         cmocka_unit_test(an_export_keeps_the_cut),
         cmocka_unit_test(progress_rises_to_one_and_any_camera_is_in_a_cell),
         cmocka_unit_test(a_cut_stays_within_the_limit_on_faces),
