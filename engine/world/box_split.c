@@ -110,3 +110,11 @@ uint32_t pt_split_boxes(pt_boxed_item *items, uint32_t count, uint32_t unit, uin
     }
     return before;
 }
+
+// Halving an even patch of a surface halves the cost. Polygons that gain more than that from a
+// split, and more than a box costs, are far apart or of very different sizes.
+bool pt_belong_together(const pt_boxed_item *items, uint32_t count, uint32_t first) {
+    const float apart = pt_area_around(items, first) * (float)first +
+                        pt_area_around(items + first, count - first) * (float)(count - first);
+    return apart >= pt_area_around(items, count) * ((float)count / 2 - 1);
+}

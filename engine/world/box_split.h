@@ -24,3 +24,6 @@ float pt_area_around(const pt_boxed_item *items, uint32_t count);
 // Reorders at least two items, and returns how many are on the first side. Items cost in whole
 // multiples of `unit`. From some `depth` on it only halves, which bounds the caller's recursion.
 uint32_t pt_split_boxes(pt_boxed_item *items, uint32_t count, uint32_t unit, uint32_t depth);
+
+// Whether a few items are best kept in one leaf, given the split that was found for them.
+bool pt_belong_together(const pt_boxed_item *items, uint32_t count, uint32_t first);

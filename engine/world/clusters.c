@@ -82,19 +82,11 @@ static bool bake_cluster(clustering *job, const pt_boxed_item *items, uint32_t c
     return true;
 }
 
-// Halving an even patch of a surface halves the cost. Polygons that gain more than that from a
-// split, and more than a box costs, are far apart or of very different sizes.
-static bool belong_together(const pt_boxed_item *items, uint32_t count, uint32_t first) {
-    const float apart = pt_area_around(items, first) * (float)first +
-                        pt_area_around(items + first, count - first) * (float)(count - first);
-    return apart >= pt_area_around(items, count) * ((float)count / 2 - 1);
-}
-
 static bool bake_neighbours(clustering *job, pt_boxed_item *items, uint32_t count, uint32_t depth) {
     if (count <= 2) return !count || bake_cluster(job, items, count);
     const bool fits = count <= PT_CLUSTER_SIZE;
     const uint32_t first = pt_split_boxes(items, count, fits ? 1 : PT_CLUSTER_SIZE, depth);
-    if (fits && belong_together(items, count, first)) return bake_cluster(job, items, count);
+    if (fits && pt_belong_together(items, count, first)) return bake_cluster(job, items, count);
     return bake_neighbours(job, items, first, depth + 1) &&
            bake_neighbours(job, items + first, count - first, depth + 1);
 }

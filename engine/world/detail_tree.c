@@ -85,17 +85,21 @@ static pt_vec3 normal_of(const pt_cluster *cluster, uint32_t polygon) {
     return size > 0 ? scaled(normal, 1 / size) : normal;
 }
 
-static void fit_cone(pt_detail_node *node, uint32_t child) {
-    const pt_cluster *cluster = node->children[child].cluster;
-    pt_vec3 normals[PT_CLUSTER_SIZE];
-    for (uint32_t i = 0; i < cluster->faces.count; i++) normals[i] = normal_of(cluster, i);
-    pt_vec3 axis = middle_of(including(no_bounds(), normals, cluster->faces.count));
+void pt_fit_cone(pt_detail_node *node, uint32_t child, const pt_vec3 *normals, uint32_t count) {
+    pt_vec3 axis = middle_of(including(no_bounds(), normals, count));
     axis = scaled(axis, 1 / greater(length(axis), 1e-9));
     double cosine = 1;
-    for (uint32_t i = 0; i < cluster->faces.count; i++)
-        cosine = lesser(cosine, dot(axis, normals[i]));
+    for (uint32_t i = 0; i < count; i++) cosine = lesser(cosine, dot(axis, normals[i]));
     for (int i = 0; i < 3; i++) node->cone_axis[i][child] = cosine > 0 ? (float)part(axis, i) : 0;
     node->cone_sine[child] = (float)(sqrt(1 - lesser(cosine * cosine, 1)) + 0x1p-16);
+}
+
+void pt_fit_cluster_cone(pt_detail_node *node, uint32_t child) {
+    const pt_cluster *cluster = node->children[child].cluster;
+    if (cluster->two_sided) return;
+    pt_vec3 normals[PT_CLUSTER_SIZE];
+    for (uint32_t i = 0; i < cluster->faces.count; i++) normals[i] = normal_of(cluster, i);
+    pt_fit_cone(node, child, normals, cluster->faces.count);
 }
 
 // Whoever projects the boxes pads them for the rounding to floats.
@@ -106,7 +110,7 @@ pt_bounds pt_fit_detail_tree(pt_detail_tree tree) {
     for (uint32_t i = 0; i < node->count; i++) {
         boxes[i] = pt_fit_detail_tree(pt_subtree(node, i));
         whole = joined(whole, boxes[i]);
-        if (node->clusters >> i & 1 && !node->children[i].cluster->two_sided) fit_cone(node, i);
+        if (node->clusters >> i & 1) pt_fit_cluster_cone(node, i);
     }
     node->origin = middle_of(whole);
     node->reach = largest_part(extent_of(whole));

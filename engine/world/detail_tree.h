@@ -64,3 +64,7 @@ pt_detail_tree pt_build_detail_tree(pt_cluster *const *clusters, uint32_t count,
 
 // Sets the boxes of a tree that is new or whose clusters have moved, and returns the whole's.
 pt_bounds pt_fit_detail_tree(pt_detail_tree tree);
+
+// Sets a child's cone around these unit normals, or around those of the cluster that it is.
+void pt_fit_cone(pt_detail_node *node, uint32_t child, const pt_vec3 *normals, uint32_t count);
+void pt_fit_cluster_cone(pt_detail_node *node, uint32_t child);

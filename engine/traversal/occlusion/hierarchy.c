@@ -9,11 +9,12 @@ typedef struct leaf_list {
     pt_cluster **stand_ins;
     void **leaves;
     uint32_t count;
+    void (*fit_cone)(pt_detail_node *node, uint32_t leaf);
 } leaf_list;
 
 static bool reserve_leaves(pt_preparation *job, size_t count, leaf_list *out) {
-    *out = (leaf_list){pt_temporary_memory(job, count, sizeof(pt_cluster *)),
-                       pt_temporary_memory(job, count, sizeof(void *)), 0};
+    out->stand_ins = pt_temporary_memory(job, count, sizeof(pt_cluster *));
+    out->leaves = pt_temporary_memory(job, count, sizeof(void *));
     return out->stand_ins && out->leaves;
 }
 
@@ -29,8 +30,11 @@ static bool add_leaf(pt_preparation *job, leaf_list *list, void *leaf, pt_bounds
 
 static void swap_in_leaves(const leaf_list *list, pt_node_child *child, bool is_leaf) {
     if (is_leaf) child->cluster = list->leaves[child->cluster->faces.first];
-    for (uint32_t i = 0; !is_leaf && i < child->node->count; i++)
-        swap_in_leaves(list, &child->node->children[i], pt_subtree(child->node, i).is_cluster);
+    for (uint32_t i = 0; !is_leaf && i < child->node->count; i++) {
+        const bool has_leaf = pt_subtree(child->node, i).is_cluster;
+        swap_in_leaves(list, &child->node->children[i], has_leaf);
+        if (has_leaf) list->fit_cone(child->node, i);
+    }
 }
 
 static bool build_tree(pt_preparation *job, const leaf_list *list, pt_detail_group *out) {
@@ -58,6 +62,13 @@ static pt_bounds bounds_of_face(pt_pack_slot slot) {
         bounds = including(bounds, &corner, 1);
     }
     return bounds;
+}
+
+static void fit_wall_cone(pt_detail_node *node, uint32_t leaf) {
+    const pt_wall_pack *walls = (const pt_wall_pack *)node->children[leaf].cluster;
+    pt_vec3 normals[PT_PACK_SIZE];
+    for (uint32_t i = 0; i < walls->count; i++) normals[i] = pt_pack_lane(&walls->pack->normal, i);
+    pt_fit_cone(node, leaf, normals, walls->count);
 }
 
 // The corners keep their bits and their order, so that neighbours still meet without cracks.
@@ -88,8 +99,10 @@ static bool add_pack(wall_builder *self, const pt_boxed_item *items, uint32_t co
 }
 
 static bool add_packs(wall_builder *self, pt_boxed_item *items, uint32_t count, uint32_t depth) {
-    if (count <= PT_PACK_SIZE) return !count || add_pack(self, items, count);
-    const uint32_t first = pt_split_boxes(items, count, PT_PACK_SIZE, depth);
+    if (count <= 2) return !count || add_pack(self, items, count);
+    const bool fits = count <= PT_PACK_SIZE;
+    const uint32_t first = pt_split_boxes(items, count, fits ? 1 : PT_PACK_SIZE, depth);
+    if (fits && pt_belong_together(items, count, first)) return add_pack(self, items, count);
     return add_packs(self, items, first, depth + 1) &&
            add_packs(self, items + first, count - first, depth + 1);
 }
@@ -99,6 +112,7 @@ static bool build_walls(pt_preparation *job, pt_hierarchy *out) {
     const pt_range last = world->cells[world->cell_count - 1].faces;
     const uint32_t face_count = last.first + last.count;
     wall_builder self = {.job = job,
+                         .packs.fit_cone = fit_wall_cone,
                          .slots = pt_temporary_memory(job, face_count, sizeof *self.slots)};
     pt_boxed_item *items = pt_temporary_memory(job, face_count, sizeof *items);
     bool *is_door = pt_temporary_memory(job, face_count, sizeof *is_door);
@@ -141,7 +155,7 @@ static bool add_clusters(pt_preparation *job, leaf_list *list, pt_detail_tree tr
 
 static bool build_details(pt_preparation *job, pt_hierarchy *out) {
     const pt_world *world = job->world;
-    leaf_list clusters;
+    leaf_list clusters = {.fit_cone = pt_fit_cluster_cone};
     bool *moves = pt_temporary_memory(job, world->group_count, sizeof *moves);
     if (!moves || !reserve_leaves(job, world->face_count, &clusters)) return false;
     for (uint32_t i = 0; i < world->object_count; i++)
