@@ -298,6 +298,15 @@ static pt_status finish_folder(suite *self, pt_error *err) {
     return !status && self->flags.out_path ? file_copy(report, self->flags.out_path, err) : status;
 }
 
+// A scene may name further files, such as a mesh's materials, but none that ends in .json.
+static bool may_hold_user_data(const char *path) {
+    if (path_has_extension(path, ".json") || !file_write_loses_contents(path)) return false;
+    json_t *earlier = json_load_file(path, 0, NULL);
+    const bool is_earlier_copy = json_object_get(earlier, "benchmarks");
+    json_decref(earlier);
+    return !is_earlier_copy;
+}
+
 // It is written last. One that exists may be a pipe, and one in --out has no folder yet.
 static pt_status try_benchmark_out(const suite *self, pt_error *err) {
     const char *path = self->flags.out_path, *folder = self->chosen->texts[OPTION_OUT];
@@ -307,6 +316,11 @@ static pt_status try_benchmark_out(const suite *self, pt_error *err) {
         return fail_with(
             err, PT_BAD_ARGUMENT,
             "--benchmark_out: %s is an input or a result of this run; choose another name", path);
+    if (path && may_hold_user_data(path))
+        return fail_with(err, PT_BAD_ARGUMENT,
+                         "--benchmark_out: %s holds something else and would be replaced; choose "
+                         "another name",
+                         path);
     if (!path || path_exists(path) || (folder && strncmp(path, folder, strlen(folder)) == 0))
         return PT_OK;
     file_writer probe;

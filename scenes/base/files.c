@@ -174,6 +174,12 @@ static bool names_a_descriptor(const char *path) {
            starts_with(path, "/proc/");
 }
 
+bool file_write_loses_contents(const char *path) {
+    struct stat old;
+    return stat(path, &old) == 0 && S_ISREG(old.st_mode) && old.st_size &&
+           !names_a_descriptor(path);
+}
+
 static FILE *open_replacement(file_writer *writer, const struct stat *old) {
     if (access(writer->path, W_OK)) return NULL; // A rename would take no notice of this.
     FILE *stream = open_temporary(writer);

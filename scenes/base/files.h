@@ -40,6 +40,8 @@ void files_protect_inputs(void);
 pt_status file_write(const char *path, const void *bytes, size_t size, pt_error *err);
 
 pt_status file_copy(const char *from, const char *to, pt_error *err);
+// False for a pipe, a device, and a file that is empty or absent.
+bool file_write_loses_contents(const char *path);
 
 // Creates a folder and those above it, unless they exist.
 pt_status folder_create(const char *path, pt_error *err);

@@ -21,6 +21,18 @@ static void an_output_never_replaces_an_input(void **state) {
                 "portalbench export a.json -o b.json");
 }
 
+static void benchmark_out_spares_the_files_that_a_scene_names(void **state) {
+    (void)state;
+    scratch_write("a.obj", "mtllib a.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    scratch_write("a.mtl", "newmtl red\nKd 1 0 0\n");
+    scratch_write("a.set", "a.obj\n");
+    assert_bad_input("portalbench run a.set" SHORT "--benchmark_out=a.mtl", "a.mtl holds");
+    assert_bad_input("portalbench run a.set" SHORT "--benchmark_out=a.set", "a.set holds");
+    assert_runs("grep -q newmtl a.mtl && touch copy.txt && echo old >copy.json && echo old >log");
+    assert_runs("for out in copy.txt copy.txt copy.json /dev/stdout; do portalbench run a.set" SHORT
+                "--benchmark_out=$out >>log || exit; done");
+}
+
 static void a_run_is_not_resumed_after_a_scene_changed(void **state) {
     (void)state;
     assert_runs("portalbench export room -o a.json && echo '{' >b.json");
@@ -99,6 +111,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(cells_that_share_space_are_named_and_no_variant_is_blamed),
         scratch_test(an_output_never_replaces_an_input),
+        scratch_test(benchmark_out_spares_the_files_that_a_scene_names),
         scratch_test(a_run_is_not_resumed_after_a_scene_changed),
         scratch_test(a_changed_path_is_neither_resumed_nor_merged),
         scratch_test(results_name_the_edition_of_a_file),
