@@ -56,15 +56,30 @@ static pt_status check_publishable(const results *run, const char *path, pt_erro
     return fail_with(err, PT_BAD_ARGUMENT, "%s: the run_id \"%s\" cannot name a folder", path, id);
 }
 
+static bool has_been_published_to(const char *site_path) {
+    return path_exists(path_join(site_path, HISTORY_FILE).text) ||
+           path_exists(path_join(site_path, RUN_LIST_FILE).text);
+}
+
+// The list of runs is written before these files, so it is looked for after them: another command
+// may be publishing meanwhile.
+static pt_status check_ci_files_are_ours(const char *site_path, pt_error *err) {
+    static const char *const names[] = {RESULT_JOB_SUMMARY_FILE, RESULT_ACTION_FILE};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (path_exists(path_join(site_path, names[i]).text) && !has_been_published_to(site_path))
+            return fail_with(err, PT_BAD_ARGUMENT,
+                             "the site has a %s of its own, which publishing would replace",
+                             names[i]);
+    return PT_OK;
+}
+
 static pt_status check_site_is_ours(const char *site_path, pt_error *err) {
     FILE *index = fopen(path_join(site_path, INDEX_FILE).text, "rbe");
-    if (!index) return PT_OK;
+    if (!index) return check_ci_files_are_ours(site_path, err);
     char start[1024] = {0};
     const bool is_report = fread(start, 1, sizeof start - 1, index) && strstr(start, OUR_TITLE);
     fclose(index);
-    if (is_report && (path_exists(path_join(site_path, HISTORY_FILE).text) ||
-                      path_exists(path_join(site_path, RUN_LIST_FILE).text)))
-        return PT_OK;
+    if (is_report && has_been_published_to(site_path)) return PT_OK;
     return fail_with(err, PT_BAD_ARGUMENT,
                      "the site has an " INDEX_FILE " of its own, which publishing would replace");
 }

@@ -172,6 +172,16 @@ static void a_site_of_someone_else_is_not_replaced(void **state) {
     assert_contains(run(2, PUBLISH_TO_FOLDER "second"), "index.html of its own");
 }
 
+static void files_for_ci_of_someone_else_are_not_replaced(void **state) {
+    (void)state;
+    run(0, "git init -q -b results site && cd site && echo mine >job-summary.md && git add . "
+           "&& " COMMIT "-m start && git push -q ../remote.git results");
+    assert_contains(run(2, PUBLISH "first" TO_REMOTE), "job-summary.md of its own");
+    assert_commits("1\n");
+    run(0, "mv site/job-summary.md site/smaller-is-better.json");
+    assert_contains(run(2, PUBLISH_TO_FOLDER "first"), "smaller-is-better.json of its own");
+}
+
 static void what_is_not_a_whole_run_is_refused(void **state) {
     (void)state;
     result_folder_close(begin_run("cut", NULL, ROWS({0})));
@@ -212,6 +222,7 @@ int main(void) {
         remote_test(jobs_at_the_same_time_all_arrive),
         remote_test(other_files_and_later_columns_are_kept),
         remote_test(a_site_of_someone_else_is_not_replaced),
+        remote_test(files_for_ci_of_someone_else_are_not_replaced),
         remote_test(what_is_not_a_whole_run_is_refused),
         remote_test(a_remote_that_refuses_is_not_asked_for_ever),
     };
