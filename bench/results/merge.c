@@ -88,9 +88,13 @@ static json_t *describe_merged_run(const results *shards, size_t count) {
 // Google Benchmark's tools get the first shard's context and the benchmarks of all.
 static pt_status join_benchmarks(const results *shards, size_t count, json_t **joined,
                                  pt_error *err) {
+    path_text missing = {0};
     for (size_t i = 0; i < count; i++) {
         const path_text path = path_join(shards[i].folder, RESULT_BENCHMARK_FILE);
-        if (!path_exists(path.text)) continue;
+        if (!path_exists(path.text)) {
+            if (results_count(&shards[i], TABLE_SUMMARY)) missing = path;
+            continue;
+        }
         json_t *part;
         const pt_status status = json_file_read(path.text, &part, err);
         if (status) return status;
@@ -103,6 +107,9 @@ static pt_status join_benchmarks(const results *shards, size_t count, json_t **j
         json_decref(part);
         if (failed) return fail_with(err, PT_BAD_ARGUMENT, "%s: no list of benchmarks", path.text);
     }
+    // The others' benchmarks would pass for those of the whole run.
+    if (*joined && *missing.text)
+        return fail_with(err, PT_BAD_ARGUMENT, "%s is missing", missing.text);
     return PT_OK;
 }
 

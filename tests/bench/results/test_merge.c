@@ -41,6 +41,10 @@ static void shards_become_one_run(void **state) {
     assert_bad(merge(FOLDER_CREATE, "all", "1", "2", "3"), "already holds results");
     assert_ok(merge(FOLDER_OVERWRITE, "all", "1", "2", "3"));
     assert_string_equal(text_of_file("all/summary.csv"), summary);
+
+    assert_int_equal(remove("1/benchmark.json"), 0);
+    assert_bad(merge(FOLDER_OVERWRITE, "all", "1", "2", "3"), "1/benchmark.json is missing");
+    assert_int_equal(count_of(text_of_file("all/benchmark.json"), "\"name\""), 2);
 }
 
 static void shards_that_are_not_one_whole_run_are_refused(void **state) {
