@@ -197,5 +197,7 @@ pt_status build_process_start(build_process *process, json_t **greeting, pt_erro
     process->id = 0;
     release(process);
     errno = error;
-    return fail_with_errno(err, "it cannot be run");
+    const pt_status status = fail_with_errno(err, "it cannot be run");
+    // A folder, a plain file, or a program for another processor.
+    return error == EACCES || error == ENOEXEC ? PT_BAD_ARGUMENT : status;
 }

@@ -146,6 +146,9 @@ static void a_program_that_will_not_do_is_refused_in_one_line(void **state) {
         assert_bad_input("portalbench compare --against ./other --out refused", scripts[i][1]);
     }
     assert_bad_input("portalbench compare --against ./missing", "No such file");
+    assert_bad_input("portalbench compare --against ./", "it cannot be run");
+    assert_bad_input("printf '\\177ELF' >other && portalbench compare --against ./other",
+                     "it cannot be run");
     assert_false(path_exists("refused"));
 }
 
