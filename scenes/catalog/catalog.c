@@ -279,7 +279,8 @@ static pt_status add_file(scene_request *request, const char *argument, pt_error
 // Cuts `text` after the name of a scene file and returns its settings, or NULL if it names no such
 // file. The name may hold colons itself.
 static char *cut_after_file(char *text) {
-    if (is_scene_file(text) && !strchr(text, '=')) return strchr(text, '\0');
+    const bool names_a_member = strcasestr(text, ":maps/"); // As in pak0.pak:maps/e1m1.bsp.
+    if (is_scene_file(text) && !strchr(text, '=') && !names_a_member) return strchr(text, '\0');
     for (char *colon = text; (colon = strchr(colon, ':')); *colon++ = ':') {
         *colon = '\0';
         if (is_scene_file(text)) return colon + 1;

@@ -82,6 +82,7 @@ static void every_map_of_an_archive_is_a_scene(void **state) {
     assert_int_equal(color_of("mod.pk3:map01", "flat-FLOOR"), 0xff3c3c3c);
     assert_int_not_equal(color_of("mod.pk3:E1M1", "wood"), 0);
     expect_refusal("mod.pk3:e1m2", "no map \"e1m2\"; it has e1m1 LOBBY MAP01");
+    expect_refusal("mod.pk3:maps/e1m1.bsp", "no map \"maps/e1m1.bsp\"; it has e1m1");
 }
 
 static void folders_in_an_archive_say_what_its_images_are(void **state) {
