@@ -3,6 +3,7 @@
 
 #include "bench/results/overall.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct peer_comparison {
@@ -86,6 +87,16 @@ static void write_wrong_peer(FILE *out, const results *run) {
     }
 }
 
+static bool peers_lack_intervals(const results *run) {
+    for (size_t i = 0; i < results_count(run, TABLE_COMPARE); i++) {
+        const compare_row *row = &results_compare(run)[i];
+        // A peer that cannot do the same work has no ratio at all.
+        const bool has_ratio = row->verdict != VERDICT_WRONG && !isnan(row->speedup);
+        if (config_is_peer(row->config) && has_ratio && isnan(row->speedup_low)) return true;
+    }
+    return false;
+}
+
 // The library's default stands for the engine, or else the first variant. The fastest of many would
 // flatter it.
 static const result_config *choose_engine(const results *run) {
@@ -107,7 +118,10 @@ bool write_peer_answer(FILE *out, const results *run) {
     const bool ready = !row_index_create(run, TABLE_SUMMARY, CONFIG_ALL & ~CONFIG_SCENE,
                                          &self.engine_rows, NULL) &&
                        !row_index_create(run, TABLE_SUMMARY, frame_parts, &self.same_frames, NULL);
-    if (ready) write_settings(out, &self, engine);
+    if (peers_lack_intervals(run))
+        fputs("The peers have too few rounds for intervals, so they are not ranked.\n", out);
+    else if (ready)
+        write_settings(out, &self, engine);
     write_wrong_peer(out, run);
     row_index_free(&self.engine_rows);
     row_index_free(&self.same_frames);

@@ -158,6 +158,12 @@ static void a_plain_run_gives_its_range_and_the_peers_in_each_setting(void **sta
     assert_answer(ROWS({0}, {.renderer = "llvmpipe", .is_peer = true, RIVAL(1, VERDICT_WRONG)}),
                   "nested draws a 640x360 frame in 1 ms, which is 1000 per second" SETTING
                   "llvmpipe draws a wrong picture of maze, so its time says nothing.\n");
+    assert_answer(ROWS({0}, {.renderer = "llvmpipe",
+                             .is_peer = true,
+                             RIVAL(0.1, VERDICT_UNCLEAR),
+                             .lacks_interval = true}),
+                  "nested draws a 640x360 frame in 1 ms, which is 1000 per second" SETTING
+                  "The peers have too few rounds for intervals, so they are not ranked.\n");
     assert_answer(NULL, 0, "");
 }
 
