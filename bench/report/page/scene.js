@@ -20,12 +20,21 @@ function gallery() {
 
 const frameAt = (row, index) => row.path_frames[index] ?? index;
 
+// The last frame always gets a tick, however near it is to the round number before it.
+function dropCrowdedLastTick({ticks}) {
+    const [a, b, last] = ticks.slice(-3).map(tick => tick.value);
+    if (last - b < (b - a) / 2) ticks.pop();
+}
+
 function pathFigure(shown) {
     const lines =
         shown.filter(row => row.path)
             .map(row => contenderLine(row, row.path.map((y, i) => ({x: frameAt(row, i), y}))));
-    const x = axis(
-        'frame', {bounds: 'data', ticks: {precision: 0, maxTicksLimit: 9, includeBounds: false}});
+    const x = axis('frame', {
+        bounds: 'data',
+        afterBuildTicks: dropCrowdedLastTick,
+        ticks: {precision: 0, maxTicksLimit: 9, includeBounds: false}
+    });
     return chartFigure(
         'path', 'Along the path', 'Each frame’s median time over the rounds.',
         lineChart(lines, x, timeAxis(coordinates(lines, 'y'))));

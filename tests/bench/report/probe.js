@@ -14,6 +14,10 @@ function probeAxes(name, chart) {
         });
         if (!scale.isHorizontal() && Math.max(...widths) > scale.width)
             noteError(`${name} has a cut label`);
+        const gapBefore = i => scale.getPixelForTick(i) - scale.getPixelForTick(i - 1);
+        if (scale.isHorizontal() && !scale.labelRotation && widths.length === scale.ticks.length &&
+            widths.some((width, i) => i && gapBefore(i) < (width + widths[i - 1]) / 2 + 1))
+            noteError(`${name} has labels that run together`);
     }
 }
 

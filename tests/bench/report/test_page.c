@@ -199,6 +199,13 @@ static void a_long_path_keeps_the_page_small(void **state) {
     assert_in_range(strlen(text_of_file("page.html")), size, size + 2000);
 }
 
+static void the_last_frame_does_not_crowd_the_axis(void **state) {
+    (void)state;
+    save_run("run", {.frames = 32});
+    assert_ok(report("run"));
+    assert_contains(drawn_by("page.html"), " 31:");
+}
+
 static void what_holds_no_results_is_refused(void **state) {
     (void)state;
     scratch_write("notes.csv", "a,b\n1,2\n");
@@ -219,6 +226,7 @@ int main(void) {
         scratch_test(long_names_fit_and_missing_intervals_are_named),
         scratch_test(names_stay_text),
         scratch_test(a_long_path_keeps_the_page_small),
+        scratch_test(the_last_frame_does_not_crowd_the_axis),
         scratch_test(what_holds_no_results_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
