@@ -48,13 +48,14 @@ static size_t find_peer_ratios(const peer_comparison *self, row_group scenes, pe
 }
 
 static void write_peers(FILE *out, const result_config *engine, unsigned parts,
-                        const peer_ratio *ratios, size_t count) {
+                        const peer_ratio *ratios, size_t count, size_t scene_count) {
     fprintf(out, "With shading %s, %s under %s ", config_describe(engine, parts).text,
             engine->renderer, name_of(&draw_names, engine->draw));
     for (size_t i = 0; i < count; i++) {
         fputs(list_joint(i, count), out);
         write_peer_ratio(out, ratios[i].name, geometric_mean_value(ratios[i].speed));
         if (ratios[i].speed.count > 1) fprintf(out, " over %zu scenes", ratios[i].speed.count);
+        if (ratios[i].speed.count == 1 && scene_count > 1) fputs(" in one scene", out);
     }
     fputs(".\n", out);
 }
@@ -70,7 +71,7 @@ static void write_settings(FILE *out, const peer_comparison *self, const result_
         peer_ratio ratios[MAX_PEERS];
         const size_t count = scenes.rows[0] == row ? find_peer_ratios(self, scenes, ratios) : 0;
         if (count && settings++ < MAX_ANSWERED_SETTINGS)
-            write_peers(out, row->config, parts, ratios, count);
+            write_peers(out, row->config, parts, ratios, count, scenes.count);
     }
     if (settings > MAX_ANSWERED_SETTINGS)
         fprintf(out, "summary.csv has the peers' times in %zu more.\n",

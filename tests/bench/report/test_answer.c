@@ -164,6 +164,12 @@ static void a_plain_run_gives_its_range_and_the_peers_in_each_setting(void **sta
                              .lacks_interval = true}),
                   "nested draws a 640x360 frame in 1 ms, which is 1000 per second" SETTING
                   "The peers have too few rounds for intervals, so they are not ranked.\n");
+    assert_answer(
+        ROWS({0}, {.scene = "mirrors"}, {.renderer = "llvmpipe", .is_peer = true, .ms = 7}),
+        "nested draws a 640x360 frame in 1 ms, which is 1000 per second (clipped, nearest, avx2, 2 "
+        "threads), as a geometric mean of 2 scenes.\n"
+        "With shading nearest, avx2, 2 threads, 640x360, nested under clipped runs at 7.0x the "
+        "speed of llvmpipe in one scene.\n");
     assert_answer(NULL, 0, "");
 }
 
