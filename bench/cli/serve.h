@@ -1,4 +1,4 @@
-// One side of `compare --against`: answers the requests of docs/protocol.md.
+// One side of `compare --against`: answers the requests of bench/measure/protocol.h.
 #pragma once
 
 #include <portaltile.h>

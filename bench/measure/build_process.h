@@ -1,4 +1,4 @@
-// A portalbench in a process of its own, which answers requests. docs/protocol.md lists them.
+// A portalbench in a process of its own, which answers requests. protocol.h lists them.
 #pragma once
 
 #include "scenes/base/array.h"

@@ -1,4 +1,4 @@
-// Cuts a polygon soup into convex cells with portals between them. See docs/cells.md.
+// Cuts a polygon soup into convex cells with portals between them. See docs/meshes.md.
 #pragma once
 
 #include "scenes/base/arena.h"

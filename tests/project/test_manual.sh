@@ -3,6 +3,9 @@
 # shellcheck source=tests/script.sh
 . "$SOURCE/tests/script.sh"
 
+# The names that GitHub gives to a page's headings.
+anchors() { sed -nE '/^#+ /{s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\L&/p}' "$1"; }
+
 failures=()
 for page in "$SOURCE"/README.md "$SOURCE"/docs/*.md; do
     [[ -e $page ]] || continue
@@ -13,9 +16,11 @@ for page in "$SOURCE"/README.md "$SOURCE"/docs/*.md; do
         tail -n 20 "$name.log"
         failures+=("$name: a command")
     fi
-    while read -r target; do
-        [[ -e $(dirname "$page")/$target ]] || failures+=("$name: the link to $target")
-    done < <(grep -oP '\]\(\K[^):#]+(?=[)#])' "$page")
+    while IFS='#' read -r file anchor; do
+        target=$(dirname "$page")/${file:-$name}
+        [[ -e $target ]] && { [[ -z $anchor ]] || grep -qxF -- "$anchor" <(anchors "$target"); } ||
+            failures+=("$name: the link to $file#$anchor")
+    done < <(grep -oP '\]\(\K[^):]+(?=\))' "$page")
 done
 cat ./*.sh | contains '^portalbench '
 ((${#failures[@]} == 0)) || fail "$(printf '\n  %s' "${failures[@]}")"

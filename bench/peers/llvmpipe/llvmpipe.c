@@ -1,4 +1,4 @@
-// The rasterizing peer. docs/peers.md says what it is spared, and why.
+// The rasterizing peer. docs/method.md says what it is spared, and why.
 #include "bench/peers/backend.h"
 #include "bench/peers/llvmpipe/autotune.h"
 #include "scenes/base/failure.h"
