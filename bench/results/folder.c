@@ -85,7 +85,8 @@ static pt_status claim_files(json_t *run, pt_error *err) {
 }
 
 static pt_status check_same_run(const json_t *old, const json_t *run, pt_error *err) {
-    if (runs_differ(old, run, err)) return PT_BAD_ARGUMENT;
+    if ((run_predates_file_list(old) ? requests_differ : runs_differ)(old, run, err))
+        return PT_BAD_ARGUMENT;
     const run_shard was = run_shard_of(old), is = run_shard_of(run);
     if (was.number != is.number || was.count != is.count)
         return fail_with(err, PT_BAD_ARGUMENT, "it holds shard %u/%u, not %u/%u", was.number,
@@ -133,6 +134,7 @@ static pt_status resume_run(result_folder *folder, const char *path, const json_
         if (!status) status = drop_unsaved_rows(folder, err);
     }
     if (!status) status = renew_old_tables(folder, err);
+    if (!status && !run_change_build(folder->saved.run, run)) status = fail_no_memory(err);
     if (!status) status = claim_files(folder->saved.run, err);
     return status ? status : write_run(folder, err);
 }

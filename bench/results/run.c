@@ -160,15 +160,33 @@ static bool lists_differ(const char *key, const json_t *a, const json_t *b, pt_e
     return false;
 }
 
+static const char *const builds[][2] = {
+    {"version", "versions"},       {"commit", "commits"},       {"compiler", "compilers"},
+    {"build_type", "build types"}, {"flags", "compiler flags"},
+};
+
+bool requests_differ(const json_t *a, const json_t *b, pt_error *difference) {
+    return texts_differ("commands", run_word(a, "command", 1), run_word(b, "command", 1),
+                        difference) ||
+           lists_differ("scenes", a, b, difference) || lists_differ("options", a, b, difference);
+}
+
+bool run_predates_file_list(const json_t *run) { return !json_object_get(run, "files"); }
+
+bool run_change_build(json_t *run, const json_t *newer) {
+    pt_error ignored;
+    if (!runs_differ(run, newer, &ignored)) return true;
+    char warning[256];
+    (void)snprintf(warning, sizeof warning,
+                   "commit %.40s began this run and %.40s finished it; each row names its commit",
+                   run_text(run, "commit"), run_text(newer, "commit"));
+    for (size_t i = 0; i < sizeof builds / sizeof *builds; i++)
+        if (json_object_set(run, builds[i][0], json_object_get(newer, builds[i][0]))) return false;
+    return run_add_warning(run, warning);
+}
+
 bool runs_differ(const json_t *a, const json_t *b, pt_error *difference) {
-    static const char *const builds[][2] = {
-        {"version", "versions"},       {"commit", "commits"},       {"compiler", "compilers"},
-        {"build_type", "build types"}, {"flags", "compiler flags"},
-    };
-    if (texts_differ("commands", run_word(a, "command", 1), run_word(b, "command", 1),
-                     difference) ||
-        lists_differ("scenes", a, b, difference) || lists_differ("options", a, b, difference))
-        return true;
+    if (requests_differ(a, b, difference)) return true;
     for (size_t i = 0; i < sizeof builds / sizeof *builds; i++) {
         const char *key = builds[i][0];
         if (texts_differ(builds[i][1], run_text(a, key), run_text(b, key), difference)) return true;

@@ -45,6 +45,14 @@ bool run_is_complete(const json_t *run);
 // The first thing that keeps two documents from describing one run by one build, or false.
 bool runs_differ(const json_t *a, const json_t *b, pt_error *difference);
 
+bool requests_differ(const json_t *a, const json_t *b, pt_error *difference); // By any builds.
+
+// Whether version 0.1.0 wrote it. After an upgrade, only a later build can finish such a run.
+bool run_predates_file_list(const json_t *run);
+
+// Makes it a run of the newer document's build, with a warning. False if memory runs out.
+bool run_change_build(json_t *run, const json_t *newer);
+
 // The first input file that both documents list with different contents, or NULL.
 const char *runs_changed_input(const json_t *a, const json_t *b);
 

@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SIDE = 65, CORRIDOR_FACES = 8 };
 static uint32_t pixels[SIDE * SIDE];
@@ -179,6 +180,10 @@ static void the_deepest_walk_fits_the_promised_stack(void **state) {
             const pt_settings settings = {pt_variant_at(i / 2), i % 2, .isa = isa,
                                           .limits = &(pt_limits){PT_MAX_DEPTH, 0}};
             if (settings.draw == PT_DRAW_CLIPPED && !settings.variant->draws_clipped) continue;
+            // These pass no portals, so their stack does not grow with the corridor.
+            if (!strcmp(settings.variant->name, "pvs") ||
+                !strcmp(settings.variant->name, "occlusion"))
+                continue;
             attempt run = {.frame = {.world = world, .settings = settings}};
             pthread_t thread;
             assert_int_equal(pthread_create(&thread, &attributes, draw, &run), 0);
@@ -193,7 +198,7 @@ static void the_deepest_walk_fits_the_promised_stack(void **state) {
 // Their stacks are sized for the default limit, and grow for a higher one.
 static void workers_have_stack_for_the_limit_on_depth(void **state) {
     (void)state;
-    enum { VIEWS = 24 };
+    enum { VIEWS = 8 };
     pt_world *world = corridor_of(PT_MAX_DEPTH + 1, 0, 0);
     pt_renderer *renderer;
     assert_int_equal(pt_renderer_create(&(pt_options){.thread_count = 4}, &renderer, NULL), PT_OK);

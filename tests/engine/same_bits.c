@@ -66,7 +66,7 @@ static void threads_and_tiles_do_not_change_a_picture(void **state) {
     for (uint32_t i = 0; i < 4; i++) {
         assert_int_equal(hash_of_tour((pt_settings){.tile = tiles[i]}, 7 - i),
                          PINNED[PT_SHADING_NEAREST]);
-        assert_int_equal(hash_of_tour((pt_settings){0}, 2 << i), PINNED[PT_SHADING_NEAREST]);
+        assert_int_equal(hash_of_tour((pt_settings){0}, 2U << i), PINNED[PT_SHADING_NEAREST]);
     }
 }
 
@@ -126,7 +126,7 @@ static void frames_drawn_together_equal_those_drawn_alone(void **state) {
     pt_counters sum = {0}, expected = {0};
     for (uint32_t i = 0; i < COUNT; i++)
         frames[i] = (pt_frame){.world = world,
-                               .camera = {{1, 2, 1.5}, 40.0 * i},
+                               .camera = {{1, 2, 1.5}, .yaw = 40.0 * i},
                                .target = {.pixels = together[i], .size = {WIDTH - 30 * i, HEIGHT}},
                                .settings.tile = {64, 48},
                                .counters = &sum};

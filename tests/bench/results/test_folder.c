@@ -118,6 +118,7 @@ static void a_released_run_is_resumed_with_the_new_columns(void **state) {
     json_t *run;
     assert_ok(run_read("interrupted/run.json", &run, &last_error));
     json_object_set_new(run, "inputs", json_array());
+    json_object_set_new(run, "commit", json_string("later"));
     result_folder *folder;
     assert_ok(result_folder_open_for("interrupted", FOLDER_RESUME, run, &folder, &last_error));
     results rows = {0};
@@ -128,6 +129,8 @@ static void a_released_run_is_resumed_with_the_new_columns(void **state) {
     results_free(&rows);
     assert_int_equal(rows_in("interrupted", TABLE_SUMMARY), 2);
     assert_int_equal(count_of(text_of_file("interrupted/frames.csv"), run_text(run, "run_id")), 12);
+    assert_int_equal(count_of(text_of_file("interrupted/summary.csv"), ",later,"), 1);
+    assert_int_equal(count_of(text_of_file("interrupted/run.json"), "and later finished it"), 1);
     json_decref(run);
 }
 
