@@ -39,7 +39,7 @@ static pt_size tile_for(const pt_renderer *renderer, pt_size frame_size, uint64_
 }
 
 // A view is cut no finer than the workers need to even out their load. One that is a small part of
-// a worker's share is not dealt out by tile at all, so that its cells are projected only once.
+// a worker's share is not shared out by tile at all, so that its cells are projected only once.
 static pt_sharing sharing_of(const pt_renderer *renderer, pt_size size, double workers_per_view,
                              uint32_t thread_count) {
     enum { TILES_PER_WORKER = 4, WHOLE_VIEWS_PER_WORKER = 16 };

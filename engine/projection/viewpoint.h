@@ -16,12 +16,13 @@ typedef struct pt_viewpoint {
     double winding;                   // The sign that makes a front face's edges point inward.
     pt_size size;
     uint32_t bounces;
-    pt_gradient entrance; // The nearness of the mirror or teleport; what is nearer is not seen.
+    pt_gradient
+        entrance; // The inverse depth of the mirror or teleport; what is nearer is not seen.
     pt_vec3 entrance_normal;
-    uint64_t serial; // No two of a worker's views have the same.
+    uint64_t serial; // No two of a worker's viewpoints have the same.
 } pt_viewpoint;
 
-// The view through a face that is a mirror or a teleport.
+// The viewpoint through a face that is a mirror or a teleport.
 pt_viewpoint pt_viewpoint_through(const pt_viewpoint *viewpoint, const pt_world *world,
                                   uint32_t face);
 

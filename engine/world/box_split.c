@@ -113,8 +113,23 @@ uint32_t pt_split_boxes(pt_boxed_item *items, uint32_t count, uint32_t unit, uin
 
 // Halving an even patch of a surface halves the cost. Polygons that gain more than that from a
 // split, and more than a box costs, are far apart or of very different sizes.
-bool pt_belong_together(const pt_boxed_item *items, uint32_t count, uint32_t first) {
+static bool belong_together(const pt_boxed_item *items, uint32_t count, uint32_t first) {
     const float apart = pt_area_around(items, first) * (float)first +
                         pt_area_around(items + first, count - first) * (float)(count - first);
     return apart >= pt_area_around(items, count) * ((float)count / 2 - 1);
+}
+
+static bool make_leaves(pt_boxed_item *items, uint32_t count, const pt_leaf_maker *maker,
+                        uint32_t depth) {
+    if (count <= 2) return !count || maker->make(maker->context, items, count);
+    const bool fits = count <= maker->most_items;
+    const uint32_t first = pt_split_boxes(items, count, fits ? 1 : maker->most_items, depth);
+    if (fits && belong_together(items, count, first))
+        return maker->make(maker->context, items, count);
+    return make_leaves(items, first, maker, depth + 1) &&
+           make_leaves(items + first, count - first, maker, depth + 1);
+}
+
+bool pt_make_leaves(pt_boxed_item *items, uint32_t count, const pt_leaf_maker *maker) {
+    return make_leaves(items, count, maker, 0);
 }

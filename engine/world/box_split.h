@@ -25,5 +25,11 @@ float pt_area_around(const pt_boxed_item *items, uint32_t count);
 // multiples of `unit`. From some `depth` on it only halves, which bounds the caller's recursion.
 uint32_t pt_split_boxes(pt_boxed_item *items, uint32_t count, uint32_t unit, uint32_t depth);
 
-// Whether a few items are best kept in one leaf, given the split that was found for them.
-bool pt_belong_together(const pt_boxed_item *items, uint32_t count, uint32_t first);
+typedef struct pt_leaf_maker {
+    uint32_t most_items;
+    bool (*make)(void *context, const pt_boxed_item *items, uint32_t count);
+    void *context;
+} pt_leaf_maker;
+
+// Reorders the items into runs of neighbours, and makes a leaf of each. Stops if that fails.
+bool pt_make_leaves(pt_boxed_item *items, uint32_t count, const pt_leaf_maker *maker);

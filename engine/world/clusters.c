@@ -55,7 +55,8 @@ static void keep_source(clustering *job, const pt_polygon *polygon, const pt_det
 }
 
 // False if out of memory.
-static bool bake_cluster(clustering *job, const pt_boxed_item *items, uint32_t count) {
+static bool bake_cluster(void *context, const pt_boxed_item *items, uint32_t count) {
+    clustering *job = context;
     pt_world *world = job->build->world;
     pt_cluster head = {.faces = {world->face_count, count},
                        .corner_count = 3,
@@ -80,15 +81,6 @@ static bool bake_cluster(clustering *job, const pt_boxed_item *items, uint32_t c
         pt_set_cluster_polygon(cluster, i, parts[i].points, parts[i].count);
     job->out->items[job->out->count++] = cluster;
     return true;
-}
-
-static bool bake_neighbours(clustering *job, pt_boxed_item *items, uint32_t count, uint32_t depth) {
-    if (count <= 2) return !count || bake_cluster(job, items, count);
-    const bool fits = count <= PT_CLUSTER_SIZE;
-    const uint32_t first = pt_split_boxes(items, count, fits ? 1 : PT_CLUSTER_SIZE, depth);
-    if (fits && pt_belong_together(items, count, first)) return bake_cluster(job, items, count);
-    return bake_neighbours(job, items, first, depth + 1) &&
-           bake_neighbours(job, items + first, count - first, depth + 1);
 }
 
 pt_status pt_build_clusters(pt_build *build, pt_owner owner, pt_polygon_kind kind,
@@ -125,8 +117,9 @@ pt_status pt_build_clusters(pt_build *build, pt_owner owner, pt_polygon_kind kin
                 (pt_boxed_item){pt_float_box_of(box, middle_of(bounds)), i, j};
         }
     }
-    return bake_neighbours(&job, items, opaque_end, 0) &&
-                   bake_neighbours(&job, items + first_masked, room - first_masked, 0)
+    const pt_leaf_maker maker = {PT_CLUSTER_SIZE, bake_cluster, &job};
+    return pt_make_leaves(items, opaque_end, &maker) &&
+                   pt_make_leaves(items + first_masked, room - first_masked, &maker)
                ? PT_OK
                : PT_OUT_OF_MEMORY(build->err);
 }

@@ -93,16 +93,6 @@ pt_status image_decode_png(const uint8_t *bytes, size_t size, uint32_t max_side,
     return status;
 }
 
-pt_status image_read_png(const char *path, uint32_t max_side, image *out, pt_error *err) {
-    *out = (image){0};
-    file_contents file;
-    pt_status status = file_read(path, IMAGE_MAX_FILE_BYTES, &file, err);
-    if (status) return status;
-    status = image_decode_png(file.bytes, file.size, max_side, out, err);
-    free(file.bytes);
-    return status ? fail_at(err, status, "%s", path) : PT_OK;
-}
-
 // ---- Encoding ----
 
 typedef struct picture {

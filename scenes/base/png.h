@@ -9,8 +9,6 @@ bool image_is_png(const uint8_t *bytes, size_t size);
 // `max_side` before it allocates. The caller frees out->pixels, which is NULL on failure.
 pt_status image_decode_png(const uint8_t *bytes, size_t size, uint32_t max_side, image *out,
                            pt_error *err);
-// The same from disk. Messages start with the path.
-pt_status image_read_png(const char *path, uint32_t max_side, image *out, pt_error *err);
 
 // Favours speed over size, and leaves out alpha if every pixel is opaque. `stride` is in pixels;
 // 0 is the width. The caller frees *bytes.

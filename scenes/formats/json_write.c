@@ -81,7 +81,7 @@ static pt_status save_texture(const pt_texture *texture, const char *path, pt_er
         return image_write_png(path, texture->texels, (pt_size){texture->width, texture->height}, 0,
                                err);
     image old;
-    if (image_read_png(path, PT_MAX_TEXTURE_SIDE, &old, err) == PT_NO_MEMORY) return PT_NO_MEMORY;
+    if (image_read(path, PT_MAX_TEXTURE_SIDE, &old, err) == PT_NO_MEMORY) return PT_NO_MEMORY;
     const bool is_same =
         old.pixels &&
         texture_hash(&(pt_texture){old.pixels, old.width, old.height}) == texture_hash(texture);

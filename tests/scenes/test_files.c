@@ -125,12 +125,12 @@ static void png_keeps_every_bit(void **state) {
         assert_succeeded(image_write_png("a.png", pixels, (pt_size){WIDTH, HEIGHT}, STRIDE, &err),
                          &err);
         image back;
-        assert_succeeded(image_read_png("a.png", WIDTH, &back, &err), &err);
+        assert_succeeded(image_read("a.png", WIDTH, &back, &err), &err);
         assert_true(back.width == WIDTH && back.height == HEIGHT);
         for (size_t y = 0; y < HEIGHT; y++)
             assert_memory_equal(back.pixels + y * WIDTH, pixels + y * STRIDE, WIDTH * 4);
         free(back.pixels);
-        assert_refused(image_read_png("a.png", WIDTH - 1, &back, &err), &err,
+        assert_refused(image_read("a.png", WIDTH - 1, &back, &err), &err,
                        "a.png: the image is 37x5");
     }
 }
@@ -144,7 +144,7 @@ static void assert_decodes(uint32_t format, const void *pixel, const void *palet
                         .colormap_entries = palette ? 2 : 0};
     assert_true(png_image_write_to_file(&header, "a.png", 0, pixel, 0, palette));
     image back;
-    assert_succeeded(image_read_png("a.png", 1, &back, &err), &err);
+    assert_succeeded(image_read("a.png", 1, &back, &err), &err);
     assert_int_equal(back.pixels[0], expected);
     free(back.pixels);
 }

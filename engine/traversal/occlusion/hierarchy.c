@@ -72,7 +72,8 @@ static void fit_wall_cone(pt_detail_node *node, uint32_t leaf) {
 }
 
 // The corners keep their bits and their order, so that neighbours still meet without cracks.
-static bool add_pack(wall_builder *self, const pt_boxed_item *items, uint32_t count) {
+static bool add_pack(void *context, const pt_boxed_item *items, uint32_t count) {
+    wall_builder *self = context;
     const pt_face *faces = self->job->world->faces;
     uint32_t corners = PT_MIN_CORNERS;
     for (uint32_t i = 0; i < count; i++)
@@ -96,15 +97,6 @@ static bool add_pack(wall_builder *self, const pt_boxed_item *items, uint32_t co
         bounds = including(bounds, points, shape.count);
     }
     return add_leaf(self->job, &self->packs, walls, bounds);
-}
-
-static bool add_packs(wall_builder *self, pt_boxed_item *items, uint32_t count, uint32_t depth) {
-    if (count <= 2) return !count || add_pack(self, items, count);
-    const bool fits = count <= PT_PACK_SIZE;
-    const uint32_t first = pt_split_boxes(items, count, fits ? 1 : PT_PACK_SIZE, depth);
-    if (fits && pt_belong_together(items, count, first)) return add_pack(self, items, count);
-    return add_packs(self, items, first, depth + 1) &&
-           add_packs(self, items + first, count - first, depth + 1);
 }
 
 static bool build_walls(pt_preparation *job, pt_hierarchy *out) {
@@ -134,7 +126,8 @@ static bool build_walls(pt_preparation *job, pt_hierarchy *out) {
             slot = pt_next_slot(slot);
         }
     }
-    if (!add_packs(&self, items, count, 0)) return false;
+    if (!pt_make_leaves(items, count, &(pt_leaf_maker){PT_PACK_SIZE, add_pack, &self}))
+        return false;
     out->most_corners = self.most_corners;
     return build_tree(job, &self.packs, &out->walls);
 }

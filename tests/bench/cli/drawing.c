@@ -39,7 +39,7 @@ static void a_camera_draws_what_its_frame_of_a_path_does(void **state) {
         " && cmp frame.png a/01.png && ! cmp a/00.png a/01.png",
         EXAMPLES);
     image picture;
-    assert_int_equal(image_read_png("frame.png", 100, &picture, NULL), PT_OK);
+    assert_int_equal(image_read("frame.png", 100, &picture, NULL), PT_OK);
     assert_true(picture.width == 81 && picture.height == 45);
     free(picture.pixels);
 }
@@ -78,7 +78,7 @@ static void a_plan_has_a_section_of_each_floor(void **state) {
                 " -o plan.png",
                 EXAMPLES);
     image plan;
-    assert_int_equal(image_read_png("plan.png", 1000, &plan, NULL), PT_OK);
+    assert_int_equal(image_read("plan.png", 1000, &plan, NULL), PT_OK);
     // At 50 pixels to the metre, this column is the wall x = 4.5, and the rows are y = 4 and 1.3.
     const uint32_t *along_wall = plan.pixels + 251;
     const size_t row_of_wall = 275, row_of_doorway = 410;
