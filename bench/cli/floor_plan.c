@@ -32,7 +32,8 @@ enum { HEIGHT_BINS = 1024 };
 
 static void add_level_area(const pt_polygon *polygons, uint32_t count, const bounding_box *bounds,
                            double *areas) {
-    for (const pt_polygon *polygon = polygons; polygon < polygons + count; polygon++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const pt_polygon *polygon = &polygons[i];
         const pt_vec3 area = polygon_area_vector(polygon->points, polygon->point_count);
         if (polygon->kind != PT_WALL || fabs(area.z) < 0.99 * vec3_length(area)) continue;
         const double share =

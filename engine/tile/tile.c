@@ -24,9 +24,9 @@ static bool overhangs(pt_rect tile) { return right_of(tile) % 16 || bottom_of(ti
 
 static pt_image image_for(const pt_view *view, pt_rect tile, uint32_t *frame, uint32_t *spare) {
     if (!frame) return (pt_image){0};
-    pt_image image = {.pixels = spare,
-                      .stride = view->tile.width,
+    pt_image image = {.stride = view->tile.width,
                       .origin = (uint32_t)(left_of(tile) | top_of(tile) << 16)};
+    image.pixels = spare;
     if (!overhangs(tile)) {
         image.pixels = frame + offset_of(&view->target, tile);
         image.stride = view->target.stride;

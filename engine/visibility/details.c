@@ -43,7 +43,8 @@ static void queue_groups(pt_visibility *state) {
     const pt_window_sets *windows = &state->group_windows;
     sort_by_thing(windows->items, windows->count);
     PT_RESERVE(state->scratch, &state->queue, windows->count);
-    for (const pt_set_window *own = windows->items; own < windows->items + windows->count; own++) {
+    for (uint32_t i = 0; i < windows->count; i++) {
+        const pt_set_window *own = &windows->items[i];
         const pt_screen_box box = {rect_overlap(own->window.rect, own->box->rect),
                                    own->box->nearest};
         const pt_detail_tree tree = state->world->groups[own->thing].tree;

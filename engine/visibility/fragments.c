@@ -5,7 +5,8 @@
 // The inverse depths of vector `k` of a strip.
 PT_INLINE vf depths_in_strip(const pt_depth_plane *plane, uint32_t place, int k) {
     const vf x = to_float(lane_numbers() + (int32_t)place_x(place) + k * PT_LANES % PT_STRIP);
-    const vf y = to_float(splat_i((int32_t)place_y(place))) + (float)(k / (PT_STRIP / PT_LANES));
+    const int row = k / (PT_STRIP / PT_LANES);
+    const vf y = to_float(splat_i((int32_t)place_y(place))) + (float)row;
     return depth_at(plane, x, depth_along_rows(plane, y));
 }
 

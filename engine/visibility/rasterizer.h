@@ -23,11 +23,11 @@ typedef struct pt_raster_options {
 
 // Held in registers while a polygon is drawn.
 typedef struct pt_rasterizer {
-    pt_depth_plane plane;
     pt_lane_corners near, far;
-    pt_fragments list;
-    uint32_t owner;
     vu overlap; // Not 0 if any pixel was in an earlier fragment.
+    pt_fragments list;
+    pt_depth_plane plane;
+    uint32_t owner;
     pt_raster_options options;
 } pt_rasterizer;
 
