@@ -63,7 +63,8 @@ pt_status print_build_differences(FILE *out, const results *run, pt_error *err) 
 }
 
 // A repeat of a variant is called "nested#2".
-static bool was_named(const axis *variants, const char *renderer) {
+bool requirement_covers(const options *chosen, const char *renderer) {
+    const axis *variants = &chosen->axes.variants;
     const size_t length = strcspn(renderer, "#");
     for (uint32_t i = 0; i < variants->count; i++) {
         const char *name = variants->values[i].variant->name;
@@ -79,19 +80,22 @@ bool requirement_is_met(const options *chosen, const results *run) {
     for (size_t i = 0; i < results_count(run, TABLE_OVERALL); i++) {
         const overall_row *row = &results_overall(run)[i];
         if (strcmp(row->config->renderer, row->baseline) == 0 ||
-            !was_named(&chosen->axes.variants, row->config->renderer))
+            !requirement_covers(chosen, row->config->renderer))
             continue;
         judged++;
         const config_label label = config_describe(row->config, CONFIG_ALL);
-        if (isnan(row->speedup_low))
-            console_tell("warning: --require: %s has too few rounds for a verdict", label.text);
+        if (isnan(row->speedup_low)) { // A resumed run may have begun without --require.
+            missed++;
+            console_tell("--require %s is not met: %s has too few rounds for a verdict", required,
+                         label.text);
+            continue;
+        }
         if (needs_gain ? row->verdict == VERDICT_FASTER : row->verdict != VERDICT_SLOWER) continue;
         missed++;
         console_tell("--require %s is not met: %s is %s, at %.3fx the speed of %s", required,
                      label.text, name_of(&verdict_names, row->verdict), row->speedup,
                      row->baseline);
     }
-    if (!judged)
-        console_tell("--require %s: no variant has a baseline to be held against", required);
-    return !missed && (judged || !needs_gain);
+    if (!judged) console_tell("--require %s is not met: nothing was compared", required);
+    return judged && !missed;
 }

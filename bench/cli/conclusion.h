@@ -9,6 +9,8 @@
 // Names the build of --against, and gives the totals of the counters that differ from it.
 pt_status print_build_differences(FILE *out, const results *run, pt_error *err);
 
-// Tells of each overall verdict that falls short of --require. Only the variants that the user
-// named count, so no peer and no twin that `compare` added.
+// Only the variants that the user named count, so no peer and no twin that `compare` added.
+bool requirement_covers(const options *chosen, const char *renderer);
+
+// Tells of each overall verdict that falls short of --require. Without a verdict it is not met.
 bool requirement_is_met(const options *chosen, const results *run);

@@ -28,7 +28,8 @@ static bool list_options(options *chosen, run_request *request) {
     if (!listed) return false;
     size_t count = 0;
     for (option_id id = 0; id < OPTION_OUT; id++)
-        if (id != OPTION_FILE && command_takes(chosen->verb, id) && chosen->texts[id])
+        if (id != OPTION_FILE && command_takes(chosen->verb, id) &&
+            (chosen->texts[id] || option_given(chosen, id)))
             listed[count++] = (run_option){option_name(id), chosen->texts[id]};
     for (size_t i = 0; i < chosen->files.count; i++)
         listed[count++] = (run_option){option_name(OPTION_FILE), chosen->files.items[i]};
@@ -87,8 +88,8 @@ pt_status open_destination(options *chosen, const catalog *scenes, const bench_c
 
     pt_status status = check_destination(chosen, scenes, &request, err);
     if (status || option_given(chosen, OPTION_DRY_RUN)) return status;
-    request.inputs = inputs_describe(chosen, scenes);
-    status = request.inputs ? open_folder(chosen, &request, out, err) : fail_no_memory(err);
+    status = inputs_describe(chosen, scenes, &request.inputs, err);
+    if (!status) status = open_folder(chosen, &request, out, err);
     json_decref(request.inputs);
     return status;
 }

@@ -135,7 +135,7 @@ static pt_status print_measurements(const options *chosen, scene *source, pt_err
         status =
             target_allocate(chosen->axes.sizes.values[0].size, TARGET_DEPTHS, &job.target, err);
     pt_frame replayed = job;
-    if (!option_given(chosen, OPTION_WITH_DEPTH)) replayed.target.depths = NULL;
+    if (!chosen->axes.with_depth) replayed.target.depths = NULL;
     const uint32_t views = chosen->axes.views ? chosen->axes.views : 1;
     if (!status && option_given(chosen, OPTION_SCALING))
         status = print_estimates(&work, machine.renderer, replayed, views, err);

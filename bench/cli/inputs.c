@@ -5,6 +5,7 @@
 #include "bench/results/row_index.h"
 #include "bench/results/text.h"
 #include "scenes/base/failure.h"
+#include "scenes/base/random.h"
 #include "scenes/formats/doom/wad.h"
 
 #include <inttypes.h>
@@ -62,6 +63,10 @@ static json_t *describe_edition(const char *path) {
     return *version ? json_sprintf("Freedoom %s", version + (*version == 'v')) : NULL;
 }
 
+static json_t *describe_hash(uint64_t hash) {
+    return json_sprintf(HASH_PREFIX "%016" PRIx64, hash);
+}
+
 static json_t *describe_file(const char *path) {
     XXH3_state_t state;
     XXH3_INITSTATE(&state);
@@ -75,17 +80,54 @@ static json_t *describe_file(const char *path) {
     }
     if (file) (void)fclose(file);
     return json_pack("{s:o, s:I, s:o, s:o*}", "file", json_from_text(path_base_name(path)), "bytes",
-                     bytes, "hash",
-                     json_sprintf(HASH_PREFIX "%016" PRIx64, (uint64_t)XXH3_64bits_digest(&state)),
-                     "edition", describe_edition(path));
+                     bytes, "hash", describe_hash(XXH3_64bits_digest(&state)), "edition",
+                     describe_edition(path));
 }
 
-json_t *inputs_describe(const options *chosen, const catalog *scenes) {
+static pt_status hash_scene(const options *chosen, const catalog_entry *entry, uint64_t *hash,
+                            pt_error *err) {
+    const pt_scene_options sources = options_for_catalog(chosen);
+    scene *loaded;
+    const pt_status status = catalog_load(entry, &sources, &loaded, err);
+    *hash = status ? 0 : scene_hash(loaded);
+    scene_destroy(loaded);
+    return status;
+}
+
+// A file's own bytes say nothing of the materials, textures and game data that come with it. A
+// sweep's scenes read the same files, and a mesh need not be cut to be told from another.
+static pt_status add_loaded_hash(const options *chosen, const catalog *scenes, const char *path,
+                                 json_t *file, pt_error *err) {
+    uint64_t all = 0;
+    const char *series = NULL;
+    for (uint32_t i = 0; i < scenes->count; i++) {
+        catalog_entry entry = scenes->entries[i];
+        if (!entry.path || strcmp(entry.path, path) != 0) continue;
+        if (series && entry.sweep_series && strcmp(series, entry.sweep_series) == 0) continue;
+        series = entry.sweep_series;
+        entry.mesh.max_cells = 1;
+        uint64_t hash;
+        const pt_status status = hash_scene(chosen, &entry, &hash, err);
+        if (status) return status;
+        all = random_mix(all ^ hash);
+    }
+    return all && json_object_set_new(file, "loaded", describe_hash(all)) ? fail_no_memory(err)
+                                                                          : PT_OK;
+}
+
+pt_status inputs_describe(const options *chosen, const catalog *scenes, json_t **out,
+                          pt_error *err) {
     text_list paths = list_files(chosen, scenes);
-    json_t *files = json_array();
-    for (size_t i = 0; i < paths.count; i++) json_push(&files, describe_file(paths.items[i]));
+    *out = json_array();
+    pt_status status = *out ? PT_OK : fail_no_memory(err);
+    for (size_t i = 0; !status && i < paths.count; i++) {
+        json_t *file = describe_file(paths.items[i]);
+        if (json_array_append_new(*out, file)) status = fail_no_memory(err);
+        if (!status && chosen->shard_count > 1)
+            status = add_loaded_hash(chosen, scenes, paths.items[i], file, err);
+    }
     free_files(&paths);
-    return files;
+    return status;
 }
 
 // 0 if the run has no row of the scene.
@@ -98,13 +140,10 @@ static uint64_t saved_hash(results *saved, const row_index *index, const char *s
 
 static pt_status check_scene(const options *chosen, const catalog_entry *entry, uint64_t hash,
                              pt_error *err) {
-    const pt_scene_options sources = options_for_catalog(chosen);
-    scene *loaded;
-    const pt_status status = catalog_load(entry, &sources, &loaded, err);
-    const bool is_same = status || scene_hash(loaded) == hash;
-    scene_destroy(loaded);
-    if (is_same) return status;
-    const char *path = entry->camera_path ? entry->camera_path : sources.path;
+    uint64_t now;
+    const pt_status status = hash_scene(chosen, entry, &now, err);
+    if (status || now == hash) return status;
+    const char *path = entry->camera_path ? entry->camera_path : chosen->texts[OPTION_PATH];
     return fail_with(err, PT_BAD_ARGUMENT,
                      "%s%s%s has changed since it was measured; restore it, or start again with "
                      "--overwrite",

@@ -2,6 +2,7 @@
 
 #include "bench/cli/console.h"
 #include "bench/cli/values.h"
+#include "bench/results/layout.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 
@@ -178,12 +179,22 @@ static pt_status check_combinations(const options *chosen, pt_error *err) {
     return PT_OK;
 }
 
+// As in `report DIR -o DIR/report.html`.
+static bool renews_own_report(const options *chosen, const char *path) {
+    for (size_t i = 0; i < chosen->operands.count; i++)
+        if (layout_reserves(chosen->operands.items[i], path))
+            return strcmp(path_base_name(path), RESULT_REPORT_FILE) == 0;
+    return false;
+}
+
 // A slip such as `render house.json -o house.json` must not cost the file. A pipe, a device or an
 // empty file has nothing to lose, so it may have any name.
 static pt_status check_file_name(const options *chosen, option_id id, const char *extension,
                                  pt_error *err) {
     const char *path = chosen->texts[id];
-    if (!path || !extension || path_has_extension(path, extension)) return PT_OK;
+    if (!path || !extension) return PT_OK;
+    if (!renews_own_report(chosen, path) && layout_check_output(path, err)) return PT_BAD_ARGUMENT;
+    if (path_has_extension(path, extension)) return PT_OK;
     struct stat facts;
     if (stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode) && facts.st_size == 0) return PT_OK;
     return fail_with(err, PT_BAD_ARGUMENT, "--%s: %s writes a %s file, and \"%s\" is not one",
@@ -197,6 +208,7 @@ static bool any_draws_clipped(const axis *variants) {
 }
 
 static pt_status interpret(options *chosen, pt_error *err) {
+    chosen->axes.with_depth = option_given(chosen, OPTION_WITH_DEPTH);
     // The default threshold of variants would call a slowdown of 2% no difference half the time.
     static const char *const against_defaults[OPTION_COUNT] = {
         [OPTION_VARIANT] = "nested", [OPTION_DRAW] = "clipped", [OPTION_THRESHOLD] = "1"};

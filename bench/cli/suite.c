@@ -1,5 +1,6 @@
 #include "bench/cli/suite.h"
 
+#include "bench/cli/conclusion.h"
 #include "bench/cli/console.h"
 #include "bench/cli/destination.h"
 #include "bench/cli/inputs.h"
@@ -135,8 +136,6 @@ static void set_up_experiment(suite *self, task job, double started) {
         .builds = option_given(chosen, OPTION_AGAINST) ? &self->builds : NULL,
         .limits = chosen->limits,
         .frame_count = chosen->frames,
-        .view_count = chosen->axes.views,
-        .times_depths = option_given(chosen, OPTION_WITH_DEPTH),
         .seed = chosen->seed,
         .rule = {chosen->threshold / 100, miss_chance},
         .time_budget = {.rounds = self->flags.rounds ? self->flags.rounds : chosen->rounds,
@@ -150,6 +149,27 @@ static void set_up_experiment(suite *self, task job, double started) {
         .progress = {show_progress, self},
         .warn = warn,
         .find_differences_folder = find_differences_folder};
+}
+
+// A gate that could not fail is refused before it has taken any time.
+static pt_status check_requirement(const suite *self, pt_error *err) {
+    if (!option_given(self->chosen, OPTION_REQUIRE)) return PT_OK;
+    bool has_rival = false;
+    for (uint32_t i = 0; i < self->planned.group_count; i++) {
+        const group *members = &self->planned.groups[i];
+        for (uint32_t k = 0; k < members->variant_count; k++)
+            has_rival |= members->contenders[k].baseline != k &&
+                         requirement_covers(self->chosen, members->contenders[k].config.renderer);
+    }
+    if (!has_rival)
+        return fail_with(err, PT_BAD_ARGUMENT,
+                         "--require has nothing to judge; give --against, or a second --variant of "
+                         "the same --draw");
+    const budget *limits = &self->setup.time_budget;
+    if (!limits->rounds || limits->rounds >= limits->fewest_rounds) return PT_OK;
+    return fail_with(err, PT_BAD_ARGUMENT,
+                     "--require needs verdicts, and here those need --rounds %u or more",
+                     limits->fewest_rounds);
 }
 
 pt_status suite_open(suite *opened, options *chosen, task job, pt_error *err) {
@@ -172,7 +192,8 @@ pt_status suite_open(suite *opened, options *chosen, task job, pt_error *err) {
                          "%u scenes x %u configurations is more than the limit of %d in a run",
                          opened->scenes.count, opened->planned.contender_count, MAX_ROWS);
     set_up_experiment(opened, job, started);
-    status = find_pending(opened, err);
+    status = check_requirement(opened, err);
+    if (!status) status = find_pending(opened, err);
     const bool is_filtered = opened->flags.shown && opened->pending.count;
     return !status && is_filtered ? apply_filter(opened, err) : status;
 }
@@ -310,19 +331,21 @@ static bool may_hold_user_data(const char *path) {
 // It is written last. One that exists may be a pipe, and one in --out has no folder yet.
 static pt_status try_benchmark_out(const suite *self, pt_error *err) {
     const char *path = self->flags.out_path, *folder = self->chosen->texts[OPTION_OUT];
-    if (path && (inputs_include(self->chosen, &self->scenes, path) ||
-                 (folder && layout_reserves(folder, path) &&
-                  strcmp(path_base_name(path), RESULT_BENCHMARK_FILE) != 0)))
+    if (!path) return PT_OK;
+    const bool is_own = folder && layout_reserves(folder, path);
+    if (inputs_include(self->chosen, &self->scenes, path) ||
+        (is_own && strcmp(path_base_name(path), RESULT_BENCHMARK_FILE) != 0))
         return fail_with(
             err, PT_BAD_ARGUMENT,
             "--benchmark_out: %s is an input or a result of this run; choose another name", path);
-    if (path && may_hold_user_data(path))
+    if (!is_own && layout_check_output(path, err))
+        return fail_at(err, PT_BAD_ARGUMENT, "--benchmark_out");
+    if (may_hold_user_data(path))
         return fail_with(err, PT_BAD_ARGUMENT,
                          "--benchmark_out: %s holds something else and would be replaced; choose "
                          "another name",
                          path);
-    if (!path || path_exists(path) || (folder && strncmp(path, folder, strlen(folder)) == 0))
-        return PT_OK;
+    if (path_exists(path) || (folder && strncmp(path, folder, strlen(folder)) == 0)) return PT_OK;
     file_writer probe;
     const pt_status status = file_writer_open(&probe, path, err);
     if (!status) file_writer_abandon(&probe);

@@ -61,13 +61,12 @@ static pt_status begin_trial(scene_run *self, trial *current, pt_error *err) {
     pt_status status =
         bench_context_use_threads(self->setup->machine, current->members->threads, err);
     current->renderer = self->setup->machine->renderer;
-    const unsigned timed = current->times_depths ? TARGET_DEPTHS : TARGET_PLAIN;
+    const unsigned timed = first->with_depth ? TARGET_DEPTHS : TARGET_PLAIN;
     const unsigned hashed = first->shading == PT_SHADING_NONE ? TARGET_IDS : TARGET_PLAIN;
     const unsigned planes = self->ref ? TARGET_IDS | TARGET_DEPTHS : timed | hashed;
     if (!status) status = target_allocate(first->size, planes, &current->target, err);
-    if (!status && self->setup->view_count)
-        status =
-            view_batch_create(self->setup->view_count, first->size, timed, &current->views, err);
+    if (!status && first->views)
+        status = view_batch_create(first->views, first->size, timed, &current->views, err);
     for (uint32_t i = current->members->variant_count; !status && i < current->members->count; i++)
         status = prepare_peer(self, current, &current->measurements[i], err);
     if (status || current->rounds) return status; // A repetition finds nothing new.
@@ -196,7 +195,6 @@ static pt_status create_trials(scene_run *self, const catalog_entry *entry, pt_e
                                   .scene_hash = hash,
                                   .limits = &setup->limits,
                                   .builds = setup->builds,
-                                  .times_depths = setup->times_depths,
                                   .progress = {report_check, self},
                                   .seed = setup->seed};
         if (!create_measurements(self, entry, &self->trials[i])) return fail_no_memory(err);
@@ -257,6 +255,8 @@ const char **benchmark_names(const plan *planned, task job, const char *scene_na
             who = arena_format(storage, "%s/%s/%s/tile:%ux%u", who,
                                name_of(&draw_names, config->draw), name_of(&isa_names, config->isa),
                                config->tile.width, config->tile.height);
+        if (who && config->views) who = arena_format(storage, "%s/views:%u", who, config->views);
+        if (who && config->with_depth) who = arena_format(storage, "%s/depth", who);
         if (!who) return NULL;
         names[i] = arena_format(storage, "%s/%s/%s/%ux%u/workers:%u", scene_name, who,
                                 name_of(&shading_names, config->shading), config->size.width,

@@ -12,8 +12,6 @@ typedef struct experiment {
     build_pair *builds; // NULL without --against.
     pt_limits limits;
     uint32_t frame_count; // 0: all.
-    uint32_t view_count;  // In each timed call; 0 for one frame after another.
-    bool times_depths;
     uint64_t seed;
     verdict_rule rule;
     budget time_budget;

@@ -198,11 +198,13 @@ pt_status plan_create(const matrix *asked, task job, const bench_context *machin
     const uint32_t shadings = asked->shadings.count, sizes = asked->sizes.count;
     for (uint32_t i = 0; !status && i < asked->threads.count * sizes * shadings; i++) {
         const uint32_t threads = asked->threads.values[i / shadings / sizes].threads;
-        status = add_group(
-            &self, (result_config){.scene = "",
-                                   .shading = asked->shadings.values[i % shadings].choice,
-                                   .size = asked->sizes.values[i / shadings % sizes].size,
-                                   .threads = threads ? threads : machine->default_threads});
+        status = add_group(&self,
+                           (result_config){.scene = "",
+                                           .shading = asked->shadings.values[i % shadings].choice,
+                                           .size = asked->sizes.values[i / shadings % sizes].size,
+                                           .threads = threads ? threads : machine->default_threads,
+                                           .views = asked->views,
+                                           .with_depth = asked->with_depth});
     }
     return status;
 }

@@ -34,7 +34,8 @@ typedef struct axis {
 
 typedef struct matrix {
     axis variants, peers, draws, shadings, isas, sizes, tiles, threads;
-    uint32_t views;            // In each library call; 0 if that was not asked for.
+    uint32_t views; // In each library call; 0 if that was not asked for.
+    bool with_depth;
     const json_t *other_build; // The greeting of --against, or NULL.
 } matrix;
 

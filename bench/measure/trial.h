@@ -42,8 +42,7 @@ typedef struct trial {
     const pt_limits *limits;
     pt_renderer *renderer;
     pt_target target;
-    view_batch views; // Under --views the timed calls draw into these.
-    bool times_depths;
+    view_batch views;           // Under --views the timed calls draw into these.
     build_pair *builds;         // Under --against it times the variants. Otherwise NULL.
     uint64_t other_scene_hash;  // As the other build loads the scene,
     pt_size other_default_tile; // and the tile that it would choose.
@@ -68,7 +67,7 @@ static inline pt_frame timed_frame(const trial *current, const measurement *vari
                                  .tile = config->tile,
                                  .limits = current->limits}};
     job.target.ids = NULL;
-    if (!current->times_depths) job.target.depths = NULL;
+    if (!variant->config.with_depth) job.target.depths = NULL;
     return job;
 }
 

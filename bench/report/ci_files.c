@@ -33,9 +33,7 @@ static void write_table_row(FILE *out, const summary_row *row, const compare_row
     const result_config *config = row->config;
     write_text(out, "| ", config->scene);
     write_text(out, " | ", config_describe(config, CONFIG_RENDERER | CONFIG_DRAW).text);
-    write_text(
-        out, " | ",
-        config_describe(config, CONFIG_SHADING | CONFIG_ISA | CONFIG_THREADS | CONFIG_SIZE).text);
+    write_text(out, " | ", config_describe(config, CONFIG_SETTING & ~CONFIG_TILE).text);
     fprintf(out, " | %.4g | %.4g | ", summary_ms(row), row->p99_ms);
     if (comparison && comparison->verdict != VERDICT_BASELINE && isfinite(comparison->speedup)) {
         fprintf(out, "%.3f", comparison->speedup);

@@ -14,9 +14,9 @@ static const struct {
     result_table table;
     const char *name;
 } files[] = {
-    {TABLE_COMPARE, "history-compare.csv"},
-    {TABLE_OVERALL, "history-overall.csv"},
-    {TABLE_SUMMARY, HISTORY_FILE},
+    {TABLE_COMPARE, SITE_COMPARE_HISTORY_FILE},
+    {TABLE_OVERALL, SITE_OVERALL_HISTORY_FILE},
+    {TABLE_SUMMARY, SITE_HISTORY_FILE},
 };
 enum { FILE_COUNT = sizeof files / sizeof *files };
 

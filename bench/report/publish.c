@@ -21,10 +21,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define INDEX_FILE "index.html"
-#define RUN_LIST_FILE "runs.json"
 #define LOCK_FILE ".portalbench.lock"
-#define PACKED_FRAMES_FILE "frames.csv.gz"
 #define OUR_TITLE "<title>portalbench report</title>"
 
 // Git hosts refuse large files, and a year of them would fill a site.
@@ -56,17 +53,12 @@ static pt_status check_publishable(const results *run, const char *path, pt_erro
     return fail_with(err, PT_BAD_ARGUMENT, "%s: the run_id \"%s\" cannot name a folder", path, id);
 }
 
-static bool has_been_published_to(const char *site_path) {
-    return path_exists(path_join(site_path, HISTORY_FILE).text) ||
-           path_exists(path_join(site_path, RUN_LIST_FILE).text);
-}
-
 // The list of runs is written before these files, so it is looked for after them: another command
 // may be publishing meanwhile.
 static pt_status check_ci_files_are_ours(const char *site_path, pt_error *err) {
     static const char *const names[] = {RESULT_JOB_SUMMARY_FILE, RESULT_ACTION_FILE};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (path_exists(path_join(site_path, names[i]).text) && !has_been_published_to(site_path))
+        if (path_exists(path_join(site_path, names[i]).text) && !layout_holds_site(site_path))
             return fail_with(err, PT_BAD_ARGUMENT,
                              "the site has a %s of its own, which publishing would replace",
                              names[i]);
@@ -74,14 +66,15 @@ static pt_status check_ci_files_are_ours(const char *site_path, pt_error *err) {
 }
 
 static pt_status check_site_is_ours(const char *site_path, pt_error *err) {
-    FILE *index = fopen(path_join(site_path, INDEX_FILE).text, "rbe");
+    FILE *index = fopen(path_join(site_path, SITE_INDEX_FILE).text, "rbe");
     if (!index) return check_ci_files_are_ours(site_path, err);
     char start[1024] = {0};
     const bool is_report = fread(start, 1, sizeof start - 1, index) && strstr(start, OUR_TITLE);
     fclose(index);
-    if (is_report && has_been_published_to(site_path)) return PT_OK;
+    if (is_report && layout_holds_site(site_path)) return PT_OK;
     return fail_with(err, PT_BAD_ARGUMENT,
-                     "the site has an " INDEX_FILE " of its own, which publishing would replace");
+                     "the site has an " SITE_INDEX_FILE
+                     " of its own, which publishing would replace");
 }
 
 // A file, because NFS locks only what is open for writing.
@@ -92,7 +85,7 @@ static pt_status lock_site(site *self, pt_error *err) {
 }
 
 static pt_status read_run_list(site *self, pt_error *err) {
-    const path_text path = path_join(self->path, RUN_LIST_FILE);
+    const path_text path = path_join(self->path, SITE_RUN_LIST_FILE);
     if (!path_exists(path.text)) return (self->files = json_object()) ? PT_OK : fail_no_memory(err);
     json_t *list;
     const pt_status status = json_file_read(path.text, &list, err);
@@ -100,7 +93,8 @@ static pt_status read_run_list(site *self, pt_error *err) {
     json_decref(list);
     if (status || json_is_object(self->files)) return status;
     return fail_with(err, PT_BAD_ARGUMENT,
-                     "the site has a " RUN_LIST_FILE " of its own, which publishing would replace");
+                     "the site has a " SITE_RUN_LIST_FILE
+                     " of its own, which publishing would replace");
 }
 
 static pt_status open_site(site *self, pt_error *err) {
@@ -134,9 +128,10 @@ static pt_status copy_run(const results *run, const char *folder, pt_error *err)
         const path_text path = path_join(run->folder, table_layouts[table].file);
         struct stat facts;
         if (!results_count(run, table) || stat(path.text, &facts)) continue;
-        status = table == TABLE_FRAMES && facts.st_size > MAX_PLAIN_FRAMES_BYTES
-                     ? write_gzipped(path.text, path_join(folder, PACKED_FRAMES_FILE).text, err)
-                     : layout_copy_file(path.text, folder, err);
+        status =
+            table == TABLE_FRAMES && facts.st_size > MAX_PLAIN_FRAMES_BYTES
+                ? write_gzipped(path.text, path_join(folder, SITE_PACKED_FRAMES_FILE).text, err)
+                : layout_copy_file(path.text, folder, err);
     }
     return status;
 }
@@ -146,8 +141,8 @@ static json_t *list_files(const char *folder) {
     for (result_table table = 0; table < TABLE_COUNT; table++)
         if (path_exists(path_join(folder, table_layouts[table].file).text))
             json_push(&names, json_string(table_layouts[table].file));
-    if (path_exists(path_join(folder, PACKED_FRAMES_FILE).text))
-        json_push(&names, json_string(PACKED_FRAMES_FILE));
+    if (path_exists(path_join(folder, SITE_PACKED_FRAMES_FILE).text))
+        json_push(&names, json_string(SITE_PACKED_FRAMES_FILE));
     json_push(&names, json_string(RESULT_RUN_FILE));
     return names;
 }
@@ -190,7 +185,8 @@ static pt_status enter_earlier_runs(site *self, pt_error *err) {
 
 static pt_status write_run_list(const site *self, pt_error *err) {
     json_t *list = json_pack("{s:O}", "files_by_run", self->files);
-    const pt_status status = json_file_write(path_join(self->path, RUN_LIST_FILE).text, list, err);
+    const pt_status status =
+        json_file_write(path_join(self->path, SITE_RUN_LIST_FILE).text, list, err);
     json_decref(list);
     return status;
 }
@@ -204,7 +200,7 @@ static pt_status add_to_site(site *self, const results *run, pt_error *err) {
     if (!status) status = enter_run(self, run, frame_times, err);
     if (!status) status = write_run_list(self, err);
     const page_request index = {run, &self->history.rows, "", self->files, frame_times};
-    if (!status) status = page_write(&index, path_join(self->path, INDEX_FILE).text, err);
+    if (!status) status = page_write(&index, path_join(self->path, SITE_INDEX_FILE).text, err);
     json_decref(frame_times);
     if (!status) status = ci_files_write(run, self->path, err);
     // GitHub Pages then serves the files as they are.

@@ -34,6 +34,9 @@ static const name_list picture_names = {pictures, 3};
 #define SWEEP_COLUMNS                                               \
     {CONFIG("parameter", parameter, COLUMN_TEXT), .optional = true}, \
     {CONFIG("value", value, COLUMN_TEXT), .optional = true}
+#define CALL_COLUMNS                                                \
+    {CONFIG("views", views, COLUMN_EXTENT), .optional = true},      \
+    {CONFIG("with_depth", with_depth, COLUMN_NAME), .names = &truth_names, .optional = true}
 #define ORIGIN_COLUMNS(type)                                        \
     {FIELD(type, run_id, COLUMN_TEXT), .stamp = STAMP_ALWAYS, .optional = true}, \
     {FIELD(type, commit, COLUMN_TEXT), .stamp = STAMP_IF_EMPTY, .optional = true}
@@ -47,6 +50,7 @@ static const column frame_columns[] = {
     {FIELD(frame_row, ms, COLUMN_REAL)},
     SWEEP_COLUMNS,
     ORIGIN_COLUMNS(frame_row),
+    CALL_COLUMNS,
 };
 
 static const column summary_columns[] = {
@@ -83,6 +87,7 @@ static const column summary_columns[] = {
     {FIELD(summary_row, picture, COLUMN_NAME), .names = &picture_names, .optional = true},
     {FIELD(summary_row, prepare_ms, COLUMN_REAL), .optional = true},
     {FIELD(summary_row, prepared_bytes, COLUMN_COUNT), .optional = true},
+    CALL_COLUMNS,
 };
 
 static const column compare_columns[] = {
@@ -126,6 +131,7 @@ static const column breakdown_columns[] = {
     {FIELD(breakdown_row, share, COLUMN_REAL)},
     SWEEP_COLUMNS,
     ORIGIN_COLUMNS(breakdown_row),
+    CALL_COLUMNS,
 };
 
 static const column overall_columns[] = {

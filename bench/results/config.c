@@ -77,6 +77,8 @@ int config_compare(const result_config *a, const result_config *b, unsigned part
     if (!order && parts & CONFIG_THREADS) order = compare_numbers(a->threads, b->threads);
     if (!order && parts & CONFIG_SIZE) order = compare_sizes(a->size, b->size);
     if (!order && parts & CONFIG_TILE) order = compare_sizes(a->tile, b->tile);
+    if (!order && parts & CONFIG_CALL) order = compare_numbers(a->views, b->views);
+    if (!order && parts & CONFIG_CALL) order = (a->with_depth > 0) - (b->with_depth > 0);
     return order;
 }
 
@@ -92,5 +94,8 @@ config_label config_describe(const result_config *config, unsigned parts) {
     if (parts & CONFIG_SIZE) add_part(&label, "%ux%u", config->size.width, config->size.height);
     if (parts & CONFIG_TILE && config->tile.width)
         add_part(&label, "tile %ux%u", config->tile.width, config->tile.height);
+    if (parts & CONFIG_CALL && config->views)
+        add_part(&label, "%u view%s a call", config->views, config->views == 1 ? "" : "s");
+    if (parts & CONFIG_CALL && config->with_depth > 0) add_part(&label, "with depth");
     return label;
 }

@@ -14,7 +14,9 @@ typedef struct result_config {
     int isa;              // A pt_isa other than PT_ISA_BEST, or NO_VALUE.
     uint32_t threads;
     pt_size size;
-    pt_size tile; // 0 x 0 for a peer.
+    pt_size tile;   // 0 x 0 for a peer.
+    uint32_t views; // In each timed call; 0 for one frame after another.
+    int with_depth; // 1 if the timed frames wrote depths. Otherwise 0, or NO_VALUE in an old file.
     // The generator parameter that a sweep varies, and its value in `scene`. NULL or "" otherwise.
     const char *parameter, *value;
 } result_config;
@@ -31,7 +33,8 @@ typedef enum config_parts {
     CONFIG_THREADS = 1 << 5,
     CONFIG_SIZE = 1 << 6,
     CONFIG_TILE = 1 << 7,
-    CONFIG_ALL = (1 << 8) - 1,
+    CONFIG_CALL = 1 << 8, // `views` and `with_depth`.
+    CONFIG_ALL = (1 << 9) - 1,
     CONFIG_SETTING = CONFIG_ALL & ~(CONFIG_SCENE | CONFIG_RENDERER | CONFIG_DRAW),
 } config_parts;
 

@@ -10,9 +10,12 @@
 #include <stdarg.h>
 #include <string.h>
 
-// Neither pictures nor counters depend on the instruction set or the threads. Tiles matter, but a
-// row is still found across them, to say so.
-enum { MATCHED_PARTS = CONFIG_ALL & ~(CONFIG_ISA | CONFIG_THREADS | CONFIG_TILE) };
+// Neither pictures nor counters depend on the instruction set, the threads or the kind of call.
+// Tiles matter, but a row is still found across them, to say so.
+enum {
+    TIME_ONLY_PARTS = CONFIG_ISA | CONFIG_THREADS | CONFIG_CALL,
+    MATCHED_PARTS = CONFIG_ALL & ~(TIME_ONLY_PARTS | CONFIG_TILE),
+};
 
 typedef enum finding { CHANGED, MISSING, INCOMPARABLE, DAMAGED, FINDING_COUNT } finding;
 
@@ -57,7 +60,7 @@ static const summary_row *closest_match(const row_index *index, const summary_ro
     int best_score = -1;
     for (size_t i = 0; i < group.count; i++) {
         const summary_row *other = group.rows[i];
-        const int score = 4 * agree(row, other, CONFIG_TILE) +
+        const int score = 8 * agree(row, other, CONFIG_TILE) + 4 * agree(row, other, CONFIG_CALL) +
                           2 * agree(row, other, CONFIG_THREADS) + agree(row, other, CONFIG_ISA);
         if (score >= best_score) {
             best = other;
@@ -134,8 +137,8 @@ static void print_times(const differ *diff) {
     }
     if (diff->other_machine)
         fprintf(diff->out,
-                "Times not comparable: %zu (another machine, instruction set, thread count or "
-                "tile).\n",
+                "Times not comparable: %zu (another machine, instruction set, thread count, "
+                "tile, --views or --with-depth).\n",
                 diff->other_machine);
 }
 
@@ -174,12 +177,12 @@ typedef struct side {
 // are still compared, with the closest row there.
 static bool note_if_unpaired(differ *diff, const side *own, const summary_row *row,
                              const summary_row *match, const char *other_path) {
-    if (closest_match(&own->index, match) == row || agree(row, match, CONFIG_ISA | CONFIG_THREADS))
+    if (closest_match(&own->index, match) == row || agree(row, match, TIME_ONLY_PARTS))
         return false;
     diff->unpaired++;
     fprintf(diff->out, "no partner: %s: not in %s; checked against its row with %s\n",
             config_describe(row->config, CONFIG_ALL).text, other_path,
-            config_describe(match->config, CONFIG_ISA | CONFIG_THREADS).text);
+            config_describe(match->config, TIME_ONLY_PARTS).text);
     return true;
 }
 
@@ -264,7 +267,7 @@ pt_status results_diff(const diff_request *request, FILE *out, bool *passed, pt_
         };
         print_cautions(&diff, &sides[0], request->old_path);
         print_cautions(&diff, &sides[1], request->new_path);
-        const char *changed = runs_changed_input(sides[0].rows.run, sides[1].rows.run);
+        const char *changed = runs_changed_input(sides[0].rows.run, sides[1].rows.run, "hash");
         if (changed) fprintf(out, "note: the runs read different editions of %s\n", changed);
         compare_sides(&diff, &sides[0], &sides[1]);
         *passed = conclude(&diff);

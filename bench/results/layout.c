@@ -62,11 +62,14 @@ const char *layout_find_results(const char *folder) {
     return NULL;
 }
 
-bool layout_reserves(const char *folder, const char *path) {
-    bool has_name = false;
+static bool is_result_name(const char *name) {
     for (unsigned file = 0; file < FILE_COUNT; file++)
-        has_name |= strcmp(path_base_name(path), file_name(file)) == 0;
-    char *parent = has_name ? path_beside(path, ".") : NULL;
+        if (strcmp(name, file_name(file)) == 0) return true;
+    return false;
+}
+
+bool layout_reserves(const char *folder, const char *path) {
+    char *parent = is_result_name(path_base_name(path)) ? path_beside(path, ".") : NULL;
     const bool is_inside = parent && (paths_are_one_file(parent, folder) ||
                                       !strcmp(path, path_join(folder, path_base_name(path)).text));
     free(parent);
@@ -115,6 +118,64 @@ pt_status layout_check_replaceable(const char *folder, pt_error *err) {
     }
     json_decref(run);
     return status;
+}
+
+// ---- Outputs of other commands ----
+
+// Not through file_read, or the file would count as an input.
+static bool holds_run(const char *folder) {
+    json_t *run = json_load_file(path_join(folder, RESULT_RUN_FILE).text, 0, NULL);
+    const bool is_run = *run_text(run, "run_id");
+    json_decref(run);
+    return is_run;
+}
+
+static bool is_one_of(const char *name, const char *const *names) {
+    while (*names && strcmp(name, *names) != 0) names++;
+    return *names;
+}
+
+bool layout_holds_site(const char *folder) {
+    return path_exists(path_join(folder, SITE_HISTORY_FILE).text) ||
+           path_exists(path_join(folder, SITE_RUN_LIST_FILE).text);
+}
+
+// `path` has no links in it.
+static bool is_stored_file(const char *path) {
+    static const char *const pictures[] = {RESULT_THUMBNAILS_FOLDER, RESULT_DIFFERENCES_FOLDER,
+                                           NULL};
+    static const char *const published[] = {RESULT_JOB_SUMMARY_FILE, RESULT_ACTION_FILE, NULL};
+    static const char *const site[] = {SITE_INDEX_FILE,
+                                       SITE_RUN_LIST_FILE,
+                                       SITE_HISTORY_FILE,
+                                       SITE_COMPARE_HISTORY_FILE,
+                                       SITE_OVERALL_HISTORY_FILE,
+                                       SITE_PACKED_FRAMES_FILE,
+                                       NULL};
+    const char *name = path_base_name(path);
+    path_text folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s", (int)(name - path) - 1, path);
+    if (is_one_of(path_base_name(folder.text), pictures))
+        return path_exists(path) && holds_run(path_join(folder.text, "..").text);
+    if (is_result_name(name)) return holds_run(folder.text);
+    if (!path_exists(path) || !(is_one_of(name, published) || is_one_of(name, site))) return false;
+    return holds_run(folder.text) || (layout_holds_site(folder.text) &&
+                                      path_exists(path_join(folder.text, ".nojekyll").text));
+}
+
+pt_status layout_check_output(const char *path, pt_error *err) {
+    char *real = realpath(path, NULL);
+    char *parent = real ? NULL : path_beside(path, ".");
+    char *real_parent = parent ? realpath(parent, NULL) : NULL;
+    const bool is_stored =
+        real ? is_stored_file(real)
+             : real_parent && is_stored_file(path_join(real_parent, path_base_name(path)).text);
+    free(real_parent);
+    free(parent);
+    free(real);
+    if (!is_stored) return PT_OK;
+    return fail_with(err, PT_BAD_ARGUMENT, "%s belongs to stored results; choose another name",
+                     path);
 }
 
 // ---- Copying and removing ----

@@ -15,6 +15,13 @@
 // Publishing adds these two.
 #define RESULT_JOB_SUMMARY_FILE "job-summary.md"
 #define RESULT_ACTION_FILE "smaller-is-better.json"
+// A published site.
+#define SITE_INDEX_FILE "index.html"
+#define SITE_RUN_LIST_FILE "runs.json"
+#define SITE_HISTORY_FILE "history.csv"
+#define SITE_COMPARE_HISTORY_FILE "history-compare.csv"
+#define SITE_OVERALL_HISTORY_FILE "history-overall.csv"
+#define SITE_PACKED_FRAMES_FILE "frames.csv.gz"
 
 // Has room past PATH_MAX, so that a path that is too long fails and is never cut to another.
 typedef struct path_text {
@@ -34,6 +41,11 @@ const char *layout_find_results(const char *folder);
 
 // Whether `path` is, or would be, one of the folder's result files.
 bool layout_reserves(const char *folder, const char *path);
+
+bool layout_holds_site(const char *folder);
+
+// Refuses an output that would take the place of a file of a stored run or of a published site.
+pt_status layout_check_output(const char *path, pt_error *err);
 
 // The files that `command` writes, pictures apart, for run.json. NULL if memory runs out.
 json_t *layout_list_files(const char *command);

@@ -32,9 +32,11 @@ static pt_status check_one_run(const results *first, const results *other, pt_er
         fail_with(err, PT_BAD_ARGUMENT, "one is among %u shards and the other among %u", count,
                   other_count);
     } else if (!runs_differ(first->run, other->run, err)) {
-        const char *changed = runs_changed_input(first->run, other->run);
-        if (!changed) return PT_OK;
-        fail_with(err, PT_BAD_ARGUMENT, "%s changed between them", changed);
+        const char *changed = runs_changed_input(first->run, other->run, "hash");
+        const char *user = runs_changed_input(first->run, other->run, "loaded");
+        if (!changed && !user) return PT_OK;
+        fail_with(err, PT_BAD_ARGUMENT, "%s%s changed between them",
+                  changed ? "" : "a texture or another file used by ", changed ? changed : user);
     }
     return fail_at(err, PT_BAD_ARGUMENT, "%s and %s are not of one run", first->folder,
                    other->folder);

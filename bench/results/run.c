@@ -43,10 +43,11 @@ static json_t *describe_command(const run_request *request) {
 static json_t *describe_options(const run_request *request) {
     json_t *words = json_array();
     for (size_t i = 0; i < request->option_count; i++) {
-        json_t *value = json_from_text(request->options[i].value);
-        json_t *word =
-            value ? json_sprintf("--%s=%s", request->options[i].name, json_string_value(value))
-                  : NULL;
+        const run_option *option = &request->options[i];
+        json_t *value = json_from_text(option->value ? option->value : "");
+        json_t *word = value ? json_sprintf("--%s%s%s", option->name, option->value ? "=" : "",
+                                            json_string_value(value))
+                             : NULL;
         json_decref(value);
         if (json_array_append_new(words, word)) {
             json_decref(words);
@@ -198,12 +199,12 @@ bool runs_differ(const json_t *a, const json_t *b, pt_error *difference) {
 }
 
 // Runs of the same scenes and options list their files in the same order.
-const char *runs_changed_input(const json_t *a, const json_t *b) {
+const char *runs_changed_input(const json_t *a, const json_t *b, const char *hash_key) {
     const json_t *ours = json_object_get(a, "inputs"), *theirs = json_object_get(b, "inputs");
     for (size_t i = 0; i < json_array_size(ours); i++) {
         const json_t *file = json_array_get(ours, i), *other = json_array_get(theirs, i);
         if (!strcmp(run_text(file, "file"), run_text(other, "file")) &&
-            strcmp(run_text(file, "hash"), run_text(other, "hash")) != 0)
+            strcmp(run_text(file, hash_key), run_text(other, hash_key)) != 0)
             return run_text(file, "file");
     }
     return NULL;

@@ -8,7 +8,7 @@ enum { RESULTS_FORMAT = 1 };
 
 typedef struct run_option {
     const char *name;  // Without dashes: "variant". A repeatable option may come several times.
-    const char *value; // As the command line takes it: "combined,nested".
+    const char *value; // As the command line takes it: "combined,nested". NULL for a switch.
 } run_option;
 
 typedef struct run_request {
@@ -53,8 +53,9 @@ bool run_predates_file_list(const json_t *run);
 // Makes it a run of the newer document's build, with a warning. False if memory runs out.
 bool run_change_build(json_t *run, const json_t *newer);
 
-// The first input file that both documents list with different contents, or NULL.
-const char *runs_changed_input(const json_t *a, const json_t *b);
+// The first input file that both documents list with different values under `hash_key`, or NULL.
+// "hash" is of the file's bytes. "loaded", which only shards have, is of its scenes.
+const char *runs_changed_input(const json_t *a, const json_t *b, const char *hash_key);
 
 // Refuses a format that is newer than this program.
 pt_status run_read(const char *path, json_t **out, pt_error *err);

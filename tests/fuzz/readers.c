@@ -154,7 +154,7 @@ static pt_status read_run(const uint8_t *bytes, size_t size, pt_error *err) {
         require(!results_read("same-run", 0, &same, err), err->message);
         require(!runs_differ(changed.run, changed.run, err), "a run equals itself");
         (void)runs_differ(changed.run, same.run, err);
-        (void)runs_changed_input(changed.run, same.run);
+        (void)runs_changed_input(changed.run, same.run, "hash");
         (void)layout_check_replaceable(folder, err);
         FILE *findings = fopen("findings.txt", "w");
         require(findings, "findings.txt");

@@ -98,6 +98,8 @@ static void seed_results(void) {
                                   2,
                                   {640, 360},
                                   {64, 32},
+                                  3,
+                                  true,
                                   "side",
                                   "4"};
     const any_row rows[TABLE_COUNT] = {

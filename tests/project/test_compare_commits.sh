@@ -40,7 +40,7 @@ contains '^    The other build is' "$GITHUB_STEP_SUMMARY"
 contains '-DCMAKE_C_FLAGS=-O2 -g' build/base/build/arguments
 
 status=0
-GIT_DIR=$PWD/.git ci/compare-commits HEAD "${small[@]}" --require faster || status=$?
+GIT_DIR=$PWD/.git ci/compare-commits HEAD "${small[@]}" --rounds 6 --threshold 90 --require faster || status=$?
 ((status == 1)) || fail "an unmet --require gave status $status"
 contains '^head$' "$STARTS"
 contains 'is not met' "$GITHUB_STEP_SUMMARY"

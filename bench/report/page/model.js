@@ -56,6 +56,8 @@ const settingParts = {
     isa: row => row.isa,
     threads: row => row.threads && plural(row.threads, 'thread'),
     tile: row => row.tile_width && `tile ${row.tile_width}×${row.tile_height}`,
+    views: row => row.views && `${plural(row.views, 'view')} a call`,
+    depth: row => row.with_depth === 'true' ? 'with depth' : null,
 };
 const allParts = Object.keys(settingParts);
 const settingOf = (row, parts = allParts) =>

@@ -97,7 +97,7 @@ function chooseWorkload(byWorkload) {
         [...byWorkload.keys()].sort((a, b) => runCount(b) - runCount(a))[0];
 }
 
-const workloadParts = ['shading', 'size'];
+const workloadParts = ['shading', 'size', 'views', 'depth'];
 const workloadOf = series => settingOf(series, workloadParts);
 
 function failureNotice() {

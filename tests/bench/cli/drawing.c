@@ -162,7 +162,8 @@ static void many_views_draw_what_single_frames_do(void **state) {
     (void)state;
     assert_runs("portalbench run maze --size 32x16 --frames 5 --rounds 2 --out one &&"
                 " portalbench run maze --size 32x16 --frames 5 --rounds 2 --views 3 --with-depth"
-                " --out many && portalbench diff one many && grep -c views many/run.json");
+                " --out many && portalbench diff one many");
+    assert_holds(printed, "Times not comparable: 1");
     assert_runs("portalbench info maze --scaling --views 40" TINY "| grep 'has 40 views'");
     assert_runs("portalbench info maze --culling" TINY
                 "| grep -E '^(query|frame|reported|hidden) '");

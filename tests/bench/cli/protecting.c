@@ -55,6 +55,78 @@ static void a_changed_path_is_neither_resumed_nor_merged(void **state) {
     assert_bad_input("portalbench merge 1 2 --out all", "p.csv changed between them");
 }
 
+static void shards_are_not_merged_after_a_material_or_texture_changed(void **state) {
+    (void)state;
+#define MESH_SHARD(k) "portalbench run a.obj room" SHORT "--overwrite --shard " #k "/2 -o " #k
+#define TEXTURE_OF(scene) "portalbench render " scene " --size 16x16 -o a.png && "
+    scratch_write("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\n"
+                           "vt 0 1\nf 1/1 2/2 3/3\n");
+    scratch_write("a.mtl", "newmtl m\nmap_Kd a.png\n");
+    assert_runs(TEXTURE_OF("room")
+                    MESH_SHARD(1) "&&" MESH_SHARD(2) "&& portalbench merge 1 2 -o same");
+    assert_runs(TEXTURE_OF("maze") MESH_SHARD(2));
+    assert_bad_input("portalbench merge 1 2 -o all", "file used by a.obj changed between them");
+    scratch_write("a.mtl", "newmtl m\nKd 1 0 0\n");
+    assert_runs(MESH_SHARD(1));
+    assert_bad_input("portalbench merge 1 2 -o all", "file used by a.obj changed between them");
+}
+
+static void runs_with_views_or_depth_are_kept_apart(void **state) {
+    (void)state;
+#define TWO_SCENES "portalbench run room maze" SHORT
+    assert_runs(TWO_SCENES "--shard 1/2 -o 1 &&" TWO_SCENES "--shard 2/2 --with-depth -o 2");
+    assert_bad_input("portalbench merge 1 2 -o all", "--with-depth");
+    assert_bad_input(TWO_SCENES "--shard 2/2 --resume -o 2", "--with-depth");
+    assert_runs("for more in '' '--views 3' --with-depth; do portalbench run room" SHORT
+                "$more -o run --overwrite && portalbench publish run -o site || exit; done");
+    assert_runs(
+        "grep -c 'with depth' site/smaller-is-better.json site/job-summary.md | grep -v :0");
+    assert_int_equal(count_lines(printed), 2);
+    assert_runs("grep -q /depth/ run/benchmark.json");
+    results history = {0};
+    assert_int_equal(results_read("site/history.csv", 0, &history, NULL), PT_OK);
+    assert_int_equal(history.config_count, 3);
+    assert_int_equal(results_summary(&history)[1].config->views, 3);
+    assert_int_equal(results_summary(&history)[2].config->with_depth, 1);
+    results_free(&history);
+}
+
+static void an_output_never_replaces_stored_results(void **state) {
+    (void)state;
+    assert_runs("portalbench run room" SHORT "-o run && portalbench run room" SHORT "-o other &&"
+                "portalbench publish run -o site && cp -r run run.kept && cp -r site site.kept &&"
+                "ln -s run/run.json link.json");
+    static const char *const refused[] = {
+        "portalbench export room -o run/run.json",
+        "portalbench export room -o link.json",
+        "portalbench export room -o run/progress.json",
+        "cd run && portalbench export room -o benchmark.json",
+        "portalbench export room -o site/runs.json",
+        "portalbench export room -o site/runs/*/run.json",
+        "portalbench render room -o run/thumbnails/*.png",
+        "portalbench report other -o run/report.html",
+        "portalbench report other -o site/index.html",
+        "portalbench run room" SHORT "--benchmark_out=run/benchmark.json",
+    };
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
+        assert_bad_input(refused[i], "belongs to stored results");
+    assert_runs("diff -r run run.kept && diff -r site site.kept");
+    assert_runs(
+        "portalbench report run -o run/report.html && portalbench export room -o run/a.json &&"
+        "portalbench export room -o run.json && portalbench export room -o run.json");
+}
+
+static void a_gate_that_could_not_fail_does_not_pass(void **state) {
+    (void)state;
+#define GATE " --require not-slower"
+    assert_bad_input("portalbench compare room" SHORT GATE, "need --rounds");
+    assert_bad_input("portalbench compare room --variant nested" TINY GATE, "nothing to judge");
+    assert_runs("portalbench compare room" TINY "--budget 0.001 -o run");
+    assert_status(shell("portalbench compare room" TINY "--budget 0.001 -o run --resume" GATE), 1);
+    assert_holds(complained, "too few rounds");
+    assert_status(shell("portalbench compare room" TINY "--shard 2/2 -o empty" GATE), 1);
+}
+
 static void results_name_the_edition_of_a_file(void **state) {
     (void)state;
     // A WAD with one lump, FREEDOOM, that holds "v9.8.7\n".
@@ -114,6 +186,10 @@ int main(void) {
         scratch_test(benchmark_out_spares_the_files_that_a_scene_names),
         scratch_test(a_run_is_not_resumed_after_a_scene_changed),
         scratch_test(a_changed_path_is_neither_resumed_nor_merged),
+        scratch_test(shards_are_not_merged_after_a_material_or_texture_changed),
+        scratch_test(runs_with_views_or_depth_are_kept_apart),
+        scratch_test(an_output_never_replaces_stored_results),
+        scratch_test(a_gate_that_could_not_fail_does_not_pass),
         scratch_test(results_name_the_edition_of_a_file),
         scratch_test(cut_off_pictures_that_differ_are_not_called_the_same),
         scratch_test(run_warns_of_a_variant_that_leaves_holes),

@@ -73,9 +73,8 @@ static void require_turns_the_verdict_into_a_status(void **state) {
                   1);
     assert_holds(complained, "is slower");
     // Two rounds give no interval, and so show neither.
-    assert_status(shell(AGAINST_OTHER "--rounds 2 --require faster"), 1);
-    assert_runs(AGAINST_OTHER "--rounds 2 --require not-slower");
-    assert_holds(complained, "too few rounds");
+    assert_bad_input(AGAINST_OTHER "--rounds 2 --require faster", "need --rounds 6 or more");
+    assert_bad_input(AGAINST_OTHER "--rounds 5 --require not-slower", "need --rounds 6 or more");
     assert_runs(AGAINST_OTHER "--threads 1 --budget 0.001 --require faster");
 }
 

@@ -120,6 +120,16 @@ static void only_runs_of_the_same_work_are_joined(void **state) {
     assert_contains(drawn, ": 2030-01-05:9\n");
 }
 
+static void views_and_depth_are_other_work(void **state) {
+    (void)state;
+    save_day(1, {.ms = 2});
+    save_day(2, {.ms = 1, .views = 64});
+    save_day(3, {.ms = 3, .with_depth = true});
+    save_day(4, {.ms = 2});
+    assert_ok(report("1", "2", "3", "4"));
+    assert_contains(drawn_by("page.html"), "trend: box: 2030-01-01:2 2030-01-04:2\n");
+}
+
 static void a_lasting_step_is_marked_but_not_one_odd_run(void **state) {
     (void)state;
     save_day(1, {.ms = 2});
@@ -221,6 +231,7 @@ int main(void) {
         scratch_test(a_lead_within_the_intervals_is_no_crossing),
         scratch_test(several_runs_give_a_line_for_each_machine),
         scratch_test(only_runs_of_the_same_work_are_joined),
+        scratch_test(views_and_depth_are_other_work),
         scratch_test(a_lasting_step_is_marked_but_not_one_odd_run),
         scratch_test(a_wrong_row_shows_its_image_and_enters_no_trend),
         scratch_test(long_names_fit_and_missing_intervals_are_named),

@@ -159,7 +159,7 @@ static void other_files_and_later_columns_are_kept(void **state) {
     assert_string_equal(run(0, REMOTE "show pages:README"), "mine\n");
     const char *history = run(0, REMOTE "show pages:history.csv");
     assert_contains(history, ",kept\r\n");
-    assert_contains(history, ",0,\r\n");
+    assert_contains(history, ",false,\r\n");
 }
 
 static void a_site_of_someone_else_is_not_replaced(void **state) {

@@ -57,6 +57,8 @@ static result_config config_of(const made_up *row) {
         .threads = row->threads ? row->threads : 2,
         .size = {640, 360},
         .tile = {row->tile_width ? row->tile_width : 256, 64},
+        .views = row->views,
+        .with_depth = row->with_depth,
         .parameter = row->parameter,
         .value = row->value,
     };

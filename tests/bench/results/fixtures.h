@@ -30,7 +30,8 @@ typedef struct made_up {
     bool is_peer;
     pt_draw draw;
     pt_isa isa;
-    uint32_t threads, tile_width, frames, rounds;
+    uint32_t threads, tile_width, frames, rounds, views;
+    bool with_depth;
     double ms;      // The mean. Frame i takes a multiple that depends on i alone.
     double speedup; // Its interval is 1% to either side.
     verdict verdict;
