@@ -7,7 +7,8 @@ add_script_test(install test_install.sh)
 add_script_test(ci_setup test_ci_setup.sh)
 add_script_test(compare_commits test_compare_commits.sh)
 add_script_test(includes test_includes.sh)
-set_tests_properties(manual install includes ci_setup compare_commits PROPERTIES LABELS project)
+add_script_test(timed_calls test_timed_calls.sh)
+set_tests_properties(manual install timed_calls includes ci_setup compare_commits PROPERTIES LABELS project)
 
 # These compile the project again, so ci/test leaves them out unless asked.
 add_script_test(clone test_clone.sh)
