@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { NAME_WIDTH = 16 };
+
 typedef enum topic {
     TOPIC_SCENES,
     TOPIC_SETS,
@@ -26,7 +28,7 @@ static void print_entry(bool bare, const char *name, const char *summary, const 
     if (bare)
         puts(name);
     else
-        printf("  %-13s %s%s\n", name, summary, remark);
+        printf("  %-*s %s%s\n", NAME_WIDTH, name, summary, remark);
 }
 
 static void list_generators(bool bare) {
@@ -34,8 +36,8 @@ static void list_generators(bool bare) {
         const generator *source = generator_at(i);
         print_entry(bare, source->name, source->summary, "");
         for (const generator_parameter *own = source->own_parameters; !bare && own->name; own++)
-            printf("%18s%s=%u (%u to %u): %s\n", "", own->name, own->default_value, own->min,
-                   own->max, own->help);
+            printf("%*s%s=%u (%u to %u): %s\n", NAME_WIDTH + 5, "", own->name, own->default_value,
+                   own->min, own->max, own->help);
     }
 }
 

@@ -30,6 +30,20 @@ static pt_status select_frame(const options *chosen, single_scene *opened, pt_er
                      chosen->texts[OPTION_CAMERA], chosen->frame, source->name);
 }
 
+static pt_status show_preparation(void *context, double done, pt_error *err) {
+    return console_progress(context, "preparing", done, err);
+}
+
+// The first frame would do it too, but without a sign of life.
+static pt_status prepare_variant(const options *chosen, const single_scene *opened, pt_error *err) {
+    const pt_variant *variant = options_for_frame(chosen).variant;
+    const pt_preparation_progress progress = {show_preparation, (void *)variant->name};
+    const pt_status status = pt_prepare_variant(opened->machine.renderer, opened->source->world,
+                                                variant, &progress, NULL, err);
+    console_clear_progress();
+    return status;
+}
+
 pt_status single_scene_open(const options *chosen, single_scene *out, pt_error *err) {
     *out = (single_scene){0};
     pt_scene_options sources = options_for_catalog(chosen);
@@ -39,9 +53,10 @@ pt_status single_scene_open(const options *chosen, single_scene *out, pt_error *
     if (!status) status = select_frame(chosen, out, err);
     if (!status) print_scene_warnings(out->source);
     if (!status) status = bench_context_open(&out->machine, (pt_binding)chosen->binding, err);
-    return status ? status
-                  : bench_context_use_threads(&out->machine, chosen->axes.threads.values[0].threads,
-                                              err);
+    if (!status)
+        status =
+            bench_context_use_threads(&out->machine, chosen->axes.threads.values[0].threads, err);
+    return status ? status : prepare_variant(chosen, out, err);
 }
 
 void single_scene_close(single_scene *closed) {

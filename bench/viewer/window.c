@@ -139,13 +139,34 @@ static void draw_caption(const window *self) {
     free(text);
 }
 
+static pt_status show_preparation(void *context, double done, pt_error *err) {
+    (void)err;
+    window *self = context;
+    char title[128];
+    (void)snprintf(title, sizeof title, "preparing %s: %.0f%%",
+                   self->viewer_state.settings.variant->name, 100 * done);
+    if (strcmp(title, SDL_GetWindowTitle(self->handle)) != 0)
+        SDL_SetWindowTitle(self->handle, title);
+    SDL_PumpEvents(); // Or the desktop would take the window for hung.
+    return PT_OK;
+}
+
+// Takes no time unless a key has just chosen a variant such as `pvs`.
+static pt_status prepare_variant(window *self, pt_error *err) {
+    const viewer_options *options = self->viewer_state.options;
+    return pt_prepare_variant(options->renderer, options->source->world,
+                              self->viewer_state.settings.variant,
+                              &(pt_preparation_progress){show_preparation, self}, NULL, err);
+}
+
 static pt_status run(window *self, pt_error *err) {
     for (double last = seconds_now(); !self->closing;) {
         for (SDL_Event event; SDL_PollEvent(&event);) handle_event(self, &event);
         const double now = seconds_now();
         fly(&self->viewer_state, fmin(now - last, longest_step));
         last = now;
-        const pt_status status = draw_picture(self, err);
+        pt_status status = prepare_variant(self, err);
+        if (status == PT_OK) status = draw_picture(self, err);
         if (status != PT_OK) return status;
         draw_caption(self);
         SDL_RenderPresent(self->painter);

@@ -12,12 +12,17 @@ void format_line(pt_error *err, const char *format, va_list arguments) {
         if (iscntrl((unsigned char)*c)) *c = '?';
 }
 
+// Formats the arguments that follow `format` in the function around it.
+#define FORMAT_ARGUMENTS(line, format)                                                             \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        format_line(line, format, arguments);                                                      \
+        va_end(arguments);                                                                         \
+    } while (0)
+
 pt_status fail_with(pt_error *err, pt_status status, const char *format, ...) {
-    if (!err) return status;
-    va_list arguments;
-    va_start(arguments, format);
-    format_line(err, format, arguments);
-    va_end(arguments);
+    if (err) FORMAT_ARGUMENTS(err, format);
     return status;
 }
 
@@ -25,10 +30,7 @@ pt_status fail_at(pt_error *err, pt_status status, const char *format, ...) {
     if (!err) return status;
     const pt_error cause = *err;
     pt_error place;
-    va_list arguments;
-    va_start(arguments, format);
-    format_line(&place, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(&place, format);
     // The cause matters most, so places that do not fit are left out.
     if (strlen(place.message) + strlen(cause.message) + strlen(": ") >= sizeof err->message)
         return status;
@@ -39,9 +41,6 @@ void fail_more(pt_error *err, const char *format, ...) {
     if (!err) return;
     const pt_error start = *err;
     pt_error more;
-    va_list arguments;
-    va_start(arguments, format);
-    format_line(&more, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(&more, format);
     fail_with(err, PT_OK, "%s%s", start.message, more.message);
 }

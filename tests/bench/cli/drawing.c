@@ -21,6 +21,9 @@ static void list_gives_words_for_completion(void **state) {
     assert_runs("portalbench list");
     const char *parts[] = {"maze", "rooms=", "quick", "nested-twin", "embree", "base", "cores"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) assert_holds(printed, parts[i]);
+    assert_runs("portalbench list variants | sed -En 's/^( +[^ ]+ +).*/\\1/p' | awk '{ print "
+                "length }' | sort -u");
+    assert_int_equal(count_lines(printed), 1); // All summaries start in one column.
     assert_runs("portalbench list --names draw");
     assert_string_equal(printed, "clipped\nwhole\n");
     assert_runs("portalbench list --names merge");
@@ -158,6 +161,13 @@ static void depths_are_written_as_a_float_map(void **state) {
     assert_bad_input("portalbench render maze --depth d.png", "--depth: render writes a .pfm file");
 }
 
+static void a_terminal_shows_that_a_variant_is_being_prepared(void **state) {
+    (void)state;
+    assert_runs("script -qec 'portalbench render maze --variant pvs --size 8x8 -o a.png' /dev/null "
+                "</dev/null");
+    assert_holds(printed, "% preparing: pvs");
+}
+
 static void many_views_draw_what_single_frames_do(void **state) {
     (void)state;
     assert_runs("portalbench run maze --size 32x16 --frames 5 --rounds 2 --out one &&"
@@ -215,6 +225,7 @@ int main(void) {
         scratch_test(a_later_verification_does_not_displace_a_run_from_the_page),
         scratch_test(an_exported_scene_is_the_same_scene),
         scratch_test(depths_are_written_as_a_float_map),
+        scratch_test(a_terminal_shows_that_a_variant_is_being_prepared),
         scratch_test(many_views_draw_what_single_frames_do),
         scratch_test(the_scaling_estimate_is_labelled),
         scratch_test(verify_writes_files_only_when_asked),
