@@ -33,16 +33,17 @@ pt_transform transform_inverse(const pt_transform *map) {
     return inverse;
 }
 
-static pt_vec3 rotated(pt_vec3 point, pt_vec3 axis, double degrees) {
+static pt_vec3 rotated(pt_vec3 point, pt_vec3 axis, double cosine, double sine) {
     const pt_vec3 along = vec3_scale(axis, vec3_dot(axis, point));
-    const pt_vec3 turned = vec3_add_scaled(along, vec3_sub(point, along), cos_degrees(degrees));
-    return vec3_add_scaled(turned, vec3_cross(axis, point), sin_degrees(degrees));
+    const pt_vec3 turned = vec3_add_scaled(along, vec3_sub(point, along), cosine);
+    return vec3_add_scaled(turned, vec3_cross(axis, point), sine);
 }
 
 pt_transform transform_rotation(pt_vec3 axis, double degrees) {
-    return from_columns(rotated((pt_vec3){1, 0, 0}, axis, degrees),
-                        rotated((pt_vec3){0, 1, 0}, axis, degrees),
-                        rotated((pt_vec3){0, 0, 1}, axis, degrees), (pt_vec3){0, 0, 0});
+    const double cosine = cos_degrees(degrees), sine = sin_degrees(degrees);
+    return from_columns(rotated((pt_vec3){1, 0, 0}, axis, cosine, sine),
+                        rotated((pt_vec3){0, 1, 0}, axis, cosine, sine),
+                        rotated((pt_vec3){0, 0, 1}, axis, cosine, sine), (pt_vec3){0, 0, 0});
 }
 
 pt_vec3 polygon_area_vector(const pt_vec3 *points, uint32_t count) {
@@ -68,7 +69,7 @@ static double sine_after_quarter_turns(double degrees, int quarter_turns) {
     const int quadrant = ((int)nearest_axis + quarter_turns + 4) % 4;
     const bool is_cosine = quadrant % 2;
     double sum = 1;
-    for (int power = is_cosine ? 18 : 19; power > 1; power -= 2)
+    for (int power = is_cosine ? 18 : 19; x != 0 && power > 1; power -= 2)
         sum = 1 - sum * (x * x) / (power * (power - 1));
     if (!is_cosine) sum *= x;
     return quadrant < 2 ? sum + 0 : 0 - sum; // Neither gives -0.
@@ -99,6 +100,7 @@ camera_axes camera_axes_of(const pt_camera *camera) {
     const double east = cos_degrees(camera->yaw), north = sin_degrees(camera->yaw);
     const double level = cos_degrees(camera->pitch);
     const pt_vec3 forward = {east * level, north * level, sin_degrees(camera->pitch)};
-    const pt_vec3 right = rotated((pt_vec3){north, -east, 0}, forward, camera->roll);
+    const pt_vec3 right = rotated((pt_vec3){north, -east, 0}, forward, cos_degrees(camera->roll),
+                                  sin_degrees(camera->roll));
     return (camera_axes){forward, right, vec3_cross(right, forward)};
 }

@@ -165,6 +165,7 @@ pt_status perform_render(options *chosen, pt_error *err) {
 
     single_scene set;
     status = single_scene_open(chosen, &set, err);
+    if (!status) scene_keep_only_world(set.source);
     const unsigned planes = (shows_ids ? TARGET_IDS : 0U) | (names.depths ? TARGET_DEPTHS : 0U);
     if (!status)
         status = target_allocate(chosen->axes.sizes.values[0].size, planes, &job.target, err);

@@ -21,9 +21,11 @@ pt_status perform_merge(options *chosen, pt_error *err) {
     if (!page) return fail_no_memory(err);
     const folder_mode mode =
         option_given(chosen, OPTION_OVERWRITE) ? FOLDER_OVERWRITE : FOLDER_CREATE;
+    result_folder *merged;
     pt_status status =
-        results_merge(chosen->operands.items, chosen->operands.count, folder, mode, err);
-    if (!status) status = report_write(&folder, 1, page, err);
+        results_merge(chosen->operands.items, chosen->operands.count, folder, mode, &merged, err);
+    if (!status) status = report_write_run(result_folder_results(merged), page, err);
+    result_folder_close(merged);
     if (!status) puts(folder);
     return status;
 }

@@ -202,6 +202,12 @@ static pt_status create_trials(scene_run *self, const catalog_entry *entry, pt_e
     return PT_OK;
 }
 
+static bool has_peers(const plan *planned) {
+    for (uint32_t i = 0; i < planned->contender_count; i++)
+        if (planned->contenders[i].peer) return true;
+    return false;
+}
+
 pt_status experiment_admits(const experiment *setup, const scene *source, pt_error *err) {
     const bool takes_all = !setup->frame_count || setup->frame_count > source->frame_count;
     const uint32_t frames = takes_all ? source->frame_count : setup->frame_count;
@@ -227,6 +233,7 @@ pt_status experiment_measure(experiment *setup, const catalog_entry *entry, scen
         status = reference_create(source, setup->machine->usable_cpus, &self.ref, err);
     if (!status && self.ref) status = report_overlap(setup, source, err);
     if (!status) status = create_trials(&self, entry, err);
+    if (!status && !self.ref && !has_peers(setup->planned)) scene_keep_only_world(source);
     if (!status) status = run_trials(&self, benchmark_json, err);
     for (uint32_t i = 0; self.trials && i < setup->planned->group_count; i++) {
         const trial *current = &self.trials[i];

@@ -27,7 +27,8 @@ typedef struct experiment {
 // Refuses a scene whose times would not fit in MAX_TIMES_PER_SCENE.
 pt_status experiment_admits(const experiment *setup, const scene *source, pt_error *err);
 
-// Adds to `rows`. The caller frees *benchmark_json: Google Benchmark's report, or NULL.
+// Adds to `rows`. The caller frees *benchmark_json: Google Benchmark's report, or NULL. Unless the
+// reference or a peer needs its description, `source` keeps only its world.
 pt_status experiment_measure(experiment *setup, const catalog_entry *entry, scene *source,
                              results *rows, char **benchmark_json, pt_error *err);
 

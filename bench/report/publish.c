@@ -112,13 +112,16 @@ static path_text run_folder(const site *self, const char *id) {
 }
 
 static pt_status write_gzipped(const char *from, const char *to, pt_error *err) {
-    file_contents text;
-    pt_status status = file_read(from, MAX_CSV_BYTES, &text, err);
-    if (status) return status;
-    gzFile out = gzopen(to, "wbe4"); // Two thirds of the default level's time, and 2% larger.
-    const bool written = out && gzfwrite(text.bytes, 1, text.size, out) == text.size;
+    FILE *in = fopen(from, "rbe");
+    if (!in) return fail_with_errno(err, from);
+    gzFile out = gzopen(to, "wbe3"); // Rows repeat so much that higher levels gain little.
+    char block[1 << 16];
+    bool written = out;
+    for (size_t size; written && (size = fread(block, 1, sizeof block, in));)
+        written = gzfwrite(block, 1, size, out) == size;
+    pt_status status = ferror(in) ? fail_with_errno(err, from) : PT_OK;
     if (!out || gzclose(out) != Z_OK || !written) status = fail_with_errno(err, to);
-    free(text.bytes);
+    (void)fclose(in);
     return status;
 }
 

@@ -161,8 +161,12 @@ _Static_assert(sizeof summary_columns / sizeof(column) <= MAX_COLUMNS, "the long
 
 static const char *whole_text(bool present, uint64_t value, cell_buffer *buffer) {
     if (!present) return "";
-    snprintf(buffer->text, sizeof buffer->text, "%" PRIu64, value);
-    return buffer->text;
+    // Several times as fast as snprintf, and frames.csv has millions of these.
+    char *digit = &buffer->text[sizeof buffer->text - 1];
+    *digit = '\0';
+    do *--digit = (char)('0' + value % 10);
+    while (value /= 10);
+    return digit;
 }
 
 // Seven digits keep the nanoseconds of a frame of up to 10 ms.

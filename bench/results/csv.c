@@ -49,18 +49,25 @@ void csv_write_cell(FILE *out, const column *of, const void *row) {
         fputs(text, out);
 }
 
-void csv_write_row(FILE *out, result_table table, const void *row) {
-    const table_layout *layout = &table_layouts[table];
-    for (uint32_t i = 0; i < layout->column_count; i++) {
-        if (i) fputc(',', out);
-        csv_write_cell(out, &layout->columns[i], row);
-    }
-}
-
+// Most texts are the very ones of the row before, which spares looking at them again.
 void csv_write_rows(FILE *out, const results *all, result_table table, size_t first) {
+    const table_layout *layout = &table_layouts[table];
+    const char *known_plain[MAX_COLUMNS] = {0};
     for (size_t i = first; i < results_count(all, table); i++) {
-        csv_write_row(out, table, results_row(all, table, i));
-        fputs(CSV_LINE_END, out);
+        const void *row = results_row(all, table, i);
+        for (uint32_t k = 0; k < layout->column_count; k++) {
+            cell_buffer buffer;
+            const char *text = column_text(&layout->columns[k], row, &buffer);
+            if (k) putc_unlocked(',', out);
+            if (layout->columns[k].kind != COLUMN_TEXT || text == known_plain[k] ||
+                !(needs_guard(text) || needs_quotes(text))) {
+                fputs_unlocked(text, out);
+                known_plain[k] = text;
+            } else {
+                write_text(out, text);
+            }
+        }
+        fputs_unlocked(CSV_LINE_END, out);
     }
 }
 

@@ -12,7 +12,6 @@
 // These write no line end, and leave errors to the stream.
 void csv_write_header(FILE *out, result_table table);
 void csv_write_cell(FILE *out, const column *of, const void *row);
-void csv_write_row(FILE *out, result_table table, const void *row);
 
 // Whole lines, of the rows from `first` on.
 void csv_write_rows(FILE *out, const results *all, result_table table, size_t first);

@@ -116,26 +116,25 @@ static pt_status join_benchmarks(const results *shards, size_t count, json_t **j
 }
 
 static pt_status write_merged(const results *shards, size_t count, const char *out_path,
-                              folder_mode mode, pt_error *err) {
+                              folder_mode mode, result_folder **out, pt_error *err) {
     json_t *benchmarks = NULL, *run = describe_merged_run(shards, count);
-    result_folder *folder = NULL;
     pt_status status = join_benchmarks(shards, count, &benchmarks, err);
-    if (!status) status = result_folder_open_for(out_path, mode, run, &folder, err);
+    if (!status) status = result_folder_open_for(out_path, mode, run, out, err);
     for (size_t i = 0; !status && i < count; i++) {
-        status = result_folder_save_scene(folder, &shards[i], err);
+        status = result_folder_save_scene(*out, &shards[i], err);
         if (!status) status = layout_copy_pictures(&shards[i], out_path, err);
     }
     if (!status && benchmarks)
         status = json_file_write(path_join(out_path, RESULT_BENCHMARK_FILE).text, benchmarks, err);
-    if (!status) status = result_folder_finish(folder, err);
-    result_folder_close(folder);
+    if (!status) status = result_folder_finish(*out, err);
     json_decref(benchmarks);
     json_decref(run);
     return status;
 }
 
 pt_status results_merge(const char *const *shard_paths, size_t shard_count, const char *out_path,
-                        folder_mode mode, pt_error *err) {
+                        folder_mode mode, result_folder **out, pt_error *err) {
+    *out = NULL;
     if (!shard_count) return fail_with(err, PT_BAD_ARGUMENT, "no shards to merge");
     results *shards = calloc(shard_count, sizeof *shards);
     if (!shards) return fail_no_memory(err);
@@ -146,7 +145,7 @@ pt_status results_merge(const char *const *shard_paths, size_t shard_count, cons
         qsort(shards, shard_count, sizeof *shards, compare_shards);
         status = check_shards(shards, shard_count, err);
     }
-    if (!status) status = write_merged(shards, shard_count, out_path, mode, err);
+    if (!status) status = write_merged(shards, shard_count, out_path, mode, out, err);
     for (size_t i = 0; i < shard_count; i++) results_free(&shards[i]);
     free(shards);
     return status;

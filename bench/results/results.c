@@ -37,9 +37,11 @@ const char *results_keep_text(results *all, const char *text) {
     return node ? *node : NULL;
 }
 
-static const result_config *keep_config(results *all, result_config config) {
+static const result_config *keep_config(results *all, result_config config,
+                                        const result_config *likely) {
     if (!config.parameter) config.parameter = "";
     if (!config.value) config.value = "";
+    if (likely && compare_configs(&config, likely) == 0) return likely;
     const result_config **node = tfind(&config, &all->configs, compare_configs);
     if (node) return *node;
     const char **texts[] = {&config.scene, &config.renderer, &config.parameter, &config.value};
@@ -76,7 +78,9 @@ pt_status results_add(results *all, result_table table, const void *row, pt_erro
     row_list *list = &all->tables[table];
     if (list->count == list->capacity)
         list->rows = array_regrown(list->rows, &list->capacity, list->count, 1, layout->row_size);
-    const result_config *config = keep_config(all, *row_config(row));
+    const result_config *config =
+        keep_config(all, *row_config(row),
+                    list->count ? row_config(results_row(all, table, list->count - 1)) : NULL);
     if (list->count == list->capacity || !config) return fail_no_memory(err);
 
     void *copy = memcpy(results_row(all, table, list->count), row, layout->row_size);

@@ -77,11 +77,20 @@ static bool exists(scene_builder *builder, uint32_t index, size_t count, const c
 
 // ---- Copies. NULL gives NULL. ----
 
-static const void *copy(scene_builder *builder, const void *items, size_t count, size_t size) {
+static const void *copy_into(scene_builder *builder, arena *owner, const void *items, size_t count,
+                             size_t size) {
     if (!items) return NULL;
-    const void *copied = arena_copy(&builder->storage.parts, items, count, size);
+    const void *copied = arena_copy(owner, items, count, size);
     allocated(builder, copied != NULL);
     return copied;
+}
+
+static const void *copy(scene_builder *builder, const void *items, size_t count, size_t size) {
+    return copy_into(builder, &builder->storage.parts, items, count, size);
+}
+
+static const void *copy_bulk(scene_builder *builder, const void *items, size_t count, size_t size) {
+    return copy_into(builder, &builder->storage.bulk, items, count, size);
 }
 
 static const char *copy_name(scene_builder *builder, const char *name) {
@@ -94,7 +103,7 @@ static const void *copy_or_share(scene_builder *builder, const void *bytes, size
     if (!bytes) return NULL;
     recent_copy *slot = &builder->recent[XXH3_64bits(bytes, size) % RECENT_COPIES];
     if (!slot->bytes || slot->size != size || memcmp(slot->bytes, bytes, size) != 0)
-        *slot = (recent_copy){copy(builder, bytes, 1, size), size};
+        *slot = (recent_copy){copy_bulk(builder, bytes, 1, size), size};
     return slot->bytes;
 }
 
@@ -112,7 +121,7 @@ uint32_t scene_add_texture(scene_builder *builder, const pt_texture *texture) {
         !within(builder, builder->texel_count, SCENE_MAX_TEXELS, "texels in all textures"))
         return 0;
     pt_texture own = *texture;
-    own.texels = copy(builder, texture->texels, texels, sizeof(uint32_t));
+    own.texels = copy_bulk(builder, texture->texels, texels, sizeof(uint32_t));
     allocated(builder,
               array_push(&storage->textures, own) &&
                   array_push(&storage->texture_hashes, own.texels ? texture_hash(&own) : 0));
@@ -168,8 +177,11 @@ void scene_add_sprite(scene_builder *builder, const pt_sprite *sprite) {
 // Leaves out the fields that mean nothing for its kind, so that equal scenes have equal hashes.
 static pt_polygon copy_polygon(scene_builder *builder, const pt_polygon *polygon, run_kind run) {
     const pt_polygon_kind kind = polygon->kind;
+    // Objects are often copies of one model, each in its own space.
+    const size_t size = polygon->point_count * sizeof(pt_vec3);
     pt_polygon own = {
-        .points = copy(builder, polygon->points, polygon->point_count, sizeof(pt_vec3)),
+        .points = run == RUN_OBJECT ? copy_or_share(builder, polygon->points, size)
+                                    : copy_bulk(builder, polygon->points, 1, size),
         .point_count = polygon->point_count,
         .kind = kind,
         .door = kind == PT_DOOR ? polygon->door : 0,
@@ -184,7 +196,7 @@ static pt_polygon copy_polygon(scene_builder *builder, const pt_polygon *polygon
         own.material = polygon->material;
         own.light = polygon->light;
         own.mapping = copy_or_share(builder, polygon->mapping, sizeof(pt_mapping));
-        own.light_map = copy(builder, polygon->light_map, 1, sizeof(pt_light_map));
+        own.light_map = copy_bulk(builder, polygon->light_map, 1, sizeof(pt_light_map));
     }
     return own;
 }

@@ -70,8 +70,7 @@ static void choose_box(const scene_storage *storage, const soup_options *options
 
 static bool keep_points(scene_storage *storage, const partition *cut) {
     for (pt_polygon *face = cut->faces.items; face < cut->faces.items + cut->faces.count; face++) {
-        face->points =
-            arena_copy(&storage->parts, face->points, face->point_count, sizeof(pt_vec3));
+        face->points = arena_copy(&storage->bulk, face->points, face->point_count, sizeof(pt_vec3));
         if (!face->points) return false;
     }
     return true;

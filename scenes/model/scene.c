@@ -19,6 +19,7 @@ void scene_storage_free(scene_storage *storage) {
     array_free(&storage->frames);
     array_free(&storage->warnings);
     array_free(&storage->left_out);
+    arena_free(&storage->bulk);
     arena_free(&storage->parts);
     *storage = (scene_storage){0};
 }
@@ -102,6 +103,16 @@ void scene_destroy(scene *doomed) {
     pt_world_destroy(doomed->world);
     scene_storage_free(doomed->storage);
     free(doomed);
+}
+
+void scene_keep_only_world(scene *shrunk) {
+    scene_storage *storage = shrunk->storage;
+    array_free(&storage->cells);
+    array_free(&storage->polygons);
+    array_free(&storage->textures);
+    arena_free(&storage->bulk);
+    shrunk->desc = shrunk->uncut = describe(storage);
+    shrunk->soup = (scene_soup){0};
 }
 
 static pt_status pose_doors(scene *posed, const scene_frame *frame, pt_error *err) {

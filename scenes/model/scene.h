@@ -76,4 +76,8 @@ pt_status camera_check_fov(double fov, pt_error *err);
 uint64_t scene_hash(const scene *source);
 uint64_t texture_hash(const pt_texture *texture); // Of its size and texels.
 
+// Frees the description's cells, polygons and textures, of which the world has its own copy. The
+// scene can still be posed and drawn, but no longer hashed, checked, exported or given to a peer.
+void scene_keep_only_world(scene *shrunk);
+
 void scene_destroy(scene *doomed); // Accepts NULL.

@@ -17,7 +17,8 @@ struct scene_storage {
     ARRAY(scene_frame) frames;
     ARRAY(const char *) warnings, left_out;
     bool no_detail_bias;
-    arena parts; // Whatever the items above point to.
+    arena bulk;  // The texels, and what the polygons point to.
+    arena parts; // Whatever else the items above point to.
 
     // A soup's `polygons` are what the cut has made and then the details as read. Past its count,
     // the array goes on with the polygons that became walls, and with the faces of `uncut_cell`.

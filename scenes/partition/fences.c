@@ -13,9 +13,9 @@ typedef struct direction {
     double low, high; // Of the region's eyes along it.
 } direction;
 
-static const sight_line *rated_view_line(const fence_request *region, segment part) {
+static const sight_line *view_line(const fence_request *region, segment part) {
     const sight_line *line = &region->visits->sample->lines.items[part.line];
-    return line->view_share > 0 && !(part.eye & (region->eye_stride - 1)) ? line : NULL;
+    return line->view_share > 0 ? line : NULL;
 }
 
 // Keeps the list in order of `walls`.
@@ -34,9 +34,9 @@ static void count_wall(direction found[MAX_DIRECTIONS], pt_vec3 normal) {
 }
 
 static void find_directions(const fence_request *region, direction found[MAX_DIRECTIONS]) {
-    for (size_t i = 0; i < region->segment_count; i++) {
-        const segment part = region->segments[i];
-        const sight_line *line = rated_view_line(region, part);
+    for (size_t i = 0; i < region->rated_count; i++) {
+        const segment part = region->rated[i];
+        const sight_line *line = view_line(region, part);
         if (!line || part.from > 0 || !line->crossings.count) continue;
         const crossing met = region->visits->sample->crossings.items[line->crossings.first];
         count_wall(found, region->set->planes.items[met.plane].normal);
@@ -67,9 +67,9 @@ static bool is_large(const fence_request *region, direction found[FENCED_DIRECTI
 static double rate_fence(const fence_request *region, fence *one) {
     const sight_lines *sample = region->visits->sample;
     double spared = 0;
-    for (size_t i = 0; i < region->segment_count; i++) {
-        segment part = region->segments[i];
-        if (!rated_view_line(region, part)) continue;
+    for (size_t i = 0; i < region->rated_count; i++) {
+        segment part = region->rated[i];
+        if (!view_line(region, part)) continue;
         const double portal = region->eye_stride * visits_cost_of_portal(region->visits, part.line);
         const segment_cut cut = segment_cut_by(sample, part, &one->plane);
         if (cut.crosses) {

@@ -9,7 +9,9 @@ typedef struct fence_request {
     const visit_model *visits;
     const segment *segments; // Of the region.
     size_t segment_count;
-    uint32_t eye_stride;    // A power of two. Only its multiples are rated.
+    const segment *rated; // Those of the eyes whose numbers are multiples of `eye_stride`.
+    size_t rated_count;
+    uint32_t eye_stride;
     const uint32_t *planes; // That are likely to split the region.
     size_t plane_count;
 } fence_request;

@@ -1,5 +1,6 @@
 #include "scenes/partition/sight_lines.h"
 
+#include "scenes/base/parallel.h"
 #include "scenes/base/random.h"
 #include "scenes/partition/box_tree.h"
 #include "scenes/partition/costs.h"
@@ -8,6 +9,9 @@ enum { MIN_EYES = 1024, MAX_EYES = 32768, OCCLUDERS_PER_EYE = 16, PROBES_PER_EYE
 enum { DETAIL_LINES = 12, VIEW_RAYS = 4, MAX_CROSSINGS = 8, MAX_TARGETS = 65536 };
 enum { HUGE_OCCLUDERS = 8, WALLS_PER_ROOM_SIDE = 24 };
 enum { VIEW_REACH = 4 }; // In diagonals of the soup.
+enum { EYES_PER_BATCH = 128 };
+
+static const double NEARLY = 1 - 1e-4;
 
 typedef struct sampler {
     const occluder_set *set;
@@ -202,13 +206,11 @@ static pt_vec3 pick_target(sampler *from, pt_vec3 eye, double *stands_for) {
     return from->targets.items.items[item].bounds.low;
 }
 
-static ray_cast cast_from(const sampler *from, box_ray ray) {
-    ray_cast cast = {.set = from->set,
-                     .ray = ray,
-                     .min_area = from->out->min_wall_area,
-                     .wanted = MAX_CROSSINGS};
-    box_tree_search(&from->occluders, &cast.ray, try_occluder, &cast);
-    return cast;
+static ray_cast aim(const sampler *from, box_ray ray) {
+    return (ray_cast){.set = from->set,
+                      .ray = ray,
+                      .min_area = from->out->min_wall_area,
+                      .wanted = MAX_CROSSINGS};
 }
 
 // Adds the cast's ray as far as `reach`.
@@ -228,11 +230,11 @@ static bool add_line(sampler *from, uint32_t eye, const ray_cast *cast, double r
 }
 
 // Portals are visited whether or not anything is behind them, so this line runs on into the open.
-static bool add_view_line(sampler *from, uint32_t eye, const ray_cast *cast, double nearly) {
+static bool add_view_line(sampler *from, uint32_t eye, const ray_cast *cast) {
     sight_lines *out = from->out;
     const bounding_box *all = &from->occluders.nodes.items->bounds;
     const double reach = cast->count == MAX_CROSSINGS
-                             ? cast->hits[MAX_CROSSINGS - 1].at / nearly
+                             ? cast->hits[MAX_CROSSINGS - 1].at / NEARLY
                              : VIEW_REACH * vec3_distance(all->low, all->high);
     if (!add_line(from, eye, cast, reach, 0)) return false;
     out->lines.items[out->lines.count - 1].view_share = 1 / (float)(VIEW_RAYS * out->eyes.count);
@@ -244,28 +246,67 @@ static pt_vec3 random_direction(random_source *random) {
     return (pt_vec3){sqrt(1 - z * z) * cos_degrees(turn), sqrt(1 - z * z) * sin_degrees(turn), z};
 }
 
-static bool add_lines(sampler *from, uint32_t eye, double polygons_per_target) {
-    const double nearly = 1 - 1e-4;
-    const pt_vec3 start = from->out->eyes.items[eye];
+// The rays of one eye: first those to details, then those in any direction.
+typedef struct eye_rays {
+    ray_cast casts[DETAIL_LINES + VIEW_RAYS];
+    double targets[DETAIL_LINES]; // That each stands for.
+} eye_rays;
+
+typedef struct ray_batch {
+    const box_tree *occluders;
+    eye_rays *eyes;
+} ray_batch;
+
+static void aim_rays(sampler *from, pt_vec3 start, eye_rays *out) {
     for (int i = 0; i < DETAIL_LINES; i++) {
-        double targets;
-        const pt_vec3 way = vec3_sub(pick_target(from, start, &targets), start);
-        const ray_cast cast = cast_from(from, (box_ray){start, way, nearly});
-        if (!add_line(from, eye, &cast, nearly,
-                      DETAIL_COST * targets * polygons_per_target / DETAIL_LINES))
-            return false;
+        const pt_vec3 way = vec3_sub(pick_target(from, start, &out->targets[i]), start);
+        out->casts[i] = aim(from, (box_ray){start, way, NEARLY});
     }
+    for (int i = DETAIL_LINES; i < DETAIL_LINES + VIEW_RAYS; i++)
+        out->casts[i] = aim(from, (box_ray){start, random_direction(&from->random), INFINITY});
+}
+
+static void cast_rays(void *context, size_t eye) {
+    const ray_batch *batch = context;
+    ray_cast *casts = batch->eyes[eye].casts;
+    for (ray_cast *cast = casts; cast < casts + DETAIL_LINES + VIEW_RAYS; cast++)
+        box_tree_search(batch->occluders, &cast->ray, try_occluder, cast);
+}
+
+static bool add_lines(sampler *from, uint32_t eye, const eye_rays *rays,
+                      double polygons_per_target) {
+    for (int i = 0; i < DETAIL_LINES; i++)
+        if (!add_line(from, eye, &rays->casts[i], NEARLY,
+                      DETAIL_COST * rays->targets[i] * polygons_per_target / DETAIL_LINES))
+            return false;
     // A line ends just behind each layer that a ray meets, so that its own wall counts too.
     for (int i = 0; i < VIEW_RAYS; i++) {
-        const ray_cast cast =
-            cast_from(from, (box_ray){start, random_direction(&from->random), INFINITY});
-        if (!add_view_line(from, eye, &cast, nearly)) return false;
-        for (uint32_t layer = 0; layer < cast.count && layer < 3; layer++)
-            if (!add_line(from, eye, &cast, cast.hits[layer].at / nearly,
+        const ray_cast *cast = &rays->casts[DETAIL_LINES + i];
+        if (!add_view_line(from, eye, cast)) return false;
+        for (uint32_t layer = 0; layer < cast->count && layer < 3; layer++)
+            if (!add_line(from, eye, cast, cast->hits[layer].at / NEARLY,
                           LAYER_COST / VIEW_RAYS / (1U << layer)))
                 return false;
     }
     return true;
+}
+
+// Only the casting is shared among threads, so the lines do not depend on their number.
+static bool add_all_lines(sampler *from, double polygons_per_target) {
+    const size_t eye_count = from->out->eyes.count;
+    ray_batch batch = {&from->occluders, calloc(EYES_PER_BATCH, sizeof *batch.eyes)};
+    bool fits = batch.eyes;
+    for (uint32_t first = 0; fits && first < eye_count; first += EYES_PER_BATCH) {
+        const size_t count =
+            eye_count - first < EYES_PER_BATCH ? eye_count - first : EYES_PER_BATCH;
+        for (size_t i = 0; i < count; i++)
+            aim_rays(from, from->out->eyes.items[first + i], &batch.eyes[i]);
+        parallel_for(count, cast_rays, &batch);
+        for (uint32_t i = 0; fits && i < count; i++)
+            fits = add_lines(from, first + i, &batch.eyes[i], polygons_per_target);
+    }
+    free(batch.eyes);
+    return fits;
 }
 
 static bool is_all_walls(const partition_request *soup, const occluder_set *set, double min_area) {
@@ -279,9 +320,8 @@ static bool is_all_walls(const partition_request *soup, const occluder_set *set,
 bool sight_lines_sample(const partition_request *soup, const occluder_set *set, sight_lines *out) {
     *out = (sight_lines){0};
     sampler from = {.set = set, .out = out, .random = random_seeded(1)};
-    bool fits = build_trees(&from, soup) && place_eyes(&from);
-    for (uint32_t eye = 0; fits && eye < out->eyes.count; eye++)
-        fits = add_lines(&from, eye, soup->polygon_count / (double)from.targets.items.count);
+    const bool fits = build_trees(&from, soup) && place_eyes(&from) &&
+                      add_all_lines(&from, soup->polygon_count / (double)from.targets.items.count);
     out->is_all_walls = out->eyes.count && is_all_walls(soup, set, out->min_wall_area);
     box_tree_free(&from.occluders);
     box_tree_free(&from.targets);

@@ -48,6 +48,8 @@ typedef struct chooser {
     float *stops; // For each line: where a wall ends it, or more than 1.
     visit_model visits;
     plane_tally *tallies;
+    segment *rated; // Of the region that is being rated. It has room for every line.
+    size_t rated_count;
     ARRAY(region) heap; // The highest priority is on top.
     double rarely;      // The share of eyes that the sample may have missed.
     double area_worth;  // So small that it only ranks the planes that no line has met.
@@ -98,6 +100,16 @@ static uint32_t eye_stride(const region *part) {
     return stride;
 }
 
+static void list_rated_segments(chooser *choice, const region *part) {
+    const uint32_t stride = eye_stride(part);
+    size_t count = 0;
+    for (size_t i = 0; i < part->segments.count; i++) {
+        choice->rated[count] = part->segments.items[i];
+        count += !(part->segments.items[i].eye & (stride - 1));
+    }
+    choice->rated_count = count;
+}
+
 static double share_of_eyes(const chooser *choice, uint32_t eyes) {
     return eyes ? eyes / (double)choice->sample->eyes.count : 0;
 }
@@ -112,9 +124,8 @@ static double tally_planes(chooser *choice, const region *part) {
     }
     const uint32_t stride = eye_stride(part);
     uint32_t eyes = 0, last_eye = UINT32_MAX;
-    for (size_t i = 0; i < part->segments.count; i++) {
-        const segment one = part->segments.items[i];
-        if (one.eye & (stride - 1)) continue;
+    for (size_t i = 0; i < choice->rated_count; i++) {
+        const segment one = choice->rated[i];
         const sight_line *line = &choice->sample->lines.items[one.line];
         eyes += one.eye != last_eye;
         last_eye = one.eye;
@@ -160,9 +171,8 @@ static double charge_for_openings(const chooser *choice, const region *part, con
     const uint32_t stride = eye_stride(part);
     uint32_t eyes = 0, last_eye = UINT32_MAX;
     double passing = 0;
-    for (size_t i = 0; i < part->segments.count; i++) {
-        const segment piece = part->segments.items[i];
-        if (piece.eye & (stride - 1)) continue;
+    for (size_t i = 0; i < choice->rated_count; i++) {
+        const segment piece = choice->rated[i];
         const segment_cut met = meet(choice, piece, one->plane);
         if (!met.crosses || is_blocked(choice, piece.line, one->plane)) continue;
         eyes += piece.eye != last_eye;
@@ -177,6 +187,7 @@ static double charge_for_openings(const chooser *choice, const region *part, con
 // False if nothing can split the region.
 static bool rate(chooser *choice, region *part) {
     trim_segments(choice, part);
+    list_rated_segments(choice, part);
     contender best[SHORTLIST + 1];
     part->share_seeing = tally_planes(choice, part);
     const size_t count = draw_up_shortlist(choice, part, best);
@@ -196,13 +207,9 @@ static bool rate(chooser *choice, region *part) {
         part->priority = priority;
     }
     // A fence saves nothing itself, so it takes the turn of the split that it goes before.
-    const fence_request request = {choice->set,
-                                   &choice->visits,
-                                   part->segments.items,
-                                   part->segments.count,
-                                   eye_stride(part),
-                                   planes,
-                                   count};
+    const fence_request request = {choice->set,          &choice->visits, part->segments.items,
+                                   part->segments.count, choice->rated,   choice->rated_count,
+                                   eye_stride(part),     planes,          count};
     fence found;
     if (fence_find(&request, &found)) {
         part->plane = NEW_FENCE;
@@ -403,13 +410,16 @@ bool splits_choose(occluder_set *set, const sight_lines *sample, uint32_t max_ce
                       .sample = sample,
                       .rarely = 1 / (1.0 + (double)sample->eyes.count),
                       .stops = calloc(sample->lines.count + 1, sizeof *choice.stops),
+                      .rated = calloc(sample->lines.count + 1, sizeof *choice.rated),
                       .tallies = calloc(set->planes.count + 1, sizeof *choice.tallies)};
-    const bool fits = choice.stops && choice.tallies && visits_start(sample, &choice.visits) &&
-                      start_with_everything(&choice) && grow(&choice, max_cells, out);
+    const bool fits = choice.stops && choice.rated && choice.tallies &&
+                      visits_start(sample, &choice.visits) && start_with_everything(&choice) &&
+                      grow(&choice, max_cells, out);
     for (size_t i = 0; i < choice.heap.count; i++) region_free(&choice.heap.items[i]);
     array_free(&choice.heap);
     visits_free(&choice.visits);
     free(choice.stops);
+    free(choice.rated);
     free(choice.tallies);
     return fits;
 }

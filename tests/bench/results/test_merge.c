@@ -8,9 +8,17 @@ static void save_shard(const char *path, uint32_t number, uint32_t count, const 
     save_run_of(path, &request, &(made_up){.scene = scene_name}, scene_name != NULL);
 }
 
+static pt_status merge_and_close(const char *const *shards, size_t count, const char *out,
+                                 folder_mode mode) {
+    result_folder *merged;
+    const pt_status status = results_merge(shards, count, out, mode, &merged, &last_error);
+    result_folder_close(merged);
+    return status;
+}
+
 #define merge(mode, out, ...)                                                                      \
-    results_merge((const char *[]){__VA_ARGS__},                                                   \
-                  sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *), out, mode, &last_error)
+    merge_and_close((const char *[]){__VA_ARGS__},                                                 \
+                    sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *), out, mode)
 
 static void shards_become_one_run(void **state) {
     (void)state;
