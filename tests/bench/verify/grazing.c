@@ -6,11 +6,12 @@
 
 // The eye is just above the floor, which is a teleport into the top of a blue room. The centres of
 // row 32 are this many pixels above the floor's horizon.
+// Close to the teleport, a ray that misses it would pass over the mirror at the room's far end.
 static bool blue_room_passes(double pixels, uint32_t flags) {
     const pt_transform shift = transform_translation((pt_vec3){20, 0, 0});
     const double floor = -1e-6;
     scene_builder *builder = rooms_begin();
-    rooms_add(builder, &(room){{16, -4, -4}, {24, 4, floor}, BLUE, 0}, 1, NULL);
+    rooms_add(builder, &(room){{16, -4, -4}, {24, 4, floor}, BLUE, 1 << EAST}, 1, NULL);
     const uint32_t cell = scene_add_cell(builder, NULL);
     for (room_side side = 0; side < SIDE_COUNT; side++) {
         room flat = {{-4, -4, floor}, {4, 4, 4}, GREY, 0};
@@ -25,7 +26,7 @@ static bool blue_room_passes(double pixels, uint32_t flags) {
     }
     const pt_camera camera = {.pitch = atan2_degrees(0.5 + pixels, 32)};
     return scene_passes(rooms_finish(builder, camera),
-                        (doctored_pixel){31, 32, EAST | flags, PT_DRAW_CLIPPED},
+                        (doctored_pixel){31, 32, WEST | flags, PT_DRAW_CLIPPED},
                         (pt_settings){.shading = PT_SHADING_NONE});
 }
 
