@@ -85,7 +85,7 @@ static void print_breakdown(table *self, const result_config *config) {
 
 static void print_preparation(const table *self, const summary_row *row) {
     if (row->prepared_bytes > 0)
-        (void)fprintf(self->out, "  %-*s prepared once, in %.1f ms; keeps %.2f MB\n", NAME_WIDTH,
+        (void)fprintf(self->out, "  %-*s prepared once, in %.1f ms; keeps %.3f MB\n", NAME_WIDTH,
                       "", row->prepare_ms, (double)row->prepared_bytes / 1e6);
 }
 

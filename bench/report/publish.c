@@ -12,6 +12,7 @@
 #include "bench/results/overall.h"
 #include "bench/results/text.h"
 #include "scenes/base/failure.h"
+#include "scenes/base/parallel.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -194,13 +195,33 @@ static pt_status write_run_list(const site *self, pt_error *err) {
     return status;
 }
 
+// Packing a large run's frames takes longer than reducing them for the pages, so both go on at
+// once.
+typedef struct frame_work {
+    const results *run;
+    path_text folder;
+    pt_status copy_status;
+    pt_error *err;
+    json_t *frame_times;
+} frame_work;
+
+static void copy_or_reduce(void *context, size_t index) {
+    frame_work *work = context;
+    if (index == 0)
+        work->copy_status = copy_run(work->run, work->folder.text, work->err);
+    else
+        work->frame_times = page_frame_times(work->run);
+}
+
 // Each step may be repeated after a crash. Once history.csv names a run, the rest is there.
 static pt_status add_to_site(site *self, const results *run, pt_error *err) {
     pt_status status = enter_earlier_runs(self, err);
     if (!status) status = history_write(&self->history, self->path, err);
-    if (!status) status = copy_run(run, run_folder(self, run_text(run->run, "run_id")).text, err);
-    json_t *frame_times = status ? NULL : page_frame_times(run);
-    if (!status) status = enter_run(self, run, frame_times, err);
+    if (status) return status;
+    frame_work work = {run, run_folder(self, run_text(run->run, "run_id")), .err = err};
+    parallel_for(2, copy_or_reduce, &work);
+    json_t *frame_times = work.frame_times;
+    status = work.copy_status ? work.copy_status : enter_run(self, run, frame_times, err);
     if (!status) status = write_run_list(self, err);
     const page_request index = {run, &self->history.rows, "", self->files, frame_times};
     if (!status) status = page_write(&index, path_join(self->path, SITE_INDEX_FILE).text, err);
