@@ -161,6 +161,16 @@ static void depths_are_written_as_a_float_map(void **state) {
     assert_bad_input("portalbench render maze --depth d.png", "--depth: render writes a .pfm file");
 }
 
+// `run` frees the scene's description before it draws, and `verify` cannot.
+static void run_draws_what_verify_checked(void **state) {
+    (void)state;
+    assert_runs("for command in verify 'run --rounds 1'; do MALLOC_PERTURB_=85 portalbench "
+                "$command doors objects"
+                " lightmaps building:storeys=1,rooms=1 --variant nested --draw clipped" TINY
+                "-o ${command%%%% *} || exit; done; portalbench diff verify run");
+    assert_holds(printed, "Passed: 4 rows");
+}
+
 static void a_terminal_shows_that_a_variant_is_being_prepared(void **state) {
     (void)state;
     assert_runs("script -qec 'portalbench render maze --variant pvs --size 8x8 -o a.png' /dev/null "
@@ -225,6 +235,7 @@ int main(void) {
         scratch_test(a_later_verification_does_not_displace_a_run_from_the_page),
         scratch_test(an_exported_scene_is_the_same_scene),
         scratch_test(depths_are_written_as_a_float_map),
+        scratch_test(run_draws_what_verify_checked),
         scratch_test(a_terminal_shows_that_a_variant_is_being_prepared),
         scratch_test(many_views_draw_what_single_frames_do),
         scratch_test(the_scaling_estimate_is_labelled),

@@ -106,7 +106,7 @@ static void an_output_never_replaces_stored_results(void **state) {
         "portalbench render room -o run/thumbnails/*.png",
         "portalbench report other -o run/report.html",
         "portalbench report other -o site/index.html",
-        "portalbench run room" SHORT "--benchmark_out=run/benchmark.json",
+        "portalbench run room --benchmark_out=run/benchmark.json",
     };
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
         assert_bad_input(refused[i], "belongs to stored results");
