@@ -33,6 +33,7 @@ foreach(isa IN LISTS isas)
     portaltile_kernel_objects(portaltile_${isa} ${isa}
         projection/project.c
         texturing/pixel_loops.c texturing/plan_blocks.c texturing/plan_strips.c texturing/sampler.c
+        texturing/single_pixels.c
         visibility/clusters.c visibility/details.c visibility/fragments.c
         traversal/cell_cache.c traversal/repair.c
         tile/cracks.c tile/depths.c tile/fill.c tile/fill_clipped.c tile/fill_whole.c tile/pass.c tile/shading.c)

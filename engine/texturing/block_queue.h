@@ -42,7 +42,7 @@ PT_INLINE uint32_t queue_polygon(pt_block_queue *queue, const pt_sampling *sampl
     return index;
 }
 
-// The polygon's strips are those of `all` from `first` up to `end`. None is empty.
+// The polygon's strips are those of `all` from `first` up to `end`.
 PT_INLINE void pt_queue_strips(pt_block_queue *queue, const pt_sampling *sampling, pt_strips all,
                                uint32_t first, uint32_t end) {
     const vi strip = lane_numbers() / 4;
@@ -65,6 +65,7 @@ PT_INLINE void pt_queue_strips(pt_block_queue *queue, const pt_sampling *samplin
             store_u(&queue->polygons.owners[count], splat_u(polygon));
             count += (uint32_t)__builtin_popcount(filled);
         }
+        queue->polygon_count -= count == queue->count;
         queue->count = count;
     }
 }

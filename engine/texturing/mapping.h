@@ -29,6 +29,14 @@ PT_INLINE pt_gradient texels_across(const pt_viewpoint *viewpoint, const pt_coor
                                             coordinate->gradient, plane->height * size));
 }
 
+// Whether a pixel would span a texel or more, with the plane at this distance square to the view.
+PT_INLINE bool is_shrunken(const pt_viewpoint *viewpoint, const pt_texturing *texturing,
+                           const pt_mipmap *texture, double distance) {
+    const pt_vec3 u = scaled(texturing->u.gradient, texture->width * distance);
+    const pt_vec3 v = scaled(texturing->v.gradient, texture->height * distance);
+    return lesser(dot(u, u), dot(v, v)) * dot(viewpoint->ray_x, viewpoint->ray_x) > 1;
+}
+
 PT_INLINE pt_sampling pt_sampling_of(const pt_viewpoint *viewpoint, const pt_surface *surface,
                                      const pt_texturing *texturing, const pt_mipmap *texture,
                                      bool mip_mapped) {
@@ -45,6 +53,7 @@ PT_INLINE pt_sampling pt_sampling_of(const pt_viewpoint *viewpoint, const pt_sur
         .w = w,
         .light = surface->light,
         .mip_mapped = mip_mapped,
+        .is_shrunken = is_shrunken(viewpoint, texturing, texture, height),
     };
 }
 

@@ -87,8 +87,12 @@ void pt_plan_mixed_blocks(const pt_block_polygons *polygons, pt_filter filter,
 void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips strips, pt_plans *out,
                     pt_block_list *blocks);
 
-// Plans up to PT_BATCH squares of `side` pixels: blocks, or single pixels. Without mip maps a
+// Lists all the blocks of up to PT_BATCH strips.
+#define pt_split_strips PT_KERNEL(pt_split_strips)
+void pt_split_strips(pt_strips strips, pt_block_list *blocks);
+
+// Plans up to PT_BATCH blocks. Without mip maps a
 // shrunken block fits no patch, and is listed in `out->refused`.
 #define pt_plan_blocks PT_KERNEL(pt_plan_blocks)
 void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_t *places,
-                    uint32_t count, int side, pt_plans *out);
+                    uint32_t count, pt_plans *out);

@@ -92,9 +92,9 @@ PT_INLINE vu16 way_down(const source *of, vu16 v) {
 }
 
 // What blending gives for 16-bit lanes, for `light`.
-PT_INLINE vu16 shaded(const source *of, vu16 channel, vu16 light) {
+PT_INLINE vu16 shaded(pt_sample_mode use, vu16 channel, vu16 light) {
     const vu16 product = multiply_rounded_i16(channel, light);
-    return of->use == PT_BILINEAR_IN_LIGHT ? min_small_u16(product, 255 - (vu16){0}) : product;
+    return use == PT_BILINEAR_IN_LIGHT ? min_small_u16(product, 255 - (vu16){0}) : product;
 }
 
 // From the `size` texels that start at `first`.
@@ -113,6 +113,21 @@ PT_INLINE vi index_of(pt_patch_kind kind, vu u, vu v, int row_bits) {
                           v >> (row_bits - __builtin_ctz(columns)));
 }
 
+// As `blended` takes them.
+typedef struct blend_weights {
+    vu16 across, down;
+} blend_weights;
+
+PT_INLINE vu blend_pairs(pt_sample_mode use, pt_texel_pairs one, pt_texel_pairs other,
+                         blend_weights by, vu16 light) {
+    const vu16 blue_red =
+        shaded(use, blended(one.blue_red, other.blue_red, by.across, by.down), light);
+    if (use == PT_GREY_LIGHT) return (vu)blue_red;
+    const vu16 green =
+        shaded(use, blended(one.green_alpha, other.green_alpha, by.across, by.down), light);
+    return (vu)blue_red | (vu)(green << 8) | PT_OPAQUE;
+}
+
 PT_INLINE vu blend_one_vector(const source *from, texel_positions at, vu16 light) {
     const pt_patch_kind kind = from->kind;
     const bool halved = is_halved(from);
@@ -122,12 +137,8 @@ PT_INLINE vu blend_one_vector(const source *from, texel_positions at, vu16 light
         pairs_at(from, 0, size, halved ? index_of(kind, at.u, at.v + ROW, row_bits) : index);
     const pt_texel_pairs other = halved ? pairs_at(from, size, size, index)
                                         : pairs_at(from, 0, size, index + patch_columns(kind));
-    const vu16 across = pair_weights(at.u), down = way_down(from, low_half_twice(at.v));
-    const vu16 blue_red = shaded(from, blended(one.blue_red, other.blue_red, across, down), light);
-    if (from->use == PT_GREY_LIGHT) return (vu)blue_red;
-    const vu16 green =
-        shaded(from, blended(one.green_alpha, other.green_alpha, across, down), light);
-    return (vu)blue_red | (vu)(green << 8) | PT_OPAQUE;
+    const blend_weights weights = {pair_weights(at.u), way_down(from, low_half_twice(at.v))};
+    return blend_pairs(from->use, one, other, weights, light);
 }
 
 #if PT_PICKS_BYTES
@@ -153,7 +164,7 @@ PT_INLINE void blend_two_vectors(const source *from, texel_positions at, vu16 li
     vu16 channels[3];
     PT_UNROLLED_FOR (int c = 0; c < 3; c++)
         channels[c] =
-            shaded(from,
+            shaded(from->use,
                    blended(pick_from_planes(from->planes[c], planes, one),
                            pick_from_planes(from->planes[c] + halved * planes, planes, other),
                            across, down),
@@ -184,4 +195,14 @@ PT_INLINE void colors_at(const source *from, texel_positions at, const pt_light 
         colors[0] = blend_one_vector(
             from, at, is_in_frame ? (vu16)load_pixels(pixels, k) : light->after_blending);
     }
+}
+
+PT_INLINE pt_light light_for(const pt_sampling *sampling, pt_sample_mode use) {
+    // A luxel of 128 is full light, and the texel that it multiplies will be 127 times too large.
+    return light_of(use == PT_GREY_LIGHT ? sampling->light * 256U / 127 : sampling->light);
+}
+
+PT_INLINE void write_colors(pt_sample_mode use, const pt_pixels *pixels, int k, vu colors) {
+    store_pixels(pixels, k,
+                 use == PT_LIGHT_MAP ? modulated(load_pixels(pixels, k), colors) : colors);
 }

@@ -83,14 +83,7 @@ PT_INLINE void draw_group(const source *patch, texel_positions at, const pt_ligh
     }
     if (patch->use == PT_HOLES) return;
     PT_UNROLLED_FOR (int i = 0; i < patch->group; i++)
-        store_pixels(&pixels, k + i,
-                     patch->use == PT_LIGHT_MAP ? modulated(load_pixels(&pixels, k + i), colors[i])
-                                                : colors[i]);
-}
-
-PT_INLINE pt_light light_for(const pt_sampling *sampling, pt_sample_mode use) {
-    // A luxel of 128 is full light, and the texel that it multiplies will be 127 times too large.
-    return light_of(use == PT_GREY_LIGHT ? sampling->light * 256U / 127 : sampling->light);
+        write_colors(patch->use, &pixels, k + i, colors[i]);
 }
 
 // Texels are fetched this many shapes ahead: the frame passes through the caches and evicts them.

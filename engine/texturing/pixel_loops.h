@@ -24,5 +24,9 @@ typedef struct pt_batch {
 #define pt_sample_batch PT_KERNEL(pt_sample_batch)
 void pt_sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape shape);
 
+// For the blocks that the plans have refused, in a mode that has no holes and no light in the frame.
+#define pt_sample_single_pixels PT_KERNEL(pt_sample_single_pixels)
+void pt_sample_single_pixels(const pt_batch *blocks, pt_sample_mode use);
+
 #define pt_sample_mixed_blocks PT_KERNEL(pt_sample_mixed_blocks)
 void pt_sample_mixed_blocks(const pt_block_queue *queue, const pt_plans *plans);

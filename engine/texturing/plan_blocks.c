@@ -2,7 +2,6 @@
 #include "engine/texturing/planner.h"
 
 static const float ROUNDING_MARGIN = 0.125F;
-static const float FARTHEST_TEXEL = 0x1p21F; // Past this, floats cannot tell texels apart.
 
 // The texels of level 0 under each block.
 typedef struct footprints {
@@ -49,7 +48,7 @@ PT_INLINE footprints measure(const pt_planner *p, const mappings *m, vu places, 
     const vf v_low = min_f(min_f(v[0], v[1]), min_f(v[2], v[3]));
     const vf v_high = max_f(max_f(v[0], v[1]), max_f(v[2], v[3]));
     // A block too far out for floats counts as large enough to bring it in range.
-    const vf distance = (abs_f(u[0]) + abs_f(v[0])) * (PT_WIDEST_SPAN / FARTHEST_TEXEL);
+    const vf distance = (abs_f(u[0]) + abs_f(v[0])) * (PT_WIDEST_SPAN / PT_FARTHEST_TEXEL);
     const vf least_span = select_f(in_front, distance, splat_f(INFINITY));
     const vf span = max_f(max_f(u_high - u_low, v_high - v_low), least_span);
     return (footprints){u_low,
@@ -109,8 +108,8 @@ PT_INLINE gradients spread(pt_gradient g) {
 }
 
 void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_t *places,
-                    uint32_t count, int side, pt_plans *out) {
-    const pt_planner p = planner_for(sampling, filter, side, side);
+                    uint32_t count, pt_plans *out) {
+    const pt_planner p = planner_for(sampling, filter, PT_BLOCK, PT_BLOCK);
     const mappings shared = {
         spread(p.u),
         spread(p.v),
@@ -119,7 +118,7 @@ void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_
     footprints measured[PT_BATCH / PT_LANES];
     for (uint32_t first = 0; first < count; first += PT_LANES)
         measured[first / PT_LANES] = measure(&p, &shared, load_u(&places[first]), first, out);
-    choose_patches(p, sampling->texture, sampling->mip_mapped || side == 1, measured, count, out);
+    choose_patches(p, sampling->texture, sampling->mip_mapped, measured, count, out);
 }
 
 // The owners of a vector of blocks are within a vector's length of the first.

@@ -123,6 +123,13 @@ PT_INLINE uint32_t split_into_blocks(pt_strips strips, uint32_t first, uint32_t 
     return count;
 }
 
+void pt_split_strips(pt_strips strips, pt_block_list *blocks) {
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < strips.count; first += PT_LANES)
+        count = split_into_blocks(strips, first, first_lanes(strips.count - first), blocks, count);
+    blocks->count = count;
+}
+
 void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips strips, pt_plans *out,
                     pt_block_list *blocks) {
     const pt_planner p = planner_for(sampling, filter, PT_STRIP, PT_STRIP_HEIGHT);

@@ -7,6 +7,7 @@
 // touches at most eight.
 #define PT_WIDEST_SPAN 5.75F
 #define PT_HORIZON 1e-9F // The least w in front of the eye.
+#define PT_FARTHEST_TEXEL 0x1p21F // Past this, floats cannot tell texels apart.
 
 // What is the same for all of a polygon's shapes. A copy, so that it stays in registers.
 typedef struct pt_planner {
@@ -55,12 +56,16 @@ PT_INLINE vu wrapped(vf texel, const pt_levels *level, int axis) {
                           floor_f((texel + 0.5F) * level->inverse[axis]) * level->texels[axis]);
 }
 
+PT_INLINE vi patch_offsets(vf left, vf top, const pt_levels *level) {
+    const vu offset =
+        level->offset + wrapped(top, level, 1) * level->pitch + wrapped(left, level, 0);
+    return clamp_i((vi)offset, splat_i(0), level->last_patch);
+}
+
 // Completes the plans from `first` on, given their patches' first columns and rows.
 PT_INLINE void place_patches(const pt_planner *p, vf left, vf top, const pt_levels *level,
                              vf v_units, uint32_t first, pt_plans *out) {
     store_u(&out->u_origin[first], origin_at((left + p->half) * p->u_unit));
     store_u(&out->v_origin[first], origin_at((top + p->half) * v_units));
-    const vu offset =
-        level->offset + wrapped(top, level, 1) * level->pitch + wrapped(left, level, 0);
-    store_i(&out->patch[first], clamp_i((vi)offset, splat_i(0), level->last_patch));
+    store_i(&out->patch[first], patch_offsets(left, top, level));
 }

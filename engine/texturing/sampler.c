@@ -2,27 +2,6 @@
 #include "engine/texturing/block_queue.h"
 #include "engine/texturing/pixel_loops.h"
 
-// Without mip maps a shrunken block fits no patch, so each of its pixels gets a patch of its own.
-__attribute__((cold, noinline)) static void sample_pixels(pt_batch block, pt_sample_mode use,
-                                                          uint32_t index) {
-    const uint32_t corner = block.places[index];
-    uint32_t pixels[16] = {0}, places[16], strips[16], count = 0;
-    uint64_t masks[16];
-    for (uint64_t mask = block.masks[block.strips[index]] & PT_BLOCK_MASK << corner % PT_STRIP;
-         mask; mask &= mask - 1, count++) {
-        const uint32_t bit = (uint32_t)__builtin_ctzll(mask);
-        pixels[count] = corner + (bit % PT_BLOCK | bit / PT_STRIP << 16);
-        places[count] = corner;
-        masks[count] = UINT64_C(1) << bit;
-        strips[count] = count;
-    }
-    pt_plans plans;
-    pt_plan_blocks(block.sampling, filter_for(use), pixels, count, 1, &plans);
-    // Without gradients the whole block reads what its one pixel does.
-    const pt_sampling level = {.texture = block.sampling->texture, .light = block.sampling->light};
-    pt_sample_batch(&(pt_batch){&level, block.frame, &plans, places, strips, masks}, use, PT_BLOCK);
-}
-
 // Most of a sprite seen from near is all hole or all solid, which its patch shows. Takes the strips
 // that this settles off the list.
 PT_INLINE void settle_by_patch(const pt_batch *strips, pt_sample_mode use, pt_shape_list *list) {
@@ -59,15 +38,14 @@ PT_INLINE void sample_blocks(pt_batch shapes, pt_sample_mode use, const pt_block
         shapes.places = &blocks->places[start];
         shapes.strips = &blocks->strips[start];
         pt_plan_blocks(shapes.sampling, filter_for(use), shapes.places,
-                       batch_size(blocks->count - start), PT_BLOCK, plans);
+                       batch_size(blocks->count - start), plans);
         pt_sample_batch(&shapes, use, PT_BLOCK);
-        for (uint32_t i = 0; i < plans->refused.count; i++)
-            sample_pixels(shapes, use, plans->refused.items[i]);
+        if (plans->refused.count) pt_sample_single_pixels(&shapes, use);
     }
 }
 
 // Too few to be worth a batch of their own. They get the same colours either way.
-enum { FEW_BLOCKS = 48 };
+enum { FEW_BLOCKS = 48, FEW_STRIPS = 24 };
 
 PT_INLINE void queue_blocks(pt_block_queue *queue, const pt_batch *from,
                             const pt_block_list *blocks) {
@@ -92,9 +70,13 @@ static void sample_strips(pt_strips all, const pt_image *frame, const pt_samplin
         const pt_strips strips = {&all.places[start], &all.masks[start],
                                   batch_size(all.count - start)};
         const pt_batch shapes = {sampling, frame, &plans, strips.places, NULL, strips.masks};
-        pt_plan_strips(sampling, filter_for(use), strips, &plans, &blocks);
-        if (has_holes(use)) settle_by_patch(&shapes, use, &plans.lists[PT_TINY]);
-        if (lists_any(&plans)) pt_sample_batch(&shapes, use, PT_STRIP);
+        if (sampling->is_shrunken) {
+            pt_split_strips(strips, &blocks);
+        } else {
+            pt_plan_strips(sampling, filter_for(use), strips, &plans, &blocks);
+            if (has_holes(use)) settle_by_patch(&shapes, use, &plans.lists[PT_TINY]);
+            if (lists_any(&plans)) pt_sample_batch(&shapes, use, PT_STRIP);
+        }
         if (queue && blocks.count && blocks.count < FEW_BLOCKS)
             queue_blocks(queue, &shapes, &blocks);
         else
@@ -109,7 +91,10 @@ void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling
 
 void pt_sample_or_queue(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
                         pt_block_queue *queue) {
-    sample_strips(all, frame, sampling, queue->use, queue);
+    if (sampling->is_shrunken && all.count < FEW_STRIPS)
+        pt_queue_strips(queue, sampling, all, 0, all.count);
+    else
+        sample_strips(all, frame, sampling, queue->use, queue);
 }
 
 // A batch at a time, so that its pixels stay in the nearest cache.

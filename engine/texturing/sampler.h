@@ -10,6 +10,7 @@ typedef struct pt_sampling {
     pt_gradient u, v, w;
     uint16_t light;
     bool mip_mapped;
+    bool is_shrunken; // Even where the plane is nearest, so that few strips would fit a patch.
 } pt_sampling;
 
 typedef enum pt_sample_mode {
