@@ -43,7 +43,7 @@ static bool is_hole(const pt_world *world, const pt_surface *surface, pt_vec3 po
     const pt_vec3 from_anchor = sub(point, surface->anchor);
     const int32_t x = texel_along(&surface->texturing.u, from_anchor, map->width);
     const int32_t y = texel_along(&surface->texturing.v, from_anchor, map->height);
-    return map->texels[map->level_offsets[0] + y * map->pitch + x] >> 24 < 128;
+    return map->texels[PT_TEXEL_OFFSET(x, y, map->height)] >> 24 < 128;
 }
 
 // For a polygon that the ray's line passes through. A ray that starts on it does not hit it.

@@ -43,19 +43,19 @@ PT_INLINE bool is_halved(const source *of) {
     return filter_for(of->use) == PT_FOUR_TEXELS && patch_size(of->kind) > patch_size(PT_TINY);
 }
 
-PT_INLINE vu load_part(const source *of, const uint32_t *corner, ptrdiff_t pitch, int k) {
+PT_INLINE vu load_part(const source *of, const uint32_t *corner, int k) {
     const int columns = patch_columns(of->kind), half = patch_size(of->kind) / PT_LANES / 2;
-    if (!is_halved(of)) return load_patch_part(corner, pitch, columns, k);
-    return load_patch_part(corner + k / half * pitch, 2 * pitch, columns, k % half);
+    if (!is_halved(of)) return load_patch_part(corner, PT_PITCH, columns, k);
+    return load_patch_part(corner + k / half * PT_PITCH, 2 * PT_PITCH, columns, k % half);
 }
 
-PT_INLINE void load_source(source *out, const uint32_t *corner, ptrdiff_t pitch,
+PT_INLINE void load_source(source *out, const uint32_t *corner,
                            const pt_light *light) {
     const int size = patch_size(out->kind);
     PT_UNROLLED_FOR (int k = 0; k < size / PT_LANES; k++) {
-        const vu part = load_part(out, corner, pitch, k);
+        const vu part = load_part(out, corner, k);
         if (out->prepared && filter_for(out->use) == PT_FOUR_TEXELS) {
-            const pt_texel_pairs pairs = paired(part, load_part(out, corner + 1, pitch, k));
+            const pt_texel_pairs pairs = paired(part, load_part(out, corner + 1, k));
             out->texels[k] = pairs.blue_red;
             out->green_alpha[k] = pairs.green_alpha;
         } else {

@@ -89,10 +89,10 @@ PT_INLINE void draw_group(const source *patch, texel_positions at, const pt_ligh
 // Texels are fetched this many shapes ahead: the frame passes through the caches and evicts them.
 PT_INLINE uint32_t shapes_ahead(pt_shape shape) { return shape == PT_STRIP ? 10 : 40; }
 
-PT_INLINE void fetch_patch(const uint32_t *corner, ptrdiff_t pitch, pt_patch_kind kind) {
+PT_INLINE void fetch_patch(const uint32_t *corner, pt_patch_kind kind) {
     PT_UNROLLED_FOR (int row = 0; row < patch_rows(kind); row++) {
-        __builtin_prefetch(corner + row * pitch);
-        __builtin_prefetch(corner + row * pitch + patch_columns(kind) - 1);
+        __builtin_prefetch(corner + row * PT_PITCH);
+        __builtin_prefetch(corner + row * PT_PITCH + patch_columns(kind) - 1);
     }
 }
 
@@ -101,7 +101,7 @@ PT_INLINE void start_fetching(const pt_batch *b, pt_shape shape, pt_patch_kind k
     const pt_mipmap *texture = b->sampling->texture;
     const pt_shape_list *list = &b->plans->lists[kind];
     for (uint32_t j = 0; j < list->count && j < shapes_ahead(shape); j++) {
-        fetch_patch(texture->texels + b->plans->patch[list->items[j]], texture->pitch, kind);
+        fetch_patch(texture->texels + b->plans->patch[list->items[j]], kind);
     }
 }
 
@@ -115,7 +115,6 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
     start_fetching(&b, shape, kind);
     const pt_image frame = *b.frame;
     const uint32_t *texels = b.sampling->texture->texels;
-    const ptrdiff_t pitch = b.sampling->texture->pitch;
     const pt_light light = light_for(b.sampling, use);
     const int vectors = vectors_in(shape), group = group_size(use, shape);
     steps step;
@@ -136,7 +135,7 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
     for (uint32_t j = 0; j < count; j++) {
         if (j + shapes_ahead(shape) < count) {
             const uint32_t later = list->items[j + shapes_ahead(shape)];
-            fetch_patch(texels + b.plans->patch[later], pitch, kind);
+            fetch_patch(texels + b.plans->patch[later], kind);
         }
         const uint32_t after = list->items[j + 2 < count ? j + 2 : 0], place = b.places[i];
         uint64_t *mask = &b.masks[shape == PT_BLOCK ? b.strips[i] : i], opaque = 0;
@@ -147,7 +146,7 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
             fetch_below(&frame, pixels.corner, place, shift / PT_BLOCK, shape / PT_BLOCK);
         const position_plan next_plan = position_plan_of(b.plans, shape, next);
         const depth_plan after_plan = depth_plan_of(b.plans, after);
-        load_source(&patch, texels + b.plans->patch[i], pitch, &light);
+        load_source(&patch, texels + b.plans->patch[i], &light);
         PT_UNROLLED_FOR (int k = 0; k < vectors; k += group) {
             const texel_positions own = at[k];
             at[k] = positions_of(&patch, next_plan, &step, k, depths);
@@ -170,19 +169,13 @@ PT_INLINE void sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape
         sample_shapes(shapes, use, shape, PT_LARGE);
 }
 
-typedef struct mixed_patch {
-    const uint32_t *corner;
-    ptrdiff_t pitch;
-} mixed_patch;
-
-PT_INLINE mixed_patch fetch_mixed(const pt_block_queue *queue, const pt_plans *plans, uint32_t i,
+PT_INLINE const uint32_t *fetch_mixed(const pt_block_queue *queue, const pt_plans *plans, uint32_t i,
                                   pt_patch_kind kind) {
     const pt_mipmap *texture = queue->polygons.textures[queue->polygons.owners[i]];
     const int32_t offset = texture->level_offsets[plans->level[i]] + plans->patch[i];
-    const mixed_patch patch = {texture->texels + lesser_int(offset, texture->last_patch),
-                               texture->pitch};
-    fetch_patch(patch.corner, patch.pitch, kind);
-    return patch;
+    const uint32_t *corner = texture->texels + lesser_int(offset, texture->last_patch);
+    fetch_patch(corner, kind);
+    return corner;
 }
 
 // Each block has its own polygon's texture, gradients and light.
@@ -195,7 +188,7 @@ PT_INLINE void sample_mixed(const pt_block_queue *queue, const pt_plans *plans, 
     const struct pt_gradient_table *g = polygons->gradients;
     const int group = group_size(use, PT_BLOCK);
     const uint32_t count = list->count, lead = shapes_ahead(PT_BLOCK);
-    mixed_patch patches[PT_BATCH];
+    const uint32_t *patches[PT_BATCH];
     for (uint32_t j = 0; j < count && j < lead; j++)
         patches[j] = fetch_mixed(queue, plans, list->items[j], kind);
     for (uint32_t j = 0; j < count; j++) {
@@ -220,7 +213,7 @@ PT_INLINE void sample_mixed(const pt_block_queue *queue, const pt_plans *plans, 
                 : pixels_at(&frame, place, (cover | cover << 24) & PT_BLOCK_MASK, PT_BLOCK);
         source patch;
         start_source(&patch, use, PT_BLOCK, kind);
-        load_source(&patch, patches[j].corner, patches[j].pitch, &light);
+        load_source(&patch, patches[j], &light);
         vf depths[PT_STRIP_VECTORS];
         PT_UNROLLED_FOR (int k = 0; k < vectors_in(PT_BLOCK); k += group) {
             find_depths(depth, &step, k, group, depths);

@@ -76,7 +76,6 @@ PT_INLINE void choose_patches(const pt_planner p, const pt_mipmap *texture, bool
         }
         pt_levels level = {.offset =
                                texture ? (vu)look_up_16(texture->level_offsets, index) : splat_u(0),
-                           .pitch = (vu)truncate_i(f->sides[0]) + PT_PATCH_COLUMNS,
                            .last_patch = splat_i(texture ? texture->last_patch : INT32_MAX / 2)};
         if (!texture) store_i(&out->level[first], index);
         // A side of one texel reads the same anywhere, however far a block reaches along it.

@@ -150,7 +150,6 @@ void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips str
             {sides[0] * scale, sides[1] * scale},
             {inverses[0] * size, inverses[1] * size},
             (vu)look_up_16(texture->level_offsets, (((vi)size >> 23) - 127) & 15),
-            splat_u((uint32_t)texture->pitch),
             splat_i(texture->last_patch)};
         const vf v_units =
             select_f(max_f(d->columns, d->rows) < 4, splat_f(v_unit(filter, PT_TINY)),

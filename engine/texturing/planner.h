@@ -47,7 +47,7 @@ PT_INLINE vf value_at(pt_gradient g, vu places) {
 // A mip level for each lane.
 typedef struct pt_levels {
     vf texels[2], inverse[2];
-    vu offset, pitch;
+    vu offset;
     vi last_patch;
 } pt_levels;
 
@@ -57,8 +57,8 @@ PT_INLINE vu wrapped(vf texel, const pt_levels *level, int axis) {
 }
 
 PT_INLINE vi patch_offsets(vf left, vf top, const pt_levels *level) {
-    const vu offset =
-        level->offset + wrapped(top, level, 1) * level->pitch + wrapped(left, level, 0);
+    const vu x = wrapped(left, level, 0), y = wrapped(top, level, 1);
+    const vu offset = level->offset + PT_TEXEL_OFFSET(x, y, (vu)truncate_i(level->texels[1]));
     return clamp_i((vi)offset, splat_i(0), level->last_patch);
 }
 

@@ -6,7 +6,6 @@
 // that this settles off the list.
 PT_INLINE void settle_by_patch(const pt_batch *strips, pt_sample_mode use, pt_shape_list *list) {
     const uint32_t *texels = strips->sampling->texture->texels, count = list->count;
-    const ptrdiff_t pitch = strips->sampling->texture->pitch;
     const int columns = patch_columns(PT_TINY), size = patch_size(PT_TINY);
     const uint32_t all = (1U << size) - 1;
     uint32_t kept = 0;
@@ -14,7 +13,7 @@ PT_INLINE void settle_by_patch(const pt_batch *strips, pt_sample_mode use, pt_sh
         const uint32_t i = list->items[j], *corner = texels + strips->plans->patch[i];
         uint32_t opaque = 0;
         PT_UNROLLED_FOR (int k = 0; k < size / PT_LANES; k++)
-            opaque |= opaque_lanes(load_patch_part(corner, pitch, columns, k)) << k * PT_LANES;
+            opaque |= opaque_lanes(load_patch_part(corner, PT_PITCH, columns, k)) << k * PT_LANES;
         strips->masks[i] &= -(uint64_t)(opaque != 0);
         list->items[kept] = i;
         kept += (opaque != 0) & ((opaque != all) | (use != PT_HOLES));

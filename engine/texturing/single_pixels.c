@@ -21,10 +21,9 @@ PT_INLINE vu colors_of(const pt_batch *blocks, pt_sample_mode use, vu places) {
     const vf sides[] = {splat_f((float)texture->width), splat_f((float)texture->height)};
     const pt_levels level = {.texels = {sides[0], sides[1]},
                              .inverse = {1 / sides[0], 1 / sides[1]},
-                             .pitch = splat_u((uint32_t)texture->pitch),
                              .last_patch = splat_i(texture->last_patch)};
     const vi offsets = patch_offsets(floor_f(u), floor_f(v), &level);
-    const uint32_t *upper = texture->texels, *lower = upper + texture->pitch;
+    const uint32_t *upper = texture->texels, *lower = upper + PT_PITCH;
     const pt_light light = light_for(s, use);
     if (use == PT_NEAREST) return lit(texels_at(upper, offsets), &light);
     const vu across = (vu)truncate_i(floor_f(u * u_unit(PT_FOUR_TEXELS)));
