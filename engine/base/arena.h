@@ -17,6 +17,13 @@ static inline size_t pt_whole_lines(size_t bytes) {
     return (bytes + PT_CACHE_LINE - 1) & ~(size_t)(PT_CACHE_LINE - 1);
 }
 
+// Starts to bring memory into the cache, four lines at a time.
+static inline void pt_fetch(const void *start, size_t bytes) {
+    for (size_t done = 0; done < bytes; done += 4 * PT_CACHE_LINE)
+        for (size_t i = 0; i < 4; i++)
+            __builtin_prefetch((const char *)start + done + i * PT_CACHE_LINE);
+}
+
 // Moves to a chunk with room for `bytes`, and returns its top; NULL if out of memory.
 void *pt_arena_extend(pt_arena *arena, size_t bytes);
 

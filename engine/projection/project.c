@@ -80,9 +80,17 @@ void pt_project_entry(const pt_world *world, pt_projected_cell *cell, uint32_t i
     list_pack(world, cell, pack, index & -(uint32_t)PT_PACK_SIZE, false, edges);
 }
 
+// All at once: the loops over its corners would meet one cache miss after another.
+PT_INLINE void fetch_cell(const pt_world *world, const pt_world_cell *cell) {
+    const size_t packs = (cell->faces.count + PT_PACK_SIZE - 1) / PT_PACK_SIZE;
+    pt_fetch(cell->packs, packs * sizeof(pt_pack) + cell->pack_corners * sizeof(pt_pack_vec3));
+    pt_fetch(&world->faces[cell->faces.first], cell->faces.count * sizeof(pt_face));
+}
+
 void pt_project_cell(const pt_world *world, const pt_viewpoint *viewpoint, uint32_t cell,
                      pt_listing listing, pt_projected_cell *out) {
     const pt_world_cell *source = &world->cells[cell];
+    if (listing != PT_LIST_UNPROJECTED) fetch_cell(world, source);
     *out = (pt_projected_cell){viewpoint, cell, pt_entry_count(source), source->wall_count,
                                source->faces.count};
     if (source->groups.count) {

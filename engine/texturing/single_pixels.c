@@ -3,14 +3,16 @@
 #include "engine/texturing/planner.h"
 
 PT_INLINE vu texels_at(const uint32_t *texels, vi offsets) {
+    uint32_t stored[PT_LANES];
+    store_i((int32_t *)stored, offsets);
+    const uint32_t *each = stored;
+    __asm__("" : "+r"(each)); // Loading the lanes is quicker than taking them out of a register.
     vu found;
-    PT_UNROLLED_FOR (int lane = 0; lane < PT_LANES; lane++) found[lane] = texels[offsets[lane]];
+    PT_UNROLLED_FOR (int lane = 0; lane < PT_LANES; lane++) found[lane] = texels[each[lane]];
     return found;
 }
 
-PT_INLINE vu colors_of(const pt_batch *blocks, pt_sample_mode use, vu places) {
-    const pt_sampling *s = blocks->sampling;
-    const pt_mipmap *texture = s->texture;
+PT_INLINE vu colors_of(const pt_sampling *s, const pt_mipmap *texture, pt_sample_mode use, vu places) {
     const vf w = value_at(s->w, places), depth = 1 / max_f(w, splat_f(PT_HORIZON));
     const float half = filter_for(use) == PT_FOUR_TEXELS ? 0.5F : 0;
     vf u = value_at(s->u, places) * depth - half, v = value_at(s->v, places) * depth - half;
@@ -34,16 +36,26 @@ PT_INLINE vu colors_of(const pt_batch *blocks, pt_sample_mode use, vu places) {
                        light.after_blending);
 }
 
-void pt_sample_single_pixels(const pt_batch *blocks, pt_sample_mode use) {
+PT_INLINE void sample_pixels(const pt_batch *blocks, pt_sample_mode use) {
+    const pt_sampling sampling = *blocks->sampling;
+    const pt_mipmap texture = *sampling.texture;
+    const pt_image frame = *blocks->frame;
     const pt_shape_list *list = &blocks->plans->refused;
     for (uint32_t j = 0; j < list->count; j++) {
         const uint32_t i = list->items[j], place = blocks->places[i];
         const uint64_t mask = blocks->masks[blocks->strips[i]] >> place % PT_STRIP;
-        const pt_pixels pixels = pixels_at(blocks->frame, place, mask, PT_BLOCK);
+        const pt_pixels pixels = pixels_at(&frame, place, mask, PT_BLOCK);
         for (int k = 0; k < vectors_in(PT_BLOCK); k++) {
             const vu pixel = (vu)(lane_numbers() + k * PT_LANES);
             const vu places = place + (pixel % PT_BLOCK | pixel / PT_BLOCK << 16);
-            write_colors(use, &pixels, k, colors_of(blocks, use, places));
+            write_colors(use, &pixels, k, colors_of(&sampling, &texture, use, places));
         }
     }
+}
+
+void pt_sample_single_pixels(const pt_batch *blocks, pt_sample_mode use) {
+    if (use == PT_NEAREST)
+        sample_pixels(blocks, PT_NEAREST);
+    else
+        sample_pixels(blocks, use);
 }

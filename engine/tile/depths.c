@@ -28,18 +28,17 @@ PT_INLINE void write_depths(const pt_worker *worker, const pt_surface *surface, 
     }
 }
 
-void pt_write_wall_depths(const pt_worker *worker, const pt_surface *wall, pt_strips strips) {
-    write_depths(worker, wall, PT_NEAREST_DEPTH, 0, strips, worker->tile.depths);
+void pt_write_wall_depths(const pt_worker *worker, const pt_surface *wall, pt_strips strips, pt_image image) {
+    write_depths(worker, wall, PT_NEAREST_DEPTH, 0, strips, image);
 }
 
 // A primitive's own plane and range have the bias that details get in depth tests.
-void pt_write_fragment_depths(const pt_worker *worker, const uint32_t *starts, uint32_t count,
-                              uint32_t primitive_count) {
+void pt_write_fragment_depths(const pt_worker *worker, const uint32_t *starts, uint32_t count) {
     const pt_visibility *state = &worker->visibility;
     const pt_image image =
         pt_fetching(worker->tile.depths, PT_BIN_HEIGHT, bottom_of(worker->tile.rect));
     const float unbiased = (float)(1 / state->world->detail_depth_scale);
-    for (uint32_t i = 0; i < count && state->fragments.owners[starts[i]] < primitive_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const pt_primitive *own = &state->primitives.items[state->fragments.owners[starts[i]]];
         if (own->kind < PT_OPENING)
             write_depths(worker, own->surface, own->depth.nearest, own->depth.farthest * unbiased,

@@ -34,6 +34,17 @@ static bool test_against_details(pt_visibility *state, pt_primitive *polygon, pt
     return state->has_overlap = true;
 }
 
+// `rows`: how many the list goes through at a time.
+PT_INLINE void shade_wall(pt_worker *worker, const pt_primitive *wall, pt_strips strips,
+                          uint32_t rows) {
+    const pt_tile *tile = &worker->tile;
+    if (tile->depths.pixels)
+        pt_write_wall_depths(worker, wall->surface, strips,
+                             pt_fetching(tile->depths, rows, bottom_of(tile->rect)));
+    const pt_image colors = pt_fetching(tile->colors, rows, bottom_of(tile->rect));
+    if (colors.pixels) pt_shade_polygon(worker, wall, strips, &colors);
+}
+
 static void draw_wall_near_details(pt_worker *worker, pt_primitive wall, pt_window window) {
     pt_visibility *state = &worker->visibility;
     pt_reserve_polygons(state, 1);
@@ -43,9 +54,8 @@ static void draw_wall_near_details(pt_worker *worker, pt_primitive wall, pt_wind
         state->primitives.items[state->primitives.count++] = wall;
         return;
     }
-    const pt_image colors = pt_colors_by_bins(&worker->tile);
     if (all->count > first)
-        pt_shade_polygon(worker, &wall, pt_some_strips(*all, first, all->count), &colors);
+        shade_wall(worker, &wall, pt_some_strips(*all, first, all->count), PT_BIN_HEIGHT);
     all->count = first;
 }
 
@@ -76,19 +86,7 @@ static void draw_wall(pt_worker *worker, const pt_primitive *wall, pt_window win
     if (pt_meets_bins(&worker->visibility, window.rect))
         draw_wall_near_details(worker, *wall, window);
     else
-        pt_shade_polygon(worker, wall, strips_of(worker, window), &worker->tile.colors);
-}
-
-// As with ids, the details then write theirs over the wall's.
-static void draw_wall_with_depths(pt_worker *worker, const pt_primitive *wall, pt_window window) {
-    const pt_strips strips = strips_of(worker, window);
-    pt_write_wall_depths(worker, wall->surface, strips);
-    if (worker->view.shading == PT_SHADING_NONE)
-        draw_colorless_wall(worker, wall, window);
-    else if (pt_meets_bins(&worker->visibility, window.rect))
-        draw_wall_near_details(worker, *wall, window);
-    else
-        pt_shade_polygon(worker, wall, strips, &worker->tile.colors);
+        shade_wall(worker, wall, strips_of(worker, window), PT_STRIP_HEIGHT);
 }
 
 static void draw_walls(pt_worker *worker) {
@@ -99,9 +97,7 @@ static void draw_walls(pt_worker *worker) {
         return;
     }
     pt_merge_walls(&worker->walk, worker->tile.rect);
-    if (worker->view.target.depths)
-        pt_for_each_wall(worker, draw_wall_with_depths);
-    else if (worker->view.shading == PT_SHADING_FLAT && !state->has_stencil &&
+    if (worker->view.shading == PT_SHADING_FLAT && !worker->view.target.depths && !state->has_stencil &&
              2 * fragments < state->strip_count)
         pt_for_each_wall(worker, draw_flat_wall);
     else

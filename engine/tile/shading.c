@@ -16,6 +16,7 @@ static pt_sampling sky_side_of(const pt_viewpoint *viewpoint, const pt_mipmap *t
                            mul_add(scaled(side->down, radius), side->forward, 0.5 * size)),
         .w = pt_along_rays(viewpoint, side->forward),
         .light = PT_FULL_LIGHT,
+        .is_shrunken = radius * radius * dot(viewpoint->ray_x, viewpoint->ray_x) > 1,
     };
 }
 
@@ -115,10 +116,10 @@ void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags)
     const uint32_t *starts;
     const uint32_t count = pt_find_runs(state, &starts);
     if (view->target.ids) write_ids(worker, starts, count, id_count, id_flags);
-    if (view->target.depths) pt_write_fragment_depths(worker, starts, count, id_count);
+    if (view->target.depths) pt_write_fragment_depths(worker, starts, count);
     if (view->shading == PT_SHADING_NONE) return;
 
-    const pt_image colors = pt_colors_by_bins(&worker->tile);
+    const pt_image colors = pt_fetching(worker->tile.colors, PT_BIN_HEIGHT, bottom_of(worker->tile.rect));
     fill_queue fills;
     fills.count = 0;
     for (uint32_t i = 0; i < count; i++) {

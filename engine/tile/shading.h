@@ -12,17 +12,11 @@ PT_INLINE pt_sample_mode pt_sample_mode_of(const pt_view *view) {
     return view->shading == PT_SHADING_NEAREST ? PT_NEAREST : PT_BILINEAR;
 }
 
-// The tile's colours, for strips that are listed bin by bin.
-PT_INLINE pt_image pt_colors_by_bins(const pt_tile *tile) {
-    return pt_fetching(tile->colors, PT_BIN_HEIGHT, bottom_of(tile->rect));
-}
-
 // Colours only, of any kind of polygon but a small one. Some may wait in the worker's queue.
 #define pt_shade_polygon PT_KERNEL(pt_shade_polygon)
 void pt_shade_polygon(pt_worker *worker, const pt_primitive *polygon, pt_strips strips,
                       const pt_image *colors);
 
-// For a pass whose fragments have been resolved. Primitives before `id_count` write their ids and
-// depths too.
+// For a pass whose fragments have been resolved. Primitives before `id_count` write their ids too.
 #define pt_shade_fragments PT_KERNEL(pt_shade_fragments)
 void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags);
