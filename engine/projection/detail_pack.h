@@ -4,6 +4,7 @@
 
 #include "engine/projection/boxes.h"
 #include "engine/projection/lanes.h"
+#include "engine/projection/spans.h"
 
 // In pixels, of a polygon's rectangle in the whole frame, so that the tile makes no difference.
 enum { PT_SMALL_AREA = 48 * 48, PT_TINY_SIDE = 24 };
@@ -64,9 +65,7 @@ PT_INLINE uint32_t project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail
         PT_UNROLLED_FOR (int i = 0; i < corners; i++) include_corner(&box, points[i]);
     }
     const vu64 rects = rects_around(viewpoint, &box, splat_u64(UINT64_MAX));
-    // As in rects_meet, which leaves the signs of all four fields set.
-    const vu64 gaps = 0xfffefffefffefffe - (within << 32 | within >> 32) - rects;
-    kept &= ~nonzero_bits(~gaps & 0x8000800080008000);
+    kept &= ~rects_missed(within, rects);
     if (!kept) return 0;
 
     store_u64(&out->rects[lane], (vu64)max_small_u16((vu16)rects, (vu16)splat_u64(within)));

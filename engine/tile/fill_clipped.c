@@ -7,6 +7,7 @@
 #include "engine/tile/fill.h"
 #include "engine/tile/merge.h"
 #include "engine/tile/shading.h"
+#include "engine/visibility/footprints.h"
 #include "engine/visibility/walls.h"
 
 PT_INLINE pt_strips strips_of(pt_worker *worker, pt_window window) {
@@ -26,14 +27,6 @@ static void write_wall_ids(pt_worker *worker, uint32_t id_flags) {
     }
 }
 
-// Lists the window's fragments. Returns whether they must wait for depth tests.
-static bool test_against_details(pt_visibility *state, pt_primitive *polygon, pt_window window) {
-    polygon->depth = pt_plane_of_wall(state->viewpoint, polygon->surface, 1);
-    if (!pt_cover_window(state, window, polygon->depth, PT_MARK_OVERLAP)) return false;
-    pt_use_bins(state, window.rect);
-    return state->has_overlap = true;
-}
-
 // `rows`: how many the list goes through at a time.
 PT_INLINE void shade_wall(pt_worker *worker, const pt_primitive *wall, pt_strips strips,
                           uint32_t rows) {
@@ -45,33 +38,25 @@ PT_INLINE void shade_wall(pt_worker *worker, const pt_primitive *wall, pt_strips
     if (colors.pixels) pt_shade_polygon(worker, wall, strips, &colors);
 }
 
-static void draw_wall_near_details(pt_worker *worker, pt_primitive wall, pt_window window) {
-    pt_visibility *state = &worker->visibility;
-    pt_reserve_polygons(state, 1);
-    pt_strips *all = &state->fragments.strips;
-    const uint32_t first = all->count;
-    if (test_against_details(state, &wall, window)) {
-        state->primitives.items[state->primitives.count++] = wall;
-        return;
-    }
-    if (all->count > first)
-        shade_wall(worker, &wall, pt_some_strips(*all, first, all->count), PT_BIN_HEIGHT);
-    all->count = first;
-}
-
-// For a wall that needs no colours, or has them: it only takes pixels from the details behind it.
-static void hide_details(pt_visibility *state, pt_primitive wall, pt_window window) {
-    pt_reserve_polygons(state, 1);
-    wall.kind = PT_OCCLUDER;
+// Lets a wall compete for the pixels that the details in these footprints have.
+static void test_against_details(pt_visibility *state, pt_primitive wall, pt_window window,
+                                 uint32_t footprints) {
     wall.depth = pt_plane_of_wall(state->viewpoint, wall.surface, 1);
-    if (!pt_cover_window(state, window, wall.depth, PT_TAKE_OVERLAP)) return;
+    const pt_rect part =
+        pt_rect_in_front(&state->footprints, footprints, window.rect, wall.depth.gradient);
+    if (part == PT_NO_RECT) return;
+    pt_reserve_polygons(state, 1);
+    if (!pt_cover_window(state, pt_part_of_window(window, part), wall.depth, PT_TAKE_OVERLAP)) return;
     state->primitives.items[state->primitives.count++] = wall;
     state->has_overlap = true;
 }
 
+// For a wall that needs no colours, or has them: it only takes pixels from the details behind it.
 static void draw_colorless_wall(pt_worker *worker, const pt_primitive *wall, pt_window window) {
-    if (pt_meets_bins(&worker->visibility, window.rect))
-        hide_details(&worker->visibility, *wall, window);
+    const uint32_t footprints = pt_footprints_in(&worker->visibility.footprints, window.rect);
+    if (footprints)
+        test_against_details(&worker->visibility,
+                             (pt_primitive){wall->surface, .kind = PT_OCCLUDER}, window, footprints);
 }
 
 // Filling behind a few details is quicker than leaving them out.
@@ -83,10 +68,15 @@ static void draw_flat_wall(pt_worker *worker, const pt_primitive *wall, pt_windo
 }
 
 static void draw_wall(pt_worker *worker, const pt_primitive *wall, pt_window window) {
-    if (pt_meets_bins(&worker->visibility, window.rect))
-        draw_wall_near_details(worker, *wall, window);
-    else
+    pt_visibility *state = &worker->visibility;
+    const uint32_t footprints = pt_footprints_in(&state->footprints, window.rect);
+    if (!footprints) {
         shade_wall(worker, wall, strips_of(worker, window), PT_STRIP_HEIGHT);
+        return;
+    }
+    test_against_details(state, *wall, window, footprints);
+    const pt_strips strips = pt_list_uncovered(state, window);
+    if (strips.count) shade_wall(worker, wall, strips, PT_BIN_HEIGHT);
 }
 
 static void draw_walls(pt_worker *worker) {
@@ -112,12 +102,13 @@ static bool draw_openings(pt_worker *worker, pt_leftovers *out) {
     const uint32_t first = state->primitives.count;
     for (uint32_t i = 0; i < openings->count; i++) {
         const pt_draw_item *item = &openings->items[i];
-        if (pt_meets_bins(state, item->window.rect)) {
+        if (pt_footprints_in(&state->footprints, item->window.rect)) {
             pt_primitive opening = {&state->world->surfaces[item->item], .face = i,
                                     .kind = PT_OPENING};
             pt_reserve_polygons(state, 1);
-            (void)test_against_details(state, &opening, item->window);
-            pt_use_bins(state, item->window.rect);
+            opening.depth = pt_plane_of_wall(state->viewpoint, opening.surface, 1);
+            state->has_overlap |= pt_cover_window(state, item->window, opening.depth, PT_MARK_OVERLAP);
+            pt_add_footprint(&state->footprints, item->window.rect, 0);
             state->primitives.items[state->primitives.count++] = opening;
         } else if (!state->has_stencil) {
             out->openings[out->opening_count++] = (pt_opening){.item = *item};

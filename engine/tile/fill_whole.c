@@ -1,6 +1,7 @@
 // Under PT_DRAW_WHOLE every polygon competes for its pixels by depth.
 #include "engine/tile/fill.h"
 #include "engine/tile/shading.h"
+#include "engine/visibility/footprints.h"
 #include "engine/visibility/walls.h"
 
 // The entrance's bias hides a wall in its own plane. Next to one that meets it at an angle, it
@@ -30,32 +31,26 @@ static void draw_wall(pt_worker *worker, const pt_primitive *wall, pt_window win
     state->primitives.count += state->fragments.strips.count > first;
 }
 
-static pt_strips uncovered_pixels(pt_worker *worker) {
-    pt_visibility *state = &worker->visibility;
-    pt_strips *all = &state->fragments.strips;
-    pt_reserve_polygons(state, 1);
-    const uint32_t first = all->count;
-    (void)pt_cover_window(state, worker->walk.pass.bounds, (pt_depth_plane){0}, PT_LIST_UNCOVERED);
-    const pt_strips uncovered = pt_keep_strips(worker, pt_some_strips(*all, first, all->count));
-    all->count = first;
-    return uncovered;
-}
-
 static void fill_walls(pt_walk *walk) {
     pt_for_each_wall((pt_worker *)((char *)walk - offsetof(pt_worker, walk)), draw_wall);
     walk->filled_walls = walk->walls.count;
 }
 
+static void open_all_bins(pt_worker *worker) {
+    pt_open_bins(&worker->visibility);
+    pt_add_footprint(&worker->visibility.footprints, worker->walk.pass.bounds.rect, 0);
+}
+
 void pt_begin_early_fill(pt_worker *worker) {
     worker->walk.visibility = &worker->visibility;
     worker->walk.fill_walls = fill_walls;
-    pt_use_bins(&worker->visibility, worker->walk.pass.bounds.rect);
+    open_all_bins(worker);
 }
 
 pt_leftovers pt_fill_whole(pt_worker *worker) {
     pt_visibility *state = &worker->visibility;
     const pt_draw_list *openings = &worker->walk.openings;
-    pt_use_bins(state, worker->walk.pass.bounds.rect);
+    open_all_bins(worker);
     fill_walls(&worker->walk);
     pt_fill_details(worker, PT_DRAW_WHOLE);
     for (uint32_t i = 0; i < openings->count; i++) {
@@ -63,7 +58,7 @@ pt_leftovers pt_fill_whole(pt_worker *worker) {
         draw_wall(worker, &(pt_primitive){surface, .face = i, .kind = PT_OPENING},
                   openings->items[i].window);
     }
-    pt_leftovers left = {.cracks = uncovered_pixels(worker)};
+    pt_leftovers left = {.cracks = pt_keep_strips(worker, pt_list_uncovered(state, worker->walk.pass.bounds))};
     pt_resolve_fragments(state);
     if (openings->count) {
         left.openings = pt_tile_memory(state->scratch, openings->count * sizeof *left.openings);

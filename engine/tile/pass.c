@@ -7,6 +7,7 @@
 #include "engine/tile/overlay.h"
 #include "engine/tile/shading.h"
 #include "engine/traversal/repair.h"
+#include "engine/visibility/footprints.h"
 
 typedef struct pass_request {
     pt_pass pass;
@@ -49,6 +50,7 @@ __attribute__((noinline)) static pt_leftovers draw_pass(pt_worker *worker,
                                   : pt_fill_clipped(worker, request->by_rays ? PT_ID_REPAIRED : 0);
     pt_flush_blocks(&blocks);
     worker->blocks = NULL;
+    pt_close_bins(&worker->visibility);
     return left;
 }
 

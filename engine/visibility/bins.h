@@ -27,10 +27,8 @@ PT_INLINE int32_t bin_left(pt_rect tile, int32_t x) {
 
 // `y` is a multiple of PT_LANES.
 PT_INLINE pt_bin_lanes lanes_at(const pt_visibility *state, int32_t x, int32_t y) {
-    const uint32_t row = (uint32_t)(y - top_of(state->tile));
-    const uint32_t column = (uint32_t)(x - left_of(state->tile)) / PT_BIN_WIDTH;
-    const size_t index = row / PT_BIN_HEIGHT * state->columns + column;
-    const uint32_t first = PT_LANES < PT_BIN_LANES ? row % PT_BIN_HEIGHT : 0;
+    const size_t index = pt_bin_index(state, x, y);
+    const uint32_t first = PT_LANES < PT_BIN_LANES ? (uint32_t)y % PT_BIN_HEIGHT : 0;
     return (pt_bin_lanes){&state->bins[index], first,
                           (pt_word *)&state->undecided[index * 8] + first};
 }
@@ -119,55 +117,20 @@ PT_INLINE pt_lane_corners extreme_corners(const pt_depth_plane *plane, bool near
                              to_float(lane_tops() - below)};
 }
 
-// Clears the bins that a rectangle meets, unless they are in use.
-PT_INLINE void pt_use_bins(pt_visibility *state, pt_rect rect) {
-    const int32_t left = left_of(state->tile), top = top_of(state->tile);
-    const int32_t first = (left_of(rect) - left) / PT_BIN_WIDTH;
-    const int32_t end = (right_of(rect) - 1 - left) / PT_BIN_WIDTH + 1;
-    if (state->extent == PT_NO_RECT)
-        memset(state->used_bins, 0, state->strip_count / 8 / state->columns * sizeof(pt_span));
-    state->extent = rect_around(state->extent, rect);
-    for (int32_t row = (top_of(rect) - top) / PT_BIN_HEIGHT;
-         row * PT_BIN_HEIGHT + top < bottom_of(rect); row++) {
-        const pt_span used = state->used_bins[row] ? state->used_bins[row] : pt_span_of(end, end);
-        const pt_span grown =
-            pt_span_of(lesser_int(first, first_of(used)), greater_int(end, end_of(used)));
-        state->used_bins[row] = grown;
-        pt_bin *bins = &state->bins[(uint32_t)row * state->columns];
-        pt_word *undecided = (pt_word *)&state->undecided[(uint32_t)row * state->columns * 8];
-        for (int32_t i = first_of(grown); i < end_of(grown); i++) {
-            if (i == first_of(used) && (i = end_of(used)) == end_of(grown)) break;
-            PT_UNROLLED_FOR (int lane = 0; lane < PT_BIN_LANES; lane += PT_LANES) {
-                store_f(&bins[i].whole[lane], splat_f(-1));
-                store_f(&bins[i].partial[lane], splat_f(0));
-                store_u(&bins[i].covered[lane], splat_u(0));
-                store_f(&bins[i].nearest[lane], splat_f(0));
-                store_f(&bins[i].nearest_uncovered[lane], splat_f(0));
-                store_u(&undecided[i * PT_BIN_LANES + lane], splat_u(0));
-            }
-        }
+PT_INLINE void pt_clear_bin(const pt_visibility *state, uint32_t index) {
+    pt_bin *bin = &state->bins[index];
+    pt_word *undecided = (pt_word *)&state->undecided[(size_t)index * 8];
+    PT_UNROLLED_FOR (int lane = 0; lane < PT_BIN_LANES; lane += PT_LANES) {
+        store_f(&bin->whole[lane], splat_f(-1));
+        store_f(&bin->partial[lane], splat_f(0));
+        store_u(&bin->covered[lane], splat_u(0));
+        store_f(&bin->nearest[lane], splat_f(0));
+        store_f(&bin->nearest_uncovered[lane], splat_f(0));
+        store_u(&undecided[lane], splat_u(0));
     }
 }
 
-// The pixels of a row that lie in bins that are in use.
-PT_INLINE pt_span used_pixels(const pt_visibility *state, int32_t y) {
-    const pt_span used = state->used_bins[(y - top_of(state->tile)) / PT_BIN_HEIGHT];
-    return used * PT_BIN_WIDTH + pt_span_of(left_of(state->tile), left_of(state->tile));
-}
-
-// Whether a rectangle meets a bin that is in use.
-PT_INLINE bool pt_meets_bins(const pt_visibility *state, pt_rect rect) {
-    if (!rects_meet(rect, state->extent)) return false;
-    bool meets = false;
-    for (int32_t y = group_of(top_of(rect)); y < bottom_of(rect); y += PT_BIN_HEIGHT) {
-        const pt_span used = used_pixels(state, y);
-        meets |=
-            greater_int(first_of(used), left_of(rect)) < lesser_int(end_of(used), right_of(rect));
-    }
-    return meets;
-}
-
-// Whether something in the box may show through the window. Its bins are in use.
+// Whether something in the box may show through the window.
 PT_INLINE bool pt_box_may_show(const pt_visibility *state, pt_window window, pt_screen_box box) {
     const vf nearest = splat_f(box.nearest);
     const int32_t left = bin_left(state->tile, left_of(box.rect)), right = right_of(box.rect);

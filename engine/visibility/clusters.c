@@ -2,6 +2,7 @@
 
 #include "engine/projection/clip.h"
 #include "engine/projection/detail_pack.h"
+#include "engine/visibility/footprints.h"
 #include "engine/visibility/holes.h"
 #include "engine/visibility/rasterizer.h"
 #include "engine/world/bake.h"
@@ -140,6 +141,17 @@ PT_INLINE void draw_pack(pt_visibility *state, const pt_cluster *cluster, pack_t
                                      (pt_raster_options){PT_ADD_OCCLUDER, .is_tiny = true});
 }
 
+static void add_footprint(pt_footprints *footprints, const pack_to_draw *pack) {
+    pt_rect rect = PT_NO_RECT;
+    float farthest = INFINITY;
+    for (uint32_t lanes = pack->lanes; lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
+        rect = rect_around(rect, pack->projected.rects[lane]);
+        farthest = (float)lesser(farthest, pack->projected.farthest[lane]);
+    }
+    pt_add_footprint(footprints, rect, farthest);
+}
+
 PT_INLINE void draw_packs(pt_visibility *state, const pt_cluster *cluster,
                           const pt_pack_vec3 *points, const pt_surface *surfaces, uint32_t corners,
                           pt_window window, pt_rect within) {
@@ -152,7 +164,13 @@ PT_INLINE void draw_packs(pt_visibility *state, const pt_cluster *cluster,
             pt_project_detail_pack(state->viewpoint, source, (int)corners, within, &pack.projected);
         pack.first_face = cluster->faces.first + i;
         pack.surfaces = surfaces + i;
-        if (pack.lanes) draw_pack(state, cluster, &pack, corners, window);
+        if (!pack.lanes) continue;
+        const uint32_t before = state->primitives.count;
+        draw_pack(state, cluster, &pack, corners, window);
+        if (!pt_has_room_for_footprint(&state->footprints))
+            pt_add_footprint(&state->footprints, within, 0);
+        else if (state->primitives.count > before)
+            add_footprint(&state->footprints, &pack);
     }
 }
 

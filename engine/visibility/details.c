@@ -1,5 +1,6 @@
 #include "engine/visibility/details.h"
 
+#include "engine/visibility/footprints.h"
 #include "engine/visibility/trees.h"
 #include "engine/visibility/window_sets.h"
 
@@ -48,7 +49,6 @@ static void queue_groups(pt_visibility *state) {
         const pt_screen_box box = {rect_overlap(own->window.rect, own->box->rect),
                                    own->box->nearest};
         const pt_detail_tree tree = state->world->groups[own->thing].tree;
-        pt_use_bins(state, box.rect);
         pt_enqueue_tree(&state->queue,
                         (pt_queued_tree){box, tree.root, &own->window, 0, tree.is_cluster});
     }
@@ -58,6 +58,7 @@ static void queue_groups(pt_visibility *state) {
 void pt_draw_details(pt_visibility *state) {
     find_group_windows(state);
     if (!state->group_windows.count) return;
+    pt_open_bins(state);
     queue_groups(state);
     pt_queued_tree waiting = {0};
     while (!pt_queue_is_empty(&state->queue)) {

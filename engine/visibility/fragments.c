@@ -1,6 +1,6 @@
 #include "engine/visibility/fragments.h"
 
-#include "engine/visibility/bins.h"
+#include "engine/visibility/footprints.h"
 
 // The inverse depths of vector `k` of a strip.
 PT_INLINE vf depths_in_strip(const pt_depth_plane *plane, uint32_t place, int k) {
@@ -136,17 +136,15 @@ static void test_depths(const pt_visibility *state, const uint32_t *strips, cons
     }
 }
 
+PT_INLINE void clear_awards(const pt_visibility *state, uint32_t bin) {
+    memset(&state->awarded[(size_t)bin * 8], 0, 8 * sizeof *state->awarded);
+}
+
 // Leaves each pixel to the last fragment that has it.
 static void award_pixels(const pt_visibility *state, const uint32_t *strips) {
     const pt_strips all = state->fragments.strips;
     uint64_t *const awarded = state->awarded;
-    const pt_rect extent = state->extent;
-    for (int32_t y = group_of(top_of(extent)); y < bottom_of(extent); y += PT_BIN_HEIGHT) {
-        const uint32_t row = (uint32_t)(y - top_of(state->tile)) / PT_BIN_HEIGHT;
-        const pt_span used = state->used_bins[row];
-        memset(&awarded[(row * state->columns + (uint32_t)first_of(used)) * 8], 0,
-               (size_t)(end_of(used) - first_of(used)) * 8 * sizeof *awarded);
-    }
+    pt_clear_under_footprints(state, clear_awards);
     PT_UNROLLED_FOR (size_t i = all.count; i-- > 0;) {
         const uint64_t mask = all.masks[i], taken = awarded[strips[i]];
         awarded[strips[i]] = taken | mask;

@@ -7,7 +7,7 @@
 // What becomes of a polygon's pixels that are not hidden. They are listed in any case.
 typedef enum pt_coverage_use {
     PT_LIST_ONLY,      // pt_add_fragments takes in what is left of them later.
-    PT_MARK_OVERLAP,   // For the last polygons of a pass. They may reach outside the bins in use.
+    PT_MARK_OVERLAP,   // For the last polygons of a pass.
     PT_TAKE_OVERLAP,   // The same, but lists only the pixels that an earlier fragment has.
     PT_ADD_OCCLUDER,   // They also hide what comes later.
     PT_LIST_UNCOVERED, // Lists instead the pixels that are in no fragment.
@@ -61,18 +61,16 @@ PT_INLINE void count_depth_tests(const pt_visibility *state, vu masks) {
         state->counters->pixels_depth_tested += (uint64_t)__builtin_popcount(masks[lane]);
 }
 
-// The rows from `y` on of a polygon that lies within `rect`.
+// The rows from `y` on of a polygon that lies within `rect`, or under PT_TAKE_OVERLAP, of its part in the bins that `rect` meets.
 PT_INLINE void pt_cover_rows(const pt_visibility *state, pt_rasterizer *r, vu spans, int32_t y,
                              pt_rect rect) {
     const pt_coverage_use use = r->options.use;
     pt_span reach = !r->options.is_tiny && right_of(rect) - left_of(rect) > 2 * PT_BIN_WIDTH
                         ? span_around(spans)
                         : pt_span_of(left_of(rect), right_of(rect));
-    const bool is_last = use == PT_MARK_OVERLAP || use == PT_TAKE_OVERLAP;
-    const pt_span used = is_last ? used_pixels(state, y) : 0;
     if (use == PT_TAKE_OVERLAP)
-        reach = pt_span_of(greater_int(first_of(reach), first_of(used)),
-                           lesser_int(end_of(reach), end_of(used)));
+        reach = pt_span_of(greater_int(first_of(reach), left_of(rect)),
+                           lesser_int(end_of(reach), right_of(rect)));
     int32_t x = bin_left(state->tile, first_of(reach));
     const vf near_rows = depth_along_rows(&r->plane, r->near.y + (float)y);
     const vf far_rows = depth_along_rows(&r->plane, r->far.y + (float)y);
@@ -85,7 +83,7 @@ PT_INLINE void pt_cover_rows(const pt_visibility *state, pt_rasterizer *r, vu sp
         if (r->options.checks_extras && state->has_stencil) masks &= load_u(stencil_of(state, at));
         if (use == PT_LIST_UNCOVERED) {
             masks &= ~taken_pixels(occluders_at(at));
-        } else if (use != PT_MARK_OVERLAP || (x >= first_of(used) && x < end_of(used))) {
+        } else {
             const pt_occluders old = occluders_at(at);
             if (use == PT_TAKE_OVERLAP) masks &= taken_pixels(old);
             if (r->options.checks_extras)

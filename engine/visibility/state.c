@@ -22,16 +22,25 @@ static void free_sets(pt_window_sets *sets) {
     free(sets->heads);
 }
 
+static void prepare_bins(pt_visibility *state, uint32_t count) {
+    if (state->bins_are_open) state->clear_bins = 0; // A frame ran out of memory.
+    state->bins_are_open = false;
+    if (count <= state->bin_capacity) return;
+    free(state->bins);
+    state->bin_capacity = state->clear_bins = 0;
+    state->bins = aligned_alloc(PT_CACHE_LINE, count * (sizeof(pt_bin) + 8 * sizeof(uint64_t)));
+    state->undecided = (uint64_t *)((pt_bin *)pt_needed(state->scratch, state->bins) + count);
+    state->bin_capacity = count;
+}
+
 void pt_visibility_prepare(pt_visibility *state, pt_scratch *scratch, const pt_world *world,
                            pt_size tile) {
     state->scratch = scratch;
     state->world = world;
     const size_t rows = bins_along((int32_t)tile.height, PT_BIN_HEIGHT);
     const size_t bins = rows * bins_along((int32_t)tile.width, PT_BIN_WIDTH), strips = 8 * bins;
-    state->used_bins = pt_view_memory(scratch, rows * sizeof *state->used_bins);
-    state->bins = pt_view_memory(scratch, bins * sizeof *state->bins);
+    prepare_bins(state, (uint32_t)bins);
     state->stencil = pt_view_memory(scratch, strips * sizeof *state->stencil);
-    state->undecided = pt_view_memory(scratch, strips * sizeof *state->undecided);
     state->awarded = pt_view_memory(scratch, strips * sizeof *state->awarded);
     state->depth_slots = pt_view_memory(scratch, strips * sizeof *state->depth_slots);
     state->depths = pt_view_memory(scratch, strips * 64 * sizeof *state->depths);
@@ -49,6 +58,7 @@ void pt_visibility_free(pt_visibility *state) {
     free(state->fragments.owners);
     free(state->primitives.items);
     free(state->workspace);
+    free(state->bins);
     free(state->queue.items);
     free_sets(&state->cell_windows);
     free_sets(&state->group_windows);
@@ -81,7 +91,8 @@ void pt_visibility_begin_pass(pt_visibility *state, const pt_viewpoint *viewpoin
     state->has_overlap = state->only_lists = false;
     state->joins_windows = true;
     state->cell_windows.count = 0;
-    state->extent = PT_NO_RECT;
+    state->footprints.extent = PT_NO_RECT;
+    state->footprints.count = 0;
     state->fragments.strips.count = state->primitives.count = state->queue.count = 0;
     state->crowded_count = FRAGMENTS_PER_STRIP * state->strip_count + FEW_FRAGMENTS;
     if (stencil) set_stencil(state, bounds, stencil);

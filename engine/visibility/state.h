@@ -98,6 +98,14 @@ typedef struct pt_window_sets {
     uint32_t head_capacity;
 } pt_window_sets;
 
+enum { PT_MAX_FOOTPRINTS = 32 };
+
+typedef struct pt_footprints {
+    pt_rect rects[PT_MAX_FOOTPRINTS], extent; // That is around them all.
+    float farthest[PT_MAX_FOOTPRINTS];        // No pixel that was drawn in each is farther.
+    uint32_t count;
+} pt_footprints;
+
 // A strip in which depths are being compared.
 typedef struct pt_depth_slot {
     uint64_t valid; // The pixels that have a depth.
@@ -118,9 +126,11 @@ typedef struct pt_visibility {
     bool joins_windows; // Which ones join depends on the tile, and that overlay must not.
     void (*take_listed)(struct pt_visibility *); // Empties the lists while `only_lists` is set.
     bool has_stencil, has_overlap;
-    pt_rect extent;     // Around the bins that are in use.
-    pt_span *used_bins; // For each row of bins: the columns that are in use.
+    pt_footprints footprints;
+    // Each pass clears what it has drawn into the bins, so that the next need not clear them all.
     pt_bin *bins;
+    uint32_t bin_capacity, clear_bins; // The first so many have been cleared since they were allocated.
+    bool bins_are_open;
     // Masks for each strip of the bins.
     uint64_t *stencil;   // The pixels that belong to the pass.
     uint64_t *undecided; // Those at which the bounds could not order the fragments.
@@ -153,11 +163,16 @@ void pt_visibility_begin_pass(pt_visibility *state, const pt_viewpoint *viewpoin
 
 void pt_grow_fragments(pt_visibility *state, size_t needed);
 
+PT_INLINE uint32_t pt_bin_index(const pt_visibility *state, int32_t x, int32_t y) {
+    return (uint32_t)(y - top_of(state->tile)) / PT_BIN_HEIGHT * state->columns +
+           (uint32_t)(x - left_of(state->tile)) / PT_BIN_WIDTH;
+}
+
 // A strip's number among those of the bins.
 PT_INLINE uint32_t pt_strip_index(const pt_visibility *state, uint32_t place) {
-    const uint32_t x = place_x(place) - (uint32_t)left_of(state->tile);
-    const uint32_t y = place_y(place) - (uint32_t)top_of(state->tile);
-    return (y / PT_BIN_HEIGHT * state->columns + x / PT_BIN_WIDTH) * 8 + y / 4 % 4 * 2 + x / 16 % 2;
+    const uint32_t x = place_x(place), y = place_y(place);
+    return pt_bin_index(state, (int32_t)x, (int32_t)y) * 8 + y / 4 % 4 * 2 +
+           (x - (uint32_t)left_of(state->tile)) / 16 % 2;
 }
 
 // Leaves only the pixels that belong to the pass.
