@@ -15,8 +15,13 @@ typedef struct pt_projected_pack {
     // Inverse depth: its gradient, and its range over the corners.
     float per_x[PT_PACK_SIZE], per_y[PT_PACK_SIZE], origin[PT_PACK_SIZE];
     float nearest[PT_PACK_SIZE], farthest[PT_PACK_SIZE];
-    uint32_t small, tiny; // A bit for each polygon.
 } pt_projected_pack;
+
+// A bit for each polygon.
+typedef struct pt_pack_lanes {
+    uint32_t kept; // Those that may cover a pixel of the rectangle that was asked for.
+    uint32_t small, tiny;
+} pt_pack_lanes;
 
 typedef struct pt_detail_pack {
     const pt_pack_vec3 *corners;
@@ -35,9 +40,9 @@ PT_INLINE void store_inverse_depths(const pt_viewpoint *viewpoint, vectors norma
     store_floats(&out->farthest[lane], depth_scale / max_d(most_w, closest));
 }
 
-PT_INLINE uint32_t project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail_pack pack,
+PT_INLINE void project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail_pack pack,
                                         int corners, int lane, pt_rect within,
-                                        pt_projected_pack *out) {
+                                        pt_projected_pack *out, pt_pack_lanes *found) {
     vectors points[PT_MAX_DETAIL_CORNERS];
     PT_UNROLLED_FOR (int i = 0; i < corners; i++) points[i] = load_vectors(&pack.corners[i], lane);
     const vectors normal =
@@ -48,7 +53,7 @@ PT_INLINE uint32_t project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail
     uint32_t kept =
         (less_bits_d(least, height) | (less_bits_d(least, -height) & pack.two_sided >> lane)) &
         pack.used >> lane;
-    if (!kept) return 0;
+    if (!kept) return;
 
     PT_UNROLLED_FOR (int i = 0; i < corners; i++)
         points[i] = on_screen(viewpoint, from_eye(viewpoint, points[i]));
@@ -66,25 +71,25 @@ PT_INLINE uint32_t project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail
     }
     const vu64 rects = rects_around(viewpoint, &box, splat_u64(UINT64_MAX));
     kept &= ~rects_missed(within, rects);
-    if (!kept) return 0;
+    if (!kept) return;
 
     store_u64(&out->rects[lane], (vu64)max_small_u16((vu16)rects, (vu16)splat_u64(within)));
     const vd width = box.right - box.left, tallness = box.bottom - box.top;
-    out->small |= less_bits_d((width + 2) * (tallness + 2), splat_d(PT_SMALL_AREA)) << lane;
-    out->tiny |= less_bits_d(max_d(width, tallness), splat_d(PT_TINY_SIDE)) << lane;
+    found->small |= less_bits_d((width + 2) * (tallness + 2), splat_d(PT_SMALL_AREA)) << lane;
+    found->tiny |= less_bits_d(max_d(width, tallness), splat_d(PT_TINY_SIDE)) << lane;
     const vu64 inward = signs_of(height * viewpoint->winding);
     PT_UNROLLED_FOR (int i = 0; i < corners; i++)
         store_edge(&out->edges[i * PT_EDGE_FLOATS + lane],
                    all_flipped(cross_of(points[i], points[(i + 1) % corners]), inward));
     store_inverse_depths(viewpoint, normal, height, pack.depth_scale, least_w, most_w, lane, out);
-    return kept;
+    found->kept |= kept << lane;
 }
 
-// Returns a bit for each polygon that may cover a pixel of `within`. `corners` is 3 or 4.
-PT_INLINE uint32_t pt_project_detail_pack(const pt_viewpoint *viewpoint, pt_detail_pack pack,
+// `corners` is 3 or 4.
+PT_INLINE pt_pack_lanes pt_project_detail_pack(const pt_viewpoint *viewpoint, pt_detail_pack pack,
                                           int corners, pt_rect within, pt_projected_pack *out) {
-    uint32_t kept = out->small = out->tiny = 0;
+    pt_pack_lanes found = {0};
     for (int lane = 0; lane < PT_PACK_SIZE && pack.used >> lane; lane += PT_DOUBLE_LANES)
-        kept |= project_detail_lanes(viewpoint, pack, corners, lane, within, out) << lane;
-    return kept;
+        project_detail_lanes(viewpoint, pack, corners, lane, within, out, &found);
+    return found;
 }

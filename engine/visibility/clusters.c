@@ -10,12 +10,13 @@
 // The polygons of a pack that may show.
 typedef struct pack_to_draw {
     pt_projected_pack projected;
-    uint32_t lanes, first_face;
+    pt_pack_lanes lanes;
+    uint32_t first_face;
     const pt_surface *surfaces; // By lane.
 } pack_to_draw;
 
 PT_INLINE bool is_small(const pack_to_draw *pack, uint32_t lane) {
-    return pack->projected.small >> lane & 1;
+    return pack->lanes.small >> lane & 1;
 }
 
 PT_INLINE pt_depth_plane depth_plane_of(const pack_to_draw *pack, uint32_t lane) {
@@ -97,15 +98,15 @@ __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
             edge[PT_EDGE_SLOPE] = edge[PT_EDGE_LEFT] = 0;
             edge[PT_EDGE_RIGHT] = PT_RECT_LIMIT;
         }
-    for (uint32_t lanes = pack->lanes; lanes; lanes &= lanes - 1) {
+    for (uint32_t lanes = pack->lanes.kept; lanes; lanes &= lanes - 1) {
         __builtin_prefetch(&pack->surfaces[__builtin_ctz(lanes)]);
         __builtin_prefetch(&pack->surfaces[__builtin_ctz(lanes)].texturing.v);
     }
     pt_block_queue small;
     pt_start_holes(state, &small);
     uint32_t first_waiting = state->fragments.strips.count;
-    const uint32_t tiny = pack->lanes & pack->projected.tiny;
-    for (uint32_t order = (pack->lanes ^ tiny) | tiny << PT_PACK_SIZE; order; order &= order - 1) {
+    const uint32_t tiny = pack->lanes.kept & pack->lanes.tiny;
+    for (uint32_t order = (pack->lanes.kept ^ tiny) | tiny << PT_PACK_SIZE; order; order &= order - 1) {
         const uint32_t lane = (uint32_t)__builtin_ctz(order) % PT_PACK_SIZE;
         // Only small polygons wait for each other: a large one must know what it overlaps.
         const bool is_large = !is_small(pack, lane);
@@ -133,9 +134,9 @@ PT_INLINE void draw_pack(pt_visibility *state, const pt_cluster *cluster, pack_t
         draw_pack_in_steps(state, cluster, pack, window);
         return;
     }
-    const uint32_t tiny = pack->lanes & pack->projected.tiny;
-    if (tiny != pack->lanes)
-        state->has_overlap |= cover_pack(state, pack, pack->lanes ^ tiny, corners, window,
+    const uint32_t tiny = pack->lanes.kept & pack->lanes.tiny;
+    if (tiny != pack->lanes.kept)
+        state->has_overlap |= cover_pack(state, pack, pack->lanes.kept ^ tiny, corners, window,
                                          (pt_raster_options){.use = PT_ADD_OCCLUDER});
     state->has_overlap |= cover_pack(state, pack, tiny, corners, window,
                                      (pt_raster_options){PT_ADD_OCCLUDER, .is_tiny = true});
@@ -144,7 +145,7 @@ PT_INLINE void draw_pack(pt_visibility *state, const pt_cluster *cluster, pack_t
 static void add_footprint(pt_footprints *footprints, const pack_to_draw *pack) {
     pt_rect rect = PT_NO_RECT;
     float farthest = INFINITY;
-    for (uint32_t lanes = pack->lanes; lanes; lanes &= lanes - 1) {
+    for (uint32_t lanes = pack->lanes.kept; lanes; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
         rect = rect_around(rect, pack->projected.rects[lane]);
         farthest = (float)lesser(farthest, pack->projected.farthest[lane]);
@@ -164,7 +165,7 @@ PT_INLINE void draw_packs(pt_visibility *state, const pt_cluster *cluster,
             pt_project_detail_pack(state->viewpoint, source, (int)corners, within, &pack.projected);
         pack.first_face = cluster->faces.first + i;
         pack.surfaces = surfaces + i;
-        if (!pack.lanes) continue;
+        if (!pack.lanes.kept) continue;
         const uint32_t before = state->primitives.count;
         draw_pack(state, cluster, &pack, corners, window);
         if (!pt_has_room_for_footprint(&state->footprints))

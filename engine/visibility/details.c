@@ -49,8 +49,7 @@ static void queue_groups(pt_visibility *state) {
         const pt_screen_box box = {rect_overlap(own->window.rect, own->box->rect),
                                    own->box->nearest};
         const pt_detail_tree tree = state->world->groups[own->thing].tree;
-        pt_enqueue_tree(&state->queue,
-                        (pt_queued_tree){box, tree.root, &own->window, 0, tree.is_cluster});
+        pt_enqueue_tree(&state->queue, box, tree, &own->window);
     }
 }
 

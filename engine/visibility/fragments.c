@@ -109,24 +109,22 @@ static void test_depths(const pt_visibility *state, const uint32_t *strips, cons
                         uint32_t count) {
     const pt_fragments list = state->fragments;
     const pt_primitive *primitives = state->primitives.items;
-    pt_depth_slot *slots = state->depth_slots;
+    uint32_t *slots = state->depth_slots;
     float *const depths = state->depths;
-    for (uint32_t j = 0; j < count; j++) slots[strips[tested[j]]].valid = 0;
-    for (uint32_t j = 0, slots_used = 0; j < count; j++) {
+    PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++) store_f(depths + k * PT_LANES, splat_f(-1));
+    for (uint32_t j = 0; j < count; j++) slots[strips[tested[j]]] = 0;
+    for (uint32_t j = 0, slots_used = 1; j < count; j++) {
         const uint32_t i = tested[j], place = list.strips.places[i];
-        pt_depth_slot *slot = &slots[strips[i]];
-        const uint64_t mask = list.strips.masks[i], valid = slot->valid;
-        const uint32_t is_new = valid == 0,
-                       index = slot->index ^ ((slot->index ^ slots_used) & -is_new);
+        const uint64_t mask = list.strips.masks[i];
+        const uint32_t earlier = slots[strips[i]], is_new = earlier == 0;
+        const uint32_t slot = slots[strips[i]] = earlier | (slots_used & -is_new);
         slots_used += is_new;
-        slot->valid = valid | mask;
-        slot->index = index;
         const pt_depth_plane plane = primitives[list.owners[i]].depth;
-        float *stored = &depths[(size_t)index * PT_STRIP_PIXELS];
+        float *stored = &depths[(size_t)slot * PT_STRIP_PIXELS];
+        const float *before = &depths[(size_t)earlier * PT_STRIP_PIXELS];
         uint64_t nearer = 0;
         PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++) {
-            const vf old = where_bits((uint32_t)(valid >> k * PT_LANES),
-                                      load_f(stored + k * PT_LANES), splat_f(-1));
+            const vf old = load_f(before + k * PT_LANES);
             const vf depth = where_bits((uint32_t)(mask >> k * PT_LANES),
                                         depths_in_strip(&plane, place, k), old);
             nearer |= (uint64_t)less_bits_f(old, depth) << k * PT_LANES;

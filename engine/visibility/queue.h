@@ -7,13 +7,20 @@
 #include <string.h>
 
 // There must be room for it.
-PT_INLINE void pt_enqueue_tree(pt_tree_queue *queue, pt_queued_tree tree) {
+PT_INLINE void pt_enqueue_tree(pt_tree_queue *queue, pt_screen_box box, pt_detail_tree tree,
+ const pt_window *window) {
     uint32_t bits;
-    memcpy(&bits, &tree.box.nearest, sizeof bits);
+    memcpy(&bits, &box.nearest, sizeof bits);
     const uint32_t bucket = ~bits >> 19 & 0xfff, word = bucket / 64;
     const uint64_t bit = UINT64_C(1) << bucket % 64;
-    tree.next = queue->heads[bucket] | -(uint32_t) !(queue->filled[word] & bit);
-    queue->items[queue->count] = tree;
+    // Field by field: a copy of the whole would have to wait for the stores that made it.
+    pt_queued_tree *own = &queue->items[queue->count];
+    own->box.rect = box.rect;
+    own->box.nearest = box.nearest;
+    own->root = tree.root;
+    own->window = window;
+    own->next = queue->heads[bucket] | -(uint32_t) !(queue->filled[word] & bit);
+    own->is_cluster = tree.is_cluster;
     queue->heads[bucket] = queue->count++;
     queue->filled[word] |= bit;
     queue->filled_words |= UINT64_C(1) << word;

@@ -94,7 +94,8 @@ PT_INLINE void pt_cover_rows(const pt_visibility *state, pt_rasterizer *r, vu sp
                                    ? splat_f(r->plane.nearest)
                                    : depth_at(&r->plane, r->near.x + left, near_rows);
             masks = unhidden(old, masks, nearest);
-            if (!r->options.is_tiny && !nonzero_bits((vu64)masks)) continue;
+            // For plain details the branch would be mispredicted too often to pay.
+            if (r->options.checks_extras && !nonzero_bits((vu64)masks)) continue;
             const pt_lane_cover own = {masks, nearest,
                                        r->options.is_tiny
                                            ? splat_f(r->plane.farthest)

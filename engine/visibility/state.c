@@ -43,7 +43,7 @@ void pt_visibility_prepare(pt_visibility *state, pt_scratch *scratch, const pt_w
     state->stencil = pt_view_memory(scratch, strips * sizeof *state->stencil);
     state->awarded = pt_view_memory(scratch, strips * sizeof *state->awarded);
     state->depth_slots = pt_view_memory(scratch, strips * sizeof *state->depth_slots);
-    state->depths = pt_view_memory(scratch, strips * 64 * sizeof *state->depths);
+    state->depths = pt_view_memory(scratch, (strips + 1) * 64 * sizeof *state->depths);
     if (state->queue.filled_words) { // A frame ran out of memory.
         memset(state->queue.filled, 0, sizeof state->queue.filled);
         state->queue.filled_words = 0;

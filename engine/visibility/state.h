@@ -106,12 +106,6 @@ typedef struct pt_footprints {
     uint32_t count;
 } pt_footprints;
 
-// A strip in which depths are being compared.
-typedef struct pt_depth_slot {
-    uint64_t valid; // The pixels that have a depth.
-    uint32_t index; // Into `depths`, once any has.
-} pt_depth_slot;
-
 typedef struct pt_visibility {
     pt_scratch *scratch;
     const pt_world *world;
@@ -143,8 +137,9 @@ typedef struct pt_visibility {
         uint32_t count, capacity;
     } primitives;
     uint32_t *workspace;        // For the lists that resolving makes: two words for each fragment.
-    pt_depth_slot *depth_slots; // For each strip of the bins.
-    float *depths;              // 64 for each slot that is in use.
+    // A strip in which depths are compared gets a slot of 64. Those of slot 0 are behind everything.
+    uint32_t *depth_slots; // For each strip of the bins.
+    float *depths;
 
     pt_tree_queue queue;
     pt_window_sets cell_windows, group_windows;

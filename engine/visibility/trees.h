@@ -10,12 +10,12 @@ PT_INLINE void pt_queue_children(pt_visibility *state, const pt_queued_tree *par
     const pt_detail_node *node = parent->root.node;
     pt_node_boxes boxes;
     PT_RESERVE(state->scratch, &state->queue, PT_NODE_WIDTH);
-    for (uint32_t seen = pt_project_node(state->viewpoint, node, parent->box.rect, &boxes); seen;
-         seen &= seen - 1) {
+    uint32_t seen = pt_project_node(state->viewpoint, node, parent->box.rect, &boxes);
+    for (uint32_t nodes = seen & ~node->clusters; nodes; nodes &= nodes - 1)
+        pt_fetch(node->children[__builtin_ctz(nodes)].node, sizeof *node);
+    for (; seen; seen &= seen - 1) {
         const uint32_t i = (uint32_t)__builtin_ctz(seen);
-        pt_enqueue_tree(&state->queue,
-                        (pt_queued_tree){pt_node_box(&boxes, i), node->children[i], parent->window,
-                                         0, node->clusters >> i & 1});
+        pt_enqueue_tree(&state->queue, pt_node_box(&boxes, i), pt_subtree(node, i), parent->window);
     }
 }
 

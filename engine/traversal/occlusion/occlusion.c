@@ -50,8 +50,7 @@ static void queue_tree(pt_walk *walk, const pt_detail_group *group, const pt_win
     if (!rects_meet(tile->rect, box.rect)) return;
     box.rect = rect_overlap(tile->rect, box.rect);
     PT_RESERVE(&walk->scratch, &walk->visibility->queue, 1);
-    pt_enqueue_tree(&walk->visibility->queue,
-                    (pt_queued_tree){box, group->tree.root, tile, 0, group->tree.is_cluster});
+    pt_enqueue_tree(&walk->visibility->queue, box, group->tree, tile);
 }
 
 // The tree has each sprite where it stood at first. One that has moved may so be drawn twice.
