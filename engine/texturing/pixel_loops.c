@@ -74,16 +74,16 @@ PT_INLINE void set_all_steps(steps *out, const pt_sampling *s, pt_filter filter,
 
 // Colours the group that starts at vector `k`, and adds its opaque pixels to `opaque`.
 PT_INLINE void draw_group(const source *patch, texel_positions at, const pt_light *light,
-                          pt_pixels pixels, int k, uint64_t *opaque) {
+                          pt_pixels pixels, const pt_pixels *grey, int k, uint64_t *opaque) {
     vu colors[PT_LARGEST_GROUP];
-    colors_at(patch, at, light, &pixels, k, colors);
+    colors_at(patch, at, light, grey, k, colors);
     if (has_holes(patch->use)) {
         pixels.mask &= *opaque |= opaque_bits(colors[0], pixels.shape, k);
         colors[0] = lit(colors[0], light);
     }
     if (patch->use == PT_HOLES) return;
     PT_UNROLLED_FOR (int i = 0; i < patch->group; i++)
-        write_colors(patch->use, &pixels, k + i, colors[i]);
+        write_colors(patch->use, patch->use == PT_GREY_LIGHT ? grey : &pixels, k + i, colors[i]);
 }
 
 // Texels are fetched this many shapes ahead: the frame passes through the caches and evicts them.
@@ -122,7 +122,7 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
     source patch;
     start_source(&patch, use, shape, kind);
     const bool is_first_to_store =
-        use != PT_HOLES && use != PT_LIGHT_MAP && use != PT_BILINEAR_IN_LIGHT;
+        use != PT_HOLES && use != PT_LIGHT_MAP && use != PT_GREY_LIGHT;
 
     texel_positions at[PT_STRIP_VECTORS];
     vf depths[PT_STRIP_VECTORS];
@@ -138,7 +138,9 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
             fetch_patch(texels + b.plans->patch[later], kind);
         }
         const uint32_t after = list->items[j + 2 < count ? j + 2 : 0], place = b.places[i];
-        uint64_t *mask = &b.masks[shape == PT_BLOCK ? b.strips[i] : i], opaque = 0;
+        const uint32_t strip = shape == PT_BLOCK ? b.strips[i] : i;
+        const pt_pixels grey = has_grey_light(use) ? light_pixels(&b, strip, place, shape) : (pt_pixels){0};
+        uint64_t *mask = &b.masks[strip], opaque = 0;
         const uint32_t shift = shape == PT_BLOCK ? place % PT_STRIP : 0;
         const pt_pixels pixels = use == PT_HOLES ? (pt_pixels){.shape = shape}
                                                  : pixels_at(&frame, place, *mask >> shift, shape);
@@ -151,7 +153,7 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
             const texel_positions own = at[k];
             at[k] = positions_of(&patch, next_plan, &step, k, depths);
             find_depths(after_plan, &step, k, group, depths);
-            draw_group(&patch, own, &light, pixels, k, &opaque);
+            draw_group(&patch, own, &light, pixels, &grey, k, &opaque);
         }
         if (has_holes(use))
             *mask &= ~((shape == PT_BLOCK ? PT_BLOCK_MASK & ~opaque : ~opaque) << shift);
@@ -217,8 +219,8 @@ PT_INLINE void sample_mixed(const pt_block_queue *queue, const pt_plans *plans, 
         vf depths[PT_STRIP_VECTORS];
         PT_UNROLLED_FOR (int k = 0; k < vectors_in(PT_BLOCK); k += group) {
             find_depths(depth, &step, k, group, depths);
-            draw_group(&patch, positions_of(&patch, position, &step, k, depths), &light, pixels, k,
-                       &opaque);
+            draw_group(&patch, positions_of(&patch, position, &step, k, depths), &light, pixels, NULL, k,
+ &opaque);
         }
         if (use == PT_HOLES)
             queue->source.masks[queue->strips[i]] &=

@@ -62,13 +62,13 @@ PT_INLINE void queue_blocks(pt_block_queue *queue, const pt_batch *from,
 }
 
 static void sample_strips(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
-                          pt_sample_mode use, pt_block_queue *queue) {
+                          pt_sample_mode use, pt_block_queue *queue, uint32_t *light) {
     pt_plans plans;
     pt_block_list blocks;
     for (uint32_t start = 0; start < all.count; start += PT_BATCH) {
         const pt_strips strips = {&all.places[start], &all.masks[start],
                                   batch_size(all.count - start)};
-        const pt_batch shapes = {sampling, frame, &plans, strips.places, NULL, strips.masks};
+        const pt_batch shapes = {sampling, frame, &plans, strips.places, NULL, strips.masks, light};
         if (sampling->is_shrunken) {
             pt_split_strips(strips, &blocks);
         } else {
@@ -85,7 +85,7 @@ static void sample_strips(pt_strips all, const pt_image *frame, const pt_samplin
 
 void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
                pt_sample_mode use) {
-    sample_strips(all, frame, sampling, use, NULL);
+    sample_strips(all, frame, sampling, use, NULL, NULL);
 }
 
 void pt_sample_or_queue(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
@@ -93,16 +93,17 @@ void pt_sample_or_queue(pt_strips all, const pt_image *frame, const pt_sampling 
     if (sampling->is_shrunken && all.count < FEW_STRIPS)
         pt_queue_strips(queue, sampling, all, 0, all.count);
     else
-        sample_strips(all, frame, sampling, queue->use, queue);
+        sample_strips(all, frame, sampling, queue->use, queue, NULL);
 }
 
 // A batch at a time, so that its pixels stay in the nearest cache.
 void pt_sample_in_light(pt_strips all, const pt_image *frame, const pt_sampling *texture,
                         const pt_sampling *light_map) {
+    _Alignas(PT_CACHE_LINE) uint32_t light[PT_BATCH * PT_STRIP_PIXELS];
     for (uint32_t start = 0; start < all.count; start += PT_BATCH) {
         const pt_strips some = pt_some_strips(all, start, start + batch_size(all.count - start));
-        pt_sample(some, frame, light_map, PT_GREY_LIGHT);
-        pt_sample(some, frame, texture, PT_BILINEAR_IN_LIGHT);
+        sample_strips(some, frame, light_map, PT_GREY_LIGHT, NULL, light);
+        sample_strips(some, frame, texture, PT_BILINEAR_IN_LIGHT, NULL, light);
     }
 }
 

@@ -44,7 +44,7 @@ PT_INLINE void sample_pixels(const pt_batch *blocks, pt_sample_mode use) {
     for (uint32_t j = 0; j < list->count; j++) {
         const uint32_t i = list->items[j], place = blocks->places[i];
         const uint64_t mask = blocks->masks[blocks->strips[i]] >> place % PT_STRIP;
-        const pt_pixels pixels = pixels_at(&frame, place, mask, PT_BLOCK);
+        const pt_pixels pixels = use == PT_GREY_LIGHT ? light_pixels(blocks, blocks->strips[i], place, PT_BLOCK) : pixels_at(&frame, place, mask, PT_BLOCK);
         for (int k = 0; k < vectors_in(PT_BLOCK); k++) {
             const vu pixel = (vu)(lane_numbers() + k * PT_LANES);
             const vu places = place + (pixel % PT_BLOCK | pixel / PT_BLOCK << 16);
