@@ -28,11 +28,6 @@ PT_INLINE int patch_rows(pt_patch_kind kind) {
 
 PT_INLINE int patch_size(pt_patch_kind kind) { return patch_columns(kind) * patch_rows(kind); }
 
-// Four picks from the largest patch cost more than blocks do.
-PT_INLINE bool has_kind(pt_filter filter, pt_patch_kind kind) {
-    return kind != PT_LARGE || filter == PT_ONE_TEXEL;
-}
-
 // What a texel measures in the units of u and v: the fractions that blending takes, or else just
 // what lets the two merge into an index of the patch.
 enum { PT_U_FRACTION_BITS = 7, PT_V_FRACTION_BITS = 12 };

@@ -27,7 +27,7 @@ typedef struct source {
     bool prepared;
     vu texels[PT_PATCH_VECTORS];      // Lit, or the blue and red halves of pairs, if `prepared`.
     vu green_alpha[PT_PATCH_VECTORS]; // The other halves.
-    vu planes[3][64 / PLANE_SIZE];    // In place of those, for a group of two.
+    vu planes[3][128 / PLANE_SIZE];    // In place of those, for a group of two.
 } source;
 
 PT_INLINE void start_source(source *out, pt_sample_mode use, pt_shape shape, pt_patch_kind kind) {
@@ -64,10 +64,10 @@ PT_INLINE void load_source(source *out, const uint32_t *corner,
     }
 #if PT_PICKS_BYTES
     if (out->group == 1) return;
-    // The second plane of a half holds its difference from the first.
+    // Each plane of a half but the first holds its difference from the one before.
     enum { PARTS = PLANE_SIZE / PT_LANES };
-    PT_UNROLLED_FOR (int k = 0; k < size / PT_LANES; k++)
-        if (size > 2 * PLANE_SIZE && k / PARTS % 2) out->texels[k] ^= out->texels[k - PARTS];
+    PT_UNROLLED_FOR (int k = size / PT_LANES - 1; k >= PARTS; k--)
+        if (k * PT_LANES % (size / 2) >= PLANE_SIZE) out->texels[k] ^= out->texels[k - PARTS];
     PT_UNROLLED_FOR (int i = 0; i < size / PLANE_SIZE; i++)
         PT_UNROLLED_FOR (int channel = 0; channel < 3; channel++)
             out->planes[channel][i] = plane_of(&out->texels[i * PARTS], channel);
@@ -145,8 +145,10 @@ PT_INLINE vu blend_one_vector(const source *from, texel_positions at, vu16 light
 typedef uint8_t vu8 __attribute__((vector_size(sizeof(vu))));
 
 PT_INLINE vu pick_from_planes(const vu *planes, int count, vu16 indices) {
-    const vu first = pick_bytes(planes[0], (vu)indices);
-    return count == 1 ? first : first ^ pick_bytes(planes[1], (vu)((vu8)indices - PLANE_SIZE));
+    vu picked = {0};
+    PT_UNROLLED_FOR (int i = 0; i < count; i++)
+        picked ^= pick_bytes(planes[i], (vu)((vu8)indices - (uint8_t)(i * PLANE_SIZE)));
+    return picked;
 }
 
 PT_INLINE void blend_two_vectors(const source *from, texel_positions at, vu16 light, vu *colors) {

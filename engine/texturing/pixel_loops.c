@@ -167,7 +167,7 @@ PT_INLINE void sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape
     sample_shapes(shapes, use, shape, PT_LOW);
     sample_shapes(shapes, use, shape, PT_SQUARE);
     if (shape == PT_STRIP) sample_shapes(shapes, use, shape, PT_WIDE);
-    if (shape == PT_STRIP && has_kind(filter_for(use), PT_LARGE))
+    if (shape == PT_STRIP)
         sample_shapes(shapes, use, shape, PT_LARGE);
 }
 

@@ -95,11 +95,10 @@ PT_INLINE void find_patches(const pt_planner *p, level_rule rule, uint32_t first
 }
 
 // Returns the lanes that it has listed.
-PT_INLINE uint32_t list_by_kind(const strip_plan *d, pt_filter filter, uint32_t lanes, vu numbers,
+PT_INLINE uint32_t list_by_kind(const strip_plan *d, uint32_t lanes, vu numbers,
                                 uint32_t counts[PT_PATCH_KINDS], pt_plans *out) {
     uint32_t unlisted = lanes;
     PT_UNROLLED_FOR (pt_patch_kind kind = 0; kind < PT_PATCH_KINDS; kind++) {
-        if (!has_kind(filter, kind)) continue;
         const uint32_t fitting = unlisted & under(d->columns, (float)patch_columns(kind)) &
                                  under(d->rows, (float)patch_rows(kind));
         counts[kind] = appended(out->lists[kind].items, counts[kind], fitting, numbers);
@@ -165,7 +164,7 @@ void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips str
         const vu numbers = (vu)lane_numbers() + first;
         const uint32_t lanes = first_lanes(strips.count - first);
         const uint32_t rest =
-            lanes & ~list_by_kind(d, filter, lanes & d->uniform, numbers, counts, out);
+            lanes & ~list_by_kind(d, lanes & d->uniform, numbers, counts, out);
         if (rest) block_count = split_into_blocks(strips, first, rest, blocks, block_count);
     }
     PT_UNROLLED_FOR (int kind = 0; kind < PT_PATCH_KINDS; kind++)
