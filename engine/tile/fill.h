@@ -52,6 +52,15 @@ typedef void pt_wall_part_drawer(pt_worker *worker, const pt_primitive *part, pt
 void pt_split_sky(pt_worker *worker, pt_primitive wall, pt_window window,
                   pt_wall_part_drawer *draw);
 
+// A light map's place is known only once its lighting has arrived, so that is fetched a wall earlier.
+PT_INLINE void pt_fetch_textures(const pt_world *world, uint32_t next_face, uint32_t later_face) {
+    const pt_surface *next = &world->surfaces[next_face], *later = &world->surfaces[later_face];
+    __builtin_prefetch(&world->textures[later->texture]);
+    __builtin_prefetch(&world->lightings[later->lighting]);
+    __builtin_prefetch(&world->lightings[later->lighting].map);
+    __builtin_prefetch(world->lightings[next->lighting].map);
+}
+
 // Hands each wall that the walk has not filled to `draw`. Their depth planes are not set.
 PT_INLINE void pt_for_each_wall(pt_worker *worker, pt_wall_part_drawer *draw) {
     const pt_world *world = worker->view.world;
@@ -60,6 +69,7 @@ PT_INLINE void pt_for_each_wall(pt_worker *worker, pt_wall_part_drawer *draw) {
         worker->view.shading == PT_SHADING_NEAREST || worker->view.shading == PT_SHADING_BILINEAR;
     for (uint32_t i = worker->walk.filled_walls; i < walls->count; i++) {
         const pt_draw_item *item = &walls->items[i];
+        if (textures && i + 2 < walls->count) pt_fetch_textures(world, item[1].item, item[2].item);
         pt_primitive wall = {.surface = &world->surfaces[world->faces[item->item].merged_surface],
                              .face = item->item};
         if (item->kind == PT_ITEM_CUTOFF) {
