@@ -180,22 +180,22 @@ PT_INLINE void blend_two_vectors(const source *from, texel_positions at, vu16 li
 
 // The colours of the group that starts at vector `k` of the pixels. Holes are left unlit.
 PT_INLINE void colors_at(const source *from, texel_positions at, const pt_light *light,
-                         const pt_pixels *pixels, int k, vu colors[PT_LARGEST_GROUP]) {
-    const bool is_in_frame = from->use == PT_BILINEAR_IN_LIGHT;
+                         const pt_pixels *grey, int k, vu colors[PT_LARGEST_GROUP]) {
+    const bool is_in_light = from->use == PT_BILINEAR_IN_LIGHT;
     if (filter_for(from->use) == PT_ONE_TEXEL) {
         colors[0] = pick(from->texels, patch_size(from->kind), (vi)at.u);
         if (from->use == PT_NEAREST && !from->prepared) colors[0] = lit(colors[0], light);
 #if PT_PICKS_BYTES
     } else if (from->group == 2) {
         blend_two_vectors(from, at,
-                          is_in_frame
-                              ? low_halves(load_pixels(pixels, k), load_pixels(pixels, k + 1))
+                          is_in_light
+                              ? low_halves(load_pixels(grey, k), load_pixels(grey, k + 1))
                               : light->after_blending,
                           colors);
 #endif
     } else {
         colors[0] = blend_one_vector(
-            from, at, is_in_frame ? (vu16)load_pixels(pixels, k) : light->after_blending);
+            from, at, is_in_light ? (vu16)load_pixels(grey, k) : light->after_blending);
     }
 }
 

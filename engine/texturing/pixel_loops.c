@@ -87,7 +87,7 @@ PT_INLINE void draw_group(const source *patch, texel_positions at, const pt_ligh
 }
 
 // Texels are fetched this many shapes ahead: the frame passes through the caches and evicts them.
-PT_INLINE uint32_t shapes_ahead(pt_shape shape) { return shape == PT_STRIP ? 10 : 40; }
+PT_INLINE uint32_t shapes_ahead(pt_shape shape) { return shape == PT_STRIP ? 20 : 40; }
 
 PT_INLINE void fetch_patch(const uint32_t *corner, pt_patch_kind kind) {
     PT_UNROLLED_FOR (int row = 0; row < patch_rows(kind); row++) {

@@ -35,7 +35,7 @@ PT_INLINE pt_pixels light_pixels(const pt_batch *batch, uint32_t strip, uint32_t
 #define pt_sample_batch PT_KERNEL(pt_sample_batch)
 void pt_sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape shape);
 
-// For the blocks that the plans have refused, in a mode that has no holes and no light in the frame.
+// For the blocks that the plans have refused, in any mode that textures without mip maps use.
 #define pt_sample_single_pixels PT_KERNEL(pt_sample_single_pixels)
 void pt_sample_single_pixels(const pt_batch *blocks, pt_sample_mode use);
 

@@ -1,6 +1,7 @@
 // Textures a polygon's strips.
 #pragma once
 
+#include "engine/base/scratch.h"
 #include "engine/projection/viewpoint.h"
 #include "engine/raster/strips.h"
 
@@ -17,7 +18,7 @@ typedef enum pt_sample_mode {
     PT_NEAREST,
     PT_BILINEAR,
     PT_LIGHT_MAP,  // Multiplies what is in the frame.
-    PT_GREY_LIGHT, // Leaves each pixel's brightness in the frame, for the next mode.
+    PT_GREY_LIGHT, // Keeps each pixel's brightness beside the frame, for the next mode.
     PT_BILINEAR_IN_LIGHT,
     PT_HOLES,              // Takes the transparent pixels out of the masks.
     PT_NEAREST_WITH_HOLES, // Does that, and paints the rest from the same texels.
@@ -26,7 +27,7 @@ typedef enum pt_sample_mode {
 // Bilinear, under a light map that is grey. The light map's sampling holds the surface's light.
 #define pt_sample_in_light PT_KERNEL(pt_sample_in_light)
 void pt_sample_in_light(pt_strips all, const pt_image *frame, const pt_sampling *texture,
-                        const pt_sampling *light_map);
+                        const pt_sampling *light_map, pt_scratch *scratch);
 
 #define pt_sample PT_KERNEL(pt_sample)
 void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling,

@@ -66,7 +66,7 @@ void pt_shade_polygon(pt_worker *worker, const pt_primitive *polygon, pt_strips 
         pt_sampling_of(viewpoint, surface, &lighting->texturing, lighting->map, false);
     if (lighting->map->grey && pt_sample_mode_of(view) == PT_BILINEAR && !is_plain(view, surface)) {
         const pt_sampling texture = pt_texture_sampling(view->world, viewpoint, surface);
-        pt_sample_in_light(strips, colors, &texture, &light_map);
+        pt_sample_in_light(strips, colors, &texture, &light_map, &worker->walk.scratch);
     } else {
         paint_polygon(worker, polygon, strips, colors, NULL);
         light_map.light = PT_FULL_LIGHT;
