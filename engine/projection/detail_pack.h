@@ -40,9 +40,9 @@ PT_INLINE void store_inverse_depths(const pt_viewpoint *viewpoint, vectors norma
     store_floats(&out->farthest[lane], depth_scale / max_d(most_w, closest));
 }
 
-PT_INLINE void project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail_pack pack,
-                                        int corners, int lane, pt_rect within,
-                                        pt_projected_pack *out, pt_pack_lanes *found) {
+PT_INLINE void project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail_pack pack, int corners,
+                                    int lane, pt_rect within, pt_projected_pack *out,
+                                    pt_pack_lanes *found) {
     vectors points[PT_MAX_DETAIL_CORNERS];
     PT_UNROLLED_FOR (int i = 0; i < corners; i++) points[i] = load_vectors(&pack.corners[i], lane);
     const vectors normal =
@@ -87,7 +87,8 @@ PT_INLINE void project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail_pac
 
 // `corners` is 3 or 4.
 PT_INLINE pt_pack_lanes pt_project_detail_pack(const pt_viewpoint *viewpoint, pt_detail_pack pack,
-                                          int corners, pt_rect within, pt_projected_pack *out) {
+                                               int corners, pt_rect within,
+                                               pt_projected_pack *out) {
     pt_pack_lanes found = {0};
     for (int lane = 0; lane < PT_PACK_SIZE && pack.used >> lane; lane += PT_DOUBLE_LANES)
         project_detail_lanes(viewpoint, pack, corners, lane, within, out, &found);

@@ -7,7 +7,8 @@
 
 // A bit for each that `near` does not meet. See rects_meet.
 PT_INLINE uint32_t rects_missed(pt_rect near, vu64 others) {
-    return nonzero_bits(~(0xfffefffefffefffe - (near << 32 | near >> 32) - others) & 0x8000800080008000);
+    return nonzero_bits(~(0xfffefffefffefffe - (near << 32 | near >> 32) - others) &
+                        0x8000800080008000);
 }
 
 PT_INLINE vi firsts_of(vu spans) { return (vi)(spans & 0xffff); }

@@ -27,7 +27,7 @@ typedef struct source {
     bool prepared;
     vu texels[PT_PATCH_VECTORS];      // Lit, or the blue and red halves of pairs, if `prepared`.
     vu green_alpha[PT_PATCH_VECTORS]; // The other halves.
-    vu planes[3][128 / PLANE_SIZE];    // In place of those, for a group of two.
+    vu planes[3][128 / PLANE_SIZE];   // In place of those, for a group of two.
 } source;
 
 PT_INLINE void start_source(source *out, pt_sample_mode use, pt_shape shape, pt_patch_kind kind) {
@@ -49,8 +49,7 @@ PT_INLINE vu load_part(const source *of, const uint32_t *corner, int k) {
     return load_patch_part(corner + k / half * PT_PITCH, 2 * PT_PITCH, columns, k % half);
 }
 
-PT_INLINE void load_source(source *out, const uint32_t *corner,
-                           const pt_light *light) {
+PT_INLINE void load_source(source *out, const uint32_t *corner, const pt_light *light) {
     const int size = patch_size(out->kind);
     PT_UNROLLED_FOR (int k = 0; k < size / PT_LANES; k++) {
         const vu part = load_part(out, corner, k);
@@ -188,9 +187,8 @@ PT_INLINE void colors_at(const source *from, texel_positions at, const pt_light 
 #if PT_PICKS_BYTES
     } else if (from->group == 2) {
         blend_two_vectors(from, at,
-                          is_in_light
-                              ? low_halves(load_pixels(grey, k), load_pixels(grey, k + 1))
-                              : light->after_blending,
+                          is_in_light ? low_halves(load_pixels(grey, k), load_pixels(grey, k + 1))
+                                      : light->after_blending,
                           colors);
 #endif
     } else {

@@ -121,8 +121,7 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
     set_all_steps(&step, b.sampling, filter_for(use), shape, kind);
     source patch;
     start_source(&patch, use, shape, kind);
-    const bool is_first_to_store =
-        use != PT_HOLES && use != PT_LIGHT_MAP && use != PT_GREY_LIGHT;
+    const bool is_first_to_store = use != PT_HOLES && use != PT_LIGHT_MAP && use != PT_GREY_LIGHT;
 
     texel_positions at[PT_STRIP_VECTORS];
     vf depths[PT_STRIP_VECTORS];
@@ -139,7 +138,8 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
         }
         const uint32_t after = list->items[j + 2 < count ? j + 2 : 0], place = b.places[i];
         const uint32_t strip = shape == PT_BLOCK ? b.strips[i] : i;
-        const pt_pixels grey = has_grey_light(use) ? light_pixels(&b, strip, place, shape) : (pt_pixels){0};
+        const pt_pixels grey =
+            has_grey_light(use) ? light_pixels(&b, strip, place, shape) : (pt_pixels){0};
         uint64_t *mask = &b.masks[strip], opaque = 0;
         const uint32_t shift = shape == PT_BLOCK ? place % PT_STRIP : 0;
         const pt_pixels pixels = use == PT_HOLES ? (pt_pixels){.shape = shape}
@@ -167,12 +167,11 @@ PT_INLINE void sample_batch(const pt_batch *shapes, pt_sample_mode use, pt_shape
     sample_shapes(shapes, use, shape, PT_LOW);
     sample_shapes(shapes, use, shape, PT_SQUARE);
     if (shape == PT_STRIP) sample_shapes(shapes, use, shape, PT_WIDE);
-    if (shape == PT_STRIP)
-        sample_shapes(shapes, use, shape, PT_LARGE);
+    if (shape == PT_STRIP) sample_shapes(shapes, use, shape, PT_LARGE);
 }
 
-PT_INLINE const uint32_t *fetch_mixed(const pt_block_queue *queue, const pt_plans *plans, uint32_t i,
-                                  pt_patch_kind kind) {
+PT_INLINE const uint32_t *fetch_mixed(const pt_block_queue *queue, const pt_plans *plans,
+                                      uint32_t i, pt_patch_kind kind) {
     const pt_mipmap *texture = queue->polygons.textures[queue->polygons.owners[i]];
     const int32_t offset = texture->level_offsets[plans->level[i]] + plans->patch[i];
     const uint32_t *corner = texture->texels + lesser_int(offset, texture->last_patch);
@@ -219,8 +218,8 @@ PT_INLINE void sample_mixed(const pt_block_queue *queue, const pt_plans *plans, 
         vf depths[PT_STRIP_VECTORS];
         PT_UNROLLED_FOR (int k = 0; k < vectors_in(PT_BLOCK); k += group) {
             find_depths(depth, &step, k, group, depths);
-            draw_group(&patch, positions_of(&patch, position, &step, k, depths), &light, pixels, NULL, k,
- &opaque);
+            draw_group(&patch, positions_of(&patch, position, &step, k, depths), &light, pixels,
+                       NULL, k, &opaque);
         }
         if (use == PT_HOLES)
             queue->source.masks[queue->strips[i]] &=

@@ -27,9 +27,11 @@ typedef struct pt_batch {
 } pt_batch;
 
 // Where the grey light of a shape of strip number `strip` is kept.
-PT_INLINE pt_pixels light_pixels(const pt_batch *batch, uint32_t strip, uint32_t place, pt_shape shape) {
+PT_INLINE pt_pixels light_pixels(const pt_batch *batch, uint32_t strip, uint32_t place,
+                                 pt_shape shape) {
     const uint32_t column = shape == PT_BLOCK ? place % PT_STRIP : 0;
-    return (pt_pixels){batch->light + strip * PT_STRIP_PIXELS + column, PT_STRIP, UINT64_MAX, shape};
+    return (pt_pixels){batch->light + strip * PT_STRIP_PIXELS + column, PT_STRIP, UINT64_MAX,
+                       shape};
 }
 
 #define pt_sample_batch PT_KERNEL(pt_sample_batch)

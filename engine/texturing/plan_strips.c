@@ -163,8 +163,7 @@ void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips str
         const strip_plan *d = &partial[first / PT_LANES];
         const vu numbers = (vu)lane_numbers() + first;
         const uint32_t lanes = first_lanes(strips.count - first);
-        const uint32_t rest =
-            lanes & ~list_by_kind(d, lanes & d->uniform, numbers, counts, out);
+        const uint32_t rest = lanes & ~list_by_kind(d, lanes & d->uniform, numbers, counts, out);
         if (rest) block_count = split_into_blocks(strips, first, rest, blocks, block_count);
     }
     PT_UNROLLED_FOR (int kind = 0; kind < PT_PATCH_KINDS; kind++)

@@ -6,7 +6,7 @@
 // Texels. With a margin for rounding and the second texel of a bilinear pair, a span this wide
 // touches at most eight.
 #define PT_WIDEST_SPAN 5.75F
-#define PT_HORIZON 1e-9F // The least w in front of the eye.
+#define PT_HORIZON 1e-9F          // The least w in front of the eye.
 #define PT_FARTHEST_TEXEL 0x1p21F // Past this, floats cannot tell texels apart.
 
 // What is the same for all of a polygon's shapes. A copy, so that it stays in registers.

@@ -99,7 +99,8 @@ void pt_sample_or_queue(pt_strips all, const pt_image *frame, const pt_sampling 
 // A batch at a time, so that its light stays in the cache.
 void pt_sample_in_light(pt_strips all, const pt_image *frame, const pt_sampling *texture,
                         const pt_sampling *light_map, pt_scratch *scratch) {
-    uint32_t *light = pt_needed(scratch, pt_arena_peek(&scratch->tile, sizeof(uint32_t[PT_BATCH][PT_STRIP_PIXELS])));
+    uint32_t *light = pt_needed(
+        scratch, pt_arena_peek(&scratch->tile, sizeof(uint32_t[PT_BATCH][PT_STRIP_PIXELS])));
     for (uint32_t start = 0; start < all.count; start += PT_BATCH) {
         const pt_strips some = pt_some_strips(all, start, start + batch_size(all.count - start));
         sample_strips(some, frame, light_map, PT_GREY_LIGHT, NULL, light);

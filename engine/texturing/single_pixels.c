@@ -12,7 +12,8 @@ PT_INLINE vu texels_at(const uint32_t *texels, vi offsets) {
     return found;
 }
 
-PT_INLINE vu colors_of(const pt_sampling *s, const pt_mipmap *texture, pt_sample_mode use, vu places) {
+PT_INLINE vu colors_of(const pt_sampling *s, const pt_mipmap *texture, pt_sample_mode use,
+                       vu places) {
     const vf w = value_at(s->w, places), depth = 1 / max_f(w, splat_f(PT_HORIZON));
     const float half = filter_for(use) == PT_FOUR_TEXELS ? 0.5F : 0;
     vf u = value_at(s->u, places) * depth - half, v = value_at(s->v, places) * depth - half;
@@ -44,7 +45,9 @@ PT_INLINE void sample_pixels(const pt_batch *blocks, pt_sample_mode use) {
     for (uint32_t j = 0; j < list->count; j++) {
         const uint32_t i = list->items[j], place = blocks->places[i];
         const uint64_t mask = blocks->masks[blocks->strips[i]] >> place % PT_STRIP;
-        const pt_pixels pixels = use == PT_GREY_LIGHT ? light_pixels(blocks, blocks->strips[i], place, PT_BLOCK) : pixels_at(&frame, place, mask, PT_BLOCK);
+        const pt_pixels pixels = use == PT_GREY_LIGHT
+                                     ? light_pixels(blocks, blocks->strips[i], place, PT_BLOCK)
+                                     : pixels_at(&frame, place, mask, PT_BLOCK);
         for (int k = 0; k < vectors_in(PT_BLOCK); k++) {
             const vu pixel = (vu)(lane_numbers() + k * PT_LANES);
             const vu places = place + (pixel % PT_BLOCK | pixel / PT_BLOCK << 16);

@@ -28,7 +28,8 @@ PT_INLINE void write_depths(const pt_worker *worker, const pt_surface *surface, 
     }
 }
 
-void pt_write_wall_depths(const pt_worker *worker, const pt_surface *wall, pt_strips strips, pt_image image) {
+void pt_write_wall_depths(const pt_worker *worker, const pt_surface *wall, pt_strips strips,
+                          pt_image image) {
     write_depths(worker, wall, PT_NEAREST_DEPTH, 0, strips, image);
 }
 

@@ -5,7 +5,8 @@
 #include "engine/tile/worker.h"
 
 #define pt_write_wall_depths PT_KERNEL(pt_write_wall_depths)
-void pt_write_wall_depths(const pt_worker *worker, const pt_surface *wall, pt_strips strips, pt_image image);
+void pt_write_wall_depths(const pt_worker *worker, const pt_surface *wall, pt_strips strips,
+                          pt_image image);
 
 // For a pass whose fragments have been resolved, and cut into these runs.
 #define pt_write_fragment_depths PT_KERNEL(pt_write_fragment_depths)

@@ -52,7 +52,8 @@ typedef void pt_wall_part_drawer(pt_worker *worker, const pt_primitive *part, pt
 void pt_split_sky(pt_worker *worker, pt_primitive wall, pt_window window,
                   pt_wall_part_drawer *draw);
 
-// A light map's place is known only once its lighting has arrived, so that is fetched a wall earlier.
+// A light map's place is known only once its lighting has arrived, so that is fetched a wall
+// earlier.
 PT_INLINE void pt_fetch_textures(const pt_world *world, uint32_t next_face, uint32_t later_face) {
     const pt_surface *next = &world->surfaces[next_face], *later = &world->surfaces[later_face];
     __builtin_prefetch(&world->textures[later->texture]);

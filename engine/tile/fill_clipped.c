@@ -46,7 +46,8 @@ static void test_against_details(pt_visibility *state, pt_primitive wall, pt_win
         pt_rect_in_front(&state->footprints, footprints, window.rect, wall.depth.gradient);
     if (part == PT_NO_RECT) return;
     pt_reserve_polygons(state, 1);
-    if (!pt_cover_window(state, pt_part_of_window(window, part), wall.depth, PT_TAKE_OVERLAP)) return;
+    if (!pt_cover_window(state, pt_part_of_window(window, part), wall.depth, PT_TAKE_OVERLAP))
+        return;
     state->primitives.items[state->primitives.count++] = wall;
     state->has_overlap = true;
 }
@@ -56,7 +57,8 @@ static void draw_colorless_wall(pt_worker *worker, const pt_primitive *wall, pt_
     const uint32_t footprints = pt_footprints_in(&worker->visibility.footprints, window.rect);
     if (footprints)
         test_against_details(&worker->visibility,
-                             (pt_primitive){wall->surface, .kind = PT_OCCLUDER}, window, footprints);
+                             (pt_primitive){wall->surface, .kind = PT_OCCLUDER}, window,
+                             footprints);
 }
 
 // Filling behind a few details is quicker than leaving them out.
@@ -87,8 +89,8 @@ static void draw_walls(pt_worker *worker) {
         return;
     }
     pt_merge_walls(&worker->walk, worker->tile.rect);
-    if (worker->view.shading == PT_SHADING_FLAT && !worker->view.target.depths && !state->has_stencil &&
-             2 * fragments < state->strip_count)
+    if (worker->view.shading == PT_SHADING_FLAT && !worker->view.target.depths &&
+        !state->has_stencil && 2 * fragments < state->strip_count)
         pt_for_each_wall(worker, draw_flat_wall);
     else
         pt_for_each_wall(worker, draw_wall);
@@ -107,7 +109,8 @@ static bool draw_openings(pt_worker *worker, pt_leftovers *out) {
                                     .kind = PT_OPENING};
             pt_reserve_polygons(state, 1);
             opening.depth = pt_plane_of_wall(state->viewpoint, opening.surface, 1);
-            state->has_overlap |= pt_cover_window(state, item->window, opening.depth, PT_MARK_OVERLAP);
+            state->has_overlap |=
+                pt_cover_window(state, item->window, opening.depth, PT_MARK_OVERLAP);
             pt_add_footprint(&state->footprints, item->window.rect, 0);
             state->primitives.items[state->primitives.count++] = opening;
         } else if (!state->has_stencil) {

@@ -119,7 +119,8 @@ void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags)
     if (view->target.depths) pt_write_fragment_depths(worker, starts, count);
     if (view->shading == PT_SHADING_NONE) return;
 
-    const pt_image colors = pt_fetching(worker->tile.colors, PT_BIN_HEIGHT, bottom_of(worker->tile.rect));
+    const pt_image colors =
+        pt_fetching(worker->tile.colors, PT_BIN_HEIGHT, bottom_of(worker->tile.rect));
     fill_queue fills;
     fills.count = 0;
     for (uint32_t i = 0; i < count; i++) {

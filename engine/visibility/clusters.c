@@ -106,7 +106,8 @@ __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
     pt_start_holes(state, &small);
     uint32_t first_waiting = state->fragments.strips.count;
     const uint32_t tiny = pack->lanes.kept & pack->lanes.tiny;
-    for (uint32_t order = (pack->lanes.kept ^ tiny) | tiny << PT_PACK_SIZE; order; order &= order - 1) {
+    for (uint32_t order = (pack->lanes.kept ^ tiny) | tiny << PT_PACK_SIZE; order;
+         order &= order - 1) {
         const uint32_t lane = (uint32_t)__builtin_ctz(order) % PT_PACK_SIZE;
         // Only small polygons wait for each other: a large one must know what it overlaps.
         const bool is_large = !is_small(pack, lane);

@@ -39,7 +39,8 @@ PT_INLINE pt_rect pt_rect_in_front(const pt_footprints *all, uint32_t chosen, pt
         const pt_rect part = rect_overlap(rect, all->rects[i]);
         const int32_t x = left_of(part) + (right_of(part) - 1 - left_of(part)) * right;
         const int32_t y = top_of(part) + (bottom_of(part) - 1 - top_of(part)) * below;
-        const bool behind = plane.x * (float)x + (plane.y * (float)y + plane.origin) <= all->farthest[i];
+        const bool behind =
+            plane.x * (float)x + (plane.y * (float)y + plane.origin) <= all->farthest[i];
         around = rect_around(around, part | (PT_NO_RECT & -(uint64_t)behind));
     }
     return around;

@@ -111,7 +111,8 @@ static void test_depths(const pt_visibility *state, const uint32_t *strips, cons
     const pt_primitive *primitives = state->primitives.items;
     uint32_t *slots = state->depth_slots;
     float *const depths = state->depths;
-    PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++) store_f(depths + k * PT_LANES, splat_f(-1));
+    PT_UNROLLED_FOR (int k = 0; k < PT_STRIP_VECTORS; k++)
+        store_f(depths + k * PT_LANES, splat_f(-1));
     for (uint32_t j = 0; j < count; j++) slots[strips[tested[j]]] = 0;
     for (uint32_t j = 0, slots_used = 1; j < count; j++) {
         const uint32_t i = tested[j], place = list.strips.places[i];

@@ -8,7 +8,7 @@
 
 // There must be room for it.
 PT_INLINE void pt_enqueue_tree(pt_tree_queue *queue, pt_screen_box box, pt_detail_tree tree,
- const pt_window *window) {
+                               const pt_window *window) {
     uint32_t bits;
     memcpy(&bits, &box.nearest, sizeof bits);
     const uint32_t bucket = ~bits >> 19 & 0xfff, word = bucket / 64;

@@ -61,7 +61,8 @@ PT_INLINE void count_depth_tests(const pt_visibility *state, vu masks) {
         state->counters->pixels_depth_tested += (uint64_t)__builtin_popcount(masks[lane]);
 }
 
-// The rows from `y` on of a polygon that lies within `rect`, or under PT_TAKE_OVERLAP, of its part in the bins that `rect` meets.
+// The rows from `y` on of a polygon that lies within `rect`, or under PT_TAKE_OVERLAP, of its part
+// in the bins that `rect` meets.
 PT_INLINE void pt_cover_rows(const pt_visibility *state, pt_rasterizer *r, vu spans, int32_t y,
                              pt_rect rect) {
     const pt_coverage_use use = r->options.use;

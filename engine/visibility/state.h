@@ -123,7 +123,8 @@ typedef struct pt_visibility {
     pt_footprints footprints;
     // Each pass clears what it has drawn into the bins, so that the next need not clear them all.
     pt_bin *bins;
-    uint32_t bin_capacity, clear_bins; // The first so many have been cleared since they were allocated.
+    uint32_t bin_capacity,
+        clear_bins; // The first so many have been cleared since they were allocated.
     bool bins_are_open;
     // Masks for each strip of the bins.
     uint64_t *stencil;   // The pixels that belong to the pass.
@@ -136,8 +137,9 @@ typedef struct pt_visibility {
         pt_primitive *items;
         uint32_t count, capacity;
     } primitives;
-    uint32_t *workspace;        // For the lists that resolving makes: two words for each fragment.
-    // A strip in which depths are compared gets a slot of 64. Those of slot 0 are behind everything.
+    uint32_t *workspace; // For the lists that resolving makes: two words for each fragment.
+    // A strip in which depths are compared gets a slot of 64. Those of slot 0 are behind
+    // everything.
     uint32_t *depth_slots; // For each strip of the bins.
     float *depths;
 

@@ -27,11 +27,13 @@ PT_INLINE pt_strips pt_list_uncovered(pt_visibility *state, pt_window window) {
     return uncovered;
 }
 
-// For PT_TAKE_OVERLAP: the groups of rows that a part of the window's rectangle meets. Whole groups,
-// so that every instruction set tests the same pixels.
+// For PT_TAKE_OVERLAP: the groups of rows that a part of the window's rectangle meets. Whole
+// groups, so that every instruction set tests the same pixels.
 PT_INLINE pt_window pt_part_of_window(pt_window window, pt_rect part) {
     const int32_t bottom = group_of(bottom_of(part) + PT_ROW_GROUP - 1);
-    return pt_with_rect(window, rect_overlap(window.rect, pt_rect_of(left_of(part), group_of(top_of(part)), right_of(part), bottom)));
+    return pt_with_rect(window,
+                        rect_overlap(window.rect, pt_rect_of(left_of(part), group_of(top_of(part)),
+                                                             right_of(part), bottom)));
 }
 
 PT_INLINE pt_depth_plane pt_plane_of_wall(const pt_viewpoint *viewpoint, const pt_surface *surface,

@@ -14,7 +14,8 @@ static uint32_t *texel_at(level image, int32_t x, int32_t y) {
     return image.texels + PT_TEXEL_OFFSET(x, y, image.height);
 }
 
-// Places the levels on shelves, which narrow ones share, and returns the number of rows that they need.
+// Places the levels on shelves, which narrow ones share, and returns the number of rows that they
+// need.
 static int32_t shelve_levels(pt_mipmap *map) {
     int32_t x = 0, shelf_top = 0, shelf_end = 0;
     for (int32_t i = 0; i <= map->last_level; i++) {
@@ -76,7 +77,8 @@ static void continue_past_edges(level image) {
         for (int32_t x = 0; x < PT_PATCH_COLUMNS; x++)
             sources[x] = texel_at(image, (left + columns + x) % image.width, 0);
         for (int32_t row = 0; row < image.height * PT_PITCH; row += PT_PITCH)
-            for (int32_t x = 0; x < PT_PATCH_COLUMNS; x++) slab[row + columns + x] = sources[x][row];
+            for (int32_t x = 0; x < PT_PATCH_COLUMNS; x++)
+                slab[row + columns + x] = sources[x][row];
         for (int32_t y = 0; y < PT_PATCH_ROWS; y++)
             memcpy(slab + (image.height + y) * PT_PITCH, slab + y * PT_PITCH,
                    (size_t)(columns + PT_PATCH_COLUMNS) * sizeof *slab);

@@ -6,13 +6,13 @@
 
 enum { PT_PATCH_COLUMNS = 16, PT_PATCH_ROWS = 8, PT_MAX_LEVELS = 16 };
 
-// A level is cut into upright slabs, which are stored one below the other. So the rows of a patch are
-// near each other, and at one distance in every texture. A slab goes on past its right and bottom
-// edges for as far as a patch can reach, so that one can start anywhere in it.
+// A level is cut into upright slabs, which are stored one below the other. So the rows of a patch
+// are near each other, and at one distance in every texture. A slab goes on past its right and
+// bottom edges for as far as a patch can reach, so that one can start anywhere in it.
 enum { PT_SLAB_COLUMNS = 64, PT_PITCH = PT_SLAB_COLUMNS + PT_PATCH_COLUMNS };
 
 // From the first texel of a level. For scalars and for vectors.
-#define PT_TEXEL_OFFSET(x, y, height) \
+#define PT_TEXEL_OFFSET(x, y, height)                                                              \
     (((x) / PT_SLAB_COLUMNS * ((height) + PT_PATCH_ROWS) + (y)) * PT_PITCH + (x) % PT_SLAB_COLUMNS)
 
 typedef struct pt_mipmap {

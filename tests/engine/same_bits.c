@@ -9,10 +9,10 @@
 enum { WIDTH = 323, HEIGHT = 181, STRIDE = 331, GUARD = 0x12345678 };
 
 static const uint64_t PINNED[] = {
-    [PT_SHADING_NEAREST] = 0x86ac0335b97716e4,
-    [PT_SHADING_BILINEAR] = 0x4443ff14bace95d4,
-    [PT_SHADING_FLAT] = 0x1bee7c7baba786a1,
-    [PT_SHADING_NONE] = 0x79e0036bfc777d7c,
+    [PT_SHADING_NEAREST] = 0x8af8d98a1f2c9e63,
+    [PT_SHADING_BILINEAR] = 0x2324c6ecc96bfc83,
+    [PT_SHADING_FLAT] = 0xc5e9b4a225854c50,
+    [PT_SHADING_NONE] = 0xd2a456229267055a,
 };
 
 static uint64_t hash_of_tour(pt_settings settings, uint32_t thread_count) {
