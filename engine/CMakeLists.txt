@@ -12,8 +12,8 @@ portaltile_objects(portaltile_core
     base/arena.c base/error.c base/scratch.c
     world/bake.c world/box_split.c world/bvh.c world/cell_shape.c world/cells.c world/check.c
     world/clusters.c world/detail_tree.c world/details.c world/links.c world/locate.c
-    world/merged_surfaces.c world/mipmap.c world/objects.c world/openings.c world/polygon_shape.c
-    world/world.c
+    world/mipmap.c world/objects.c world/openings.c world/polygon_shape.c
+    world/shared_surfaces.c world/world.c
     projection/boxes.c projection/camera.c projection/viewpoint.c
     query/ray.c query/ray_details.c query/visible.c query/windows.c
     visibility/state.c

@@ -64,7 +64,7 @@ PT_INLINE void project_detail_lanes(const pt_viewpoint *viewpoint, pt_detail_pac
     if (__builtin_expect(kept & less_bits_d(least_w, splat_d(LEAST_W)), 0)) {
         PT_UNROLLED_FOR (int i = 0; i < corners; i++) {
             const vectors from = points[i], to = points[(i + 1) % corners];
-            include_edge(&box, from, to, cross_of(from, to));
+            include_edge(&box, from, to, cross_of(from, to), kept);
         }
     } else {
         PT_UNROLLED_FOR (int i = 0; i < corners; i++) include_corner(&box, points[i]);

@@ -20,6 +20,11 @@ typedef struct vectors {
 PT_INLINE vectors load_vectors(const pt_pack_vec3 *from, int lane) {
     return (vectors){load_d(&from->x[lane]), load_d(&from->y[lane]), load_d(&from->z[lane])};
 }
+PT_INLINE vectors load_rows(const pt_pack *pack, size_t first_row, int lane) {
+    const double *x = &pack->rows[first_row + (size_t)lane];
+    const size_t row = pack->face_count;
+    return (vectors){load_d(x), load_d(x + row), load_d(x + 2 * row)};
+}
 PT_INLINE vectors from_eye(const pt_viewpoint *viewpoint, vectors points) {
     return (vectors){points.x - viewpoint->eye.x, points.y - viewpoint->eye.y,
                      points.z - viewpoint->eye.z};
@@ -58,11 +63,11 @@ PT_INLINE void include_corner(extents *box, vectors corner) {
 }
 
 // Takes in the start of an edge, and where the edge runs off the screen if it passes the eye's
-// plane.
-PT_INLINE void include_edge(extents *box, vectors from, vectors to, vectors line) {
+// plane. Only the result in `lanes` is of use.
+PT_INLINE void include_edge(extents *box, vectors from, vectors to, vectors line, uint32_t lanes) {
     const vd scale = 1 / max_d(from.z, splat_d(LEAST_W));
     const vd x = from.x * scale, y = from.y * scale;
-    if (less_bits_d(splat_d(0), min_d(from.z, to.z)) == (1U << PT_DOUBLE_LANES) - 1) {
+    if (!(lanes & ~less_bits_d(splat_d(0), min_d(from.z, to.z)))) {
         include_point(box, splat_u64(UINT64_MAX), x, y);
         return;
     }

@@ -4,12 +4,13 @@
 
 PT_INLINE void project_lanes(const pt_viewpoint *viewpoint, const pt_pack *pack, int lane,
                              pt_rect *rects, float *edges) {
-    const vectors normal = load_vectors(&pack->normal, lane);
-    const vectors anchor = from_eye(viewpoint, load_vectors(&pack->corners[0], lane));
+    const vectors normal = load_rows(pack, 0, lane);
+    const vectors anchor = from_eye(viewpoint, load_rows(pack, pt_corner_rows(pack, 0), lane));
     const vd height = eye_height(normal, anchor);
     const vu64 faces_eye = (vu64)(height > least_eye_height(viewpoint, anchor));
     const vu64 inward = signs_of(height * viewpoint->winding);
 
+    const uint32_t used = ((1U << pack->face_count) - 1) >> lane & ((1U << PT_DOUBLE_LANES) - 1);
     extents box = no_extents();
     const vectors first = on_screen(viewpoint, anchor);
     vectors from = first;
@@ -17,9 +18,10 @@ PT_INLINE void project_lanes(const pt_viewpoint *viewpoint, const pt_pack *pack,
         const vectors to =
             i == pack->corner_count
                 ? first
-                : on_screen(viewpoint, from_eye(viewpoint, load_vectors(&pack->corners[i], lane)));
+                : on_screen(viewpoint,
+                            from_eye(viewpoint, load_rows(pack, pt_corner_rows(pack, i), lane)));
         const vectors line = cross_of(from, to);
-        include_edge(&box, from, to, line);
+        include_edge(&box, from, to, line, used);
         store_edge(edges, all_flipped(line, inward));
         from = to;
     }
@@ -28,7 +30,7 @@ PT_INLINE void project_lanes(const pt_viewpoint *viewpoint, const pt_pack *pack,
 
 void pt_project_pack(const pt_viewpoint *viewpoint, const pt_pack *pack,
                      pt_rect rects[PT_PACK_SIZE], float *edges) {
-    for (int lane = 0; lane < PT_PACK_SIZE; lane += PT_DOUBLE_LANES)
+    for (int lane = 0; lane < (int)pack->face_count; lane += PT_DOUBLE_LANES)
         project_lanes(viewpoint, pack, lane, rects + lane, edges + lane);
 }
 
@@ -82,8 +84,7 @@ void pt_project_entry(const pt_world *world, pt_projected_cell *cell, uint32_t i
 
 // All at once: the loops over its corners would meet one cache miss after another.
 PT_INLINE void fetch_cell(const pt_world *world, const pt_world_cell *cell) {
-    const size_t packs = (cell->faces.count + PT_PACK_SIZE - 1) / PT_PACK_SIZE;
-    pt_fetch(cell->packs, packs * sizeof(pt_pack) + cell->pack_corners * sizeof(pt_pack_vec3));
+    pt_fetch(cell->packs, cell->faces.count * sizeof(pt_vec3[1 + PT_MIN_CORNERS]));
     pt_fetch(&world->faces[cell->faces.first], cell->faces.count * sizeof(pt_face));
 }
 

@@ -4,7 +4,7 @@
 #include "engine/projection/projected_cell.h"
 #include "engine/simd/simd.h"
 
-// Fills a rectangle per lane, and PT_EDGE_FLOATS floats per corner of the pack.
+// Fills a rectangle per face, and PT_EDGE_FLOATS floats per corner of the pack.
 #define pt_project_pack PT_KERNEL(pt_project_pack)
 void pt_project_pack(const pt_viewpoint *viewpoint, const pt_pack *pack,
                      pt_rect rects[PT_PACK_SIZE], float *edges);

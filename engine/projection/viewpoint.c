@@ -2,7 +2,7 @@
 
 pt_viewpoint pt_viewpoint_through(const pt_viewpoint *viewpoint, const pt_world *world,
                                   uint32_t face) {
-    const pt_surface *opening = &world->surfaces[face];
+    const pt_surface *opening = pt_surface_of(world, face);
     const pt_transform *teleport = world->teleports[face];
     const pt_vec3 normal = opening->normal;
     pt_viewpoint next = *viewpoint;

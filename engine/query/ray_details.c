@@ -89,7 +89,7 @@ PT_INLINE uint32_t pierced_lanes(const detail_search *search, const pt_pack_vec3
 
 static void hit_sprite(const detail_search *search, uint32_t face) {
     const pt_world *world = search->ray->world;
-    pt_surface surface = world->surfaces[face];
+    pt_surface surface = *pt_surface_of(world, face);
     const pt_detail_part shape =
         pt_bake_sprite(&world->sprites[world->faces[face].id - world->first_sprite_id],
                        pt_sprite_right(&(pt_viewpoint){.heading = search->ray->heading}), &surface);
@@ -109,7 +109,7 @@ static void hit_cluster(const detail_search *search, const pt_cluster *cluster) 
     }
     for (pierced &= (1U << cluster->faces.count) - 1; pierced; pierced &= pierced - 1) {
         const uint32_t i = (uint32_t)__builtin_ctz(pierced), face = cluster->faces.first + i;
-        hit_plane(search->ray, &search->ray->world->surfaces[face], face,
+        hit_plane(search->ray, pt_surface_of(search->ray->world, face), face,
                   cluster->two_sided >> i & 1);
     }
 }

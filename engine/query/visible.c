@@ -93,8 +93,7 @@ static void list_openings(search *self, uint32_t cell) {
         if (face->role == PT_ROLE_WALL ||
             (face->role != PT_ROLE_PORTAL && self->current.viewpoint.bounces >= self->max_bounces))
             continue;
-        const double height = dot(pt_pack_lane(&slot.pack->normal, slot.lane),
-                                  sub(self->screen.eye, pt_slot_corner(slot, 0)));
+        const double height = pt_height_above_face(slot, self->screen.eye);
         opening found = {PT_WHOLE_SCREEN, i, 0};
         if ((face->role == PT_ROLE_PORTAL && fabs(height) <= tolerance &&
              touches_eye(self, slot, face->corner_count, tolerance)) ||
@@ -154,7 +153,7 @@ static void add_flood(search *self, opening *through, pt_octagon window) {
     if (!through->flood) {
         const pt_world *world = self->world;
         const pt_transform *teleport = world->teleports[through->face];
-        const pt_vec3 anchor = world->surfaces[through->face].anchor;
+        const pt_vec3 anchor = pt_surface_of(world, through->face)->anchor;
         PT_RESERVE(&self->scratch, &self->floods, 1);
         through->flood = self->floods.count++;
         self->floods.items[through->flood] =
@@ -202,10 +201,10 @@ static bool meets_window(const search *self, const centred_box *box, const pt_oc
 static bool touches_cell(const search *self, const centred_box *box, uint32_t cell) {
     const pt_world *world = self->world;
     const pt_range faces = world->cells[cell].faces;
-    for (uint32_t i = faces.first; i < faces.first + faces.count; i++) {
-        const pt_surface *face = &world->surfaces[i];
-        if (is_beyond(box, scaled(face->normal, -1),
-                      pt_height_above(face, self->screen.eye) + world->faces[i].overhang +
+    pt_pack_slot face = {world->cells[cell].packs, 0};
+    for (uint32_t i = faces.first; i < faces.first + faces.count; i++, face = pt_next_slot(face)) {
+        if (is_beyond(box, scaled(pt_slot_normal(face), -1),
+                      pt_height_above_face(face, self->screen.eye) + world->faces[i].overhang +
                           world->volumes[cell].tolerance))
             return false;
     }

@@ -55,7 +55,8 @@ void pt_split_sky(pt_worker *worker, pt_primitive wall, pt_window window,
 // A light map's place is known only once its lighting has arrived, so that is fetched a wall
 // earlier.
 PT_INLINE void pt_fetch_textures(const pt_world *world, uint32_t next_face, uint32_t later_face) {
-    const pt_surface *next = &world->surfaces[next_face], *later = &world->surfaces[later_face];
+    const pt_surface *next = pt_surface_of(world, next_face),
+                     *later = pt_surface_of(world, later_face);
     __builtin_prefetch(&world->textures[later->texture]);
     __builtin_prefetch(&world->lightings[later->lighting]);
     __builtin_prefetch(&world->lightings[later->lighting].map);
@@ -71,13 +72,13 @@ PT_INLINE void pt_for_each_wall(pt_worker *worker, pt_wall_part_drawer *draw) {
     for (uint32_t i = worker->walk.filled_walls; i < walls->count; i++) {
         const pt_draw_item *item = &walls->items[i];
         if (textures && i + 2 < walls->count) pt_fetch_textures(world, item[1].item, item[2].item);
-        pt_primitive wall = {.surface = &world->surfaces[world->faces[item->item].merged_surface],
-                             .face = item->item};
+        pt_primitive wall = {.surface = pt_surface_of(world, item->item), .face = item->item};
         if (item->kind == PT_ITEM_CUTOFF) {
+            const pt_pack_slot slot = pt_find_slot(world, item->item);
             pt_surface *black = pt_tile_memory(&worker->walk.scratch, sizeof *black);
             *black = (pt_surface){.is_infinitely_far = true,
-                                  .normal = wall.surface->normal,
-                                  .anchor = wall.surface->anchor};
+                                  .normal = pt_slot_normal(slot),
+                                  .anchor = pt_slot_corner(slot, 0)};
             wall.surface = black;
             wall.id_flags = PT_ID_CUTOFF;
         }

@@ -105,7 +105,7 @@ static bool draw_openings(pt_worker *worker, pt_leftovers *out) {
     for (uint32_t i = 0; i < openings->count; i++) {
         const pt_draw_item *item = &openings->items[i];
         if (pt_footprints_in(&state->footprints, item->window.rect)) {
-            pt_primitive opening = {&state->world->surfaces[item->item], .face = i,
+            pt_primitive opening = {pt_surface_of(state->world, item->item), .face = i,
                                     .kind = PT_OPENING};
             pt_reserve_polygons(state, 1);
             opening.depth = pt_plane_of_wall(state->viewpoint, opening.surface, 1);

@@ -54,7 +54,7 @@ pt_leftovers pt_fill_whole(pt_worker *worker) {
     fill_walls(&worker->walk);
     pt_fill_details(worker, PT_DRAW_WHOLE);
     for (uint32_t i = 0; i < openings->count; i++) {
-        const pt_surface *surface = &state->world->surfaces[openings->items[i].item];
+        const pt_surface *surface = pt_surface_of(state->world, openings->items[i].item);
         draw_wall(worker, &(pt_primitive){surface, .face = i, .kind = PT_OPENING},
                   openings->items[i].window);
     }

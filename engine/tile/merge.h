@@ -12,22 +12,25 @@ PT_INLINE bool join_items(pt_walk *walk, pt_rect tile, pt_draw_item *whole, pt_w
     return pt_join_window(&whole->window, part);
 }
 
-// The items of the walls become the faces of their surfaces.
+// A merged item keeps the face of its first part.
 PT_INLINE void pt_merge_walls(pt_walk *walk, pt_rect tile) {
     enum { SLOT_BITS = 7 };
     pt_draw_list *walls = &walk->walls;
-    uint32_t latest[1 << SLOT_BITS] = {0}, kept = 0;
+    struct latest {
+        uint32_t surface, item;
+    } slots[1 << SLOT_BITS] = {0};
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < walls->count; i++) {
-        pt_draw_item wall = walls->items[i];
-        wall.item = walk->world->faces[wall.item].merged_surface;
-        uint32_t *slot = &latest[wall.item * 0x9e3779b1 >> (32 - SLOT_BITS)];
-        pt_draw_item *earlier = &walls->items[*slot];
-        if (*slot < kept && earlier->item == wall.item && wall.kind == PT_ITEM_PLAIN &&
-            join_items(walk, tile, earlier, wall.window))
+        const pt_draw_item wall = walls->items[i];
+        const uint32_t surface =
+            wall.kind == PT_ITEM_PLAIN ? walk->world->faces[wall.item].surface : 0;
+        struct latest *slot = &slots[surface * 0x9e3779b1 >> (32 - SLOT_BITS)];
+        if (slot->surface == surface && surface &&
+            join_items(walk, tile, &walls->items[slot->item], wall.window))
             continue;
-        __builtin_prefetch(&walk->world->surfaces[wall.item]);
-        __builtin_prefetch(&walk->world->surfaces[wall.item].texturing.v);
-        *slot = kept;
+        __builtin_prefetch(&walk->world->surfaces[surface]);
+        __builtin_prefetch(&walk->world->surfaces[surface].texturing.v);
+        *slot = (struct latest){surface, kept};
         walls->items[kept++] = wall;
     }
     walls->count = kept;

@@ -19,8 +19,7 @@ PT_INLINE uint32_t corner_count(const pt_candidate *p) { return p->entry->polygo
 
 PT_INLINE pt_pack_slot slot_of_face(const pt_candidate *p) {
     assert(!is_details(p));
-    const pt_world_cell *cell = &p->walk->world->cells[p->cell.projected->cell];
-    return pt_slot_of(cell->packs, p->entry->item - cell->faces.first);
+    return pt_slot_in_cell(p->walk->world, p->cell.projected->cell, p->entry->item);
 }
 
 PT_INLINE pt_vec3 corner_at(const pt_candidate *p, uint32_t index) {
@@ -35,7 +34,7 @@ typedef struct pt_face_plane {
 
 PT_INLINE pt_face_plane plane_of_face(const pt_candidate *p) {
     const pt_pack_slot slot = slot_of_face(p);
-    const pt_vec3 normal = pt_pack_lane(&slot.pack->normal, slot.lane);
+    const pt_vec3 normal = pt_slot_normal(slot);
     return (pt_face_plane){normal, dot(normal, pt_slot_corner(slot, 0))};
 }
 

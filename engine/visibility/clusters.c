@@ -180,7 +180,7 @@ PT_INLINE void draw_packs(pt_visibility *state, const pt_cluster *cluster,
 static const pt_surface *turn_sprite(pt_visibility *state, uint32_t face, pt_pack_vec3 corners[4]) {
     const pt_world *world = state->world;
     pt_surface *surface = pt_tile_memory(state->scratch, sizeof *surface);
-    *surface = world->surfaces[face];
+    *surface = *pt_surface_of(world, face);
     const pt_detail_part shape =
         pt_bake_sprite(&world->sprites[world->faces[face].id - world->first_sprite_id],
                        pt_sprite_right(state->viewpoint), surface);
@@ -194,7 +194,7 @@ void pt_draw_cluster(pt_visibility *state, const pt_cluster *cluster, pt_window 
         state->counters->polygons_drawn += cluster->faces.count;
         state->counters->polygon_clips += cluster->faces.count;
     }
-    const pt_surface *surfaces = &state->world->surfaces[cluster->faces.first];
+    const pt_surface *surfaces = &state->world->surfaces[cluster->first_surface];
     if (cluster->corner_count == 3) {
         draw_packs(state, cluster, cluster->corners, surfaces, 3, window, rect);
         return;

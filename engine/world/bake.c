@@ -9,32 +9,44 @@ const pt_sky_side pt_sky_sides[PT_SKY_SIDES] = {
     {{0, 0, 1}, {0, -1, 0}, {1, 0, 0}},  {{0, 0, -1}, {0, -1, 0}, {-1, 0, 0}},
 };
 
-static uint32_t corners_needed(const pt_polygon_shape *shapes, uint32_t first, uint32_t count) {
-    uint32_t corners = PT_MIN_CORNERS;
-    for (uint32_t i = first; i < count && i < first + PT_PACK_SIZE; i++)
-        if (shapes[i].count > corners) corners = shapes[i].count;
-    return corners;
+static pt_pack pack_from(const pt_polygon_shape *shapes, uint32_t first, uint32_t count) {
+    pt_pack head = {count - first < PT_PACK_SIZE ? count - first : PT_PACK_SIZE, PT_MIN_CORNERS};
+    for (uint32_t i = first; i < first + head.face_count; i++)
+        if (shapes[i].count > head.corner_count) head.corner_count = shapes[i].count;
+    return head;
 }
 
-pt_pack *pt_allocate_packs(pt_arena *memory, const pt_polygon_shape *shapes, uint32_t count) {
+static void set_vector(pt_pack *pack, size_t first_row, uint32_t lane, pt_vec3 value) {
+    for (int axis = 0; axis < 3; axis++)
+        pack->rows[first_row + (size_t)axis * pack->face_count + lane] = part(value, axis);
+}
+
+static void bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *shape) {
+    set_vector(pack, 0, lane, shape->normal);
+    for (uint32_t i = 0; i < pack->corner_count; i++)
+        set_vector(pack, pt_corner_rows(pack, i), lane, shape->points[i < shape->count ? i : 0]);
+}
+
+static size_t bytes_for_packs(const pt_polygon_shape *shapes, uint32_t count) {
     size_t bytes = 0;
-    for (uint32_t i = 0; i < count; i += PT_PACK_SIZE)
-        bytes += pt_pack_bytes(corners_needed(shapes, i, count));
-    pt_pack *packs = pt_arena_take(memory, bytes);
+    for (uint32_t i = 0; i < count; i += PT_PACK_SIZE) {
+        const pt_pack head = pack_from(shapes, i, count);
+        bytes += pt_pack_bytes(head.face_count, head.corner_count);
+    }
+    return bytes;
+}
+
+pt_pack *pt_bake_packs(pt_arena *memory, const pt_polygon_shape *shapes, uint32_t count) {
+    const size_t bytes = bytes_for_packs(shapes, count);
+    pt_pack *packs = pt_arena_take(memory, bytes), *pack = packs;
     if (!packs) return NULL;
     memset(packs, 0, bytes);
-    pt_pack *pack = packs;
-    for (uint32_t i = 0; i < count; i += PT_PACK_SIZE, pack = pt_next_pack(pack))
-        pack->corner_count = corners_needed(shapes, i, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i > 0 && i % PT_PACK_SIZE == 0) pack = pt_next_pack(pack);
+        if (i % PT_PACK_SIZE == 0) *pack = pack_from(shapes, i, count);
+        bake_lane(pack, i % PT_PACK_SIZE, &shapes[i]);
+    }
     return packs;
-}
-
-void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *shape) {
-    pack->normal.x[lane] = shape->normal.x;
-    pack->normal.y[lane] = shape->normal.y;
-    pack->normal.z[lane] = shape->normal.z;
-    for (uint32_t i = 0; i < pack->corner_count; i++)
-        pt_set_pack_lane(&pack->corners[i], lane, shape->points[i < shape->count ? i : 0]);
 }
 
 static uint32_t lit(uint32_t color, float light) {
@@ -44,10 +56,10 @@ static uint32_t lit(uint32_t color, float light) {
     return result;
 }
 
-static void bake_texture(pt_world *world, uint32_t face) {
-    pt_surface *surface = &world->surfaces[face];
+static void bake_texture(pt_world *world, uint32_t index) {
+    pt_surface *surface = &world->surfaces[index];
     const pt_mipmap *texture = &world->textures[surface->texture];
-    surface->color = lit(texture->average, world->texture_uses[face].light);
+    surface->color = lit(texture->average, world->texture_uses[index].light);
     // A sky of one colour, such as a mesh's background, needs no texture.
     if (surface->is_infinitely_far)
         surface->kind = texture->uniform ? PT_MATERIAL_COLOR : PT_MATERIAL_SKY;
@@ -81,10 +93,10 @@ void pt_bake_material(pt_world *world, const pt_world_desc *desc, const pt_polyg
     if (plain) {
         surface->color = lit(material->color, light);
     } else {
-        const uint32_t face = (uint32_t)(surface - world->surfaces);
-        world->texture_uses[face] = (pt_texture_use){world->first_uses[material->texture], light};
-        world->first_uses[material->texture] = face + 1;
-        bake_texture(world, face);
+        const uint32_t index = (uint32_t)(surface - world->surfaces);
+        world->texture_uses[index] = (pt_texture_use){world->first_uses[material->texture], light};
+        world->first_uses[material->texture] = index + 1;
+        bake_texture(world, index);
     }
     surface->lighting = 0;
     if (polygon->light_map && !sky) {
@@ -147,23 +159,21 @@ pt_bounds pt_sprite_bounds(const pt_sprite *sprite) {
 }
 
 pt_pack *pt_bake_sky_cube(pt_arena *memory) {
-    pt_pack *walls =
-        pt_allocate_packs(memory, (pt_polygon_shape[PT_SKY_PIECES]){{0}}, PT_SKY_PIECES);
-    for (uint32_t i = 0; walls && i < 4; i++) {
+    pt_detail_part parts[PT_SKY_PIECES];
+    pt_polygon_shape shapes[PT_SKY_PIECES];
+    for (uint32_t i = 0; i < 4; i++) {
         const pt_sky_side *side = &pt_sky_sides[i];
         const pt_vec3 left = sub(side->forward, side->right),
                       right = add(side->forward, side->right);
         const pt_vec3 down = side->down, up = scaled(down, -1);
-        pt_detail_part wall = rectangle_at(add(left, up), scaled(side->right, 2), scaled(down, 2));
-        pt_bake_lane(walls, i,
-                     &(pt_polygon_shape){
-                         .points = wall.points, .count = 4, .normal = scaled(side->forward, -1)});
-        pt_vec3 above[] = {add(left, up), add(right, up), up},
-                below[] = {add(right, down), add(left, down), down};
-        pt_bake_lane(walls, 4 + i,
-                     &(pt_polygon_shape){.points = above, .count = 3, .normal = down});
-        pt_bake_lane(pt_next_pack(walls), i,
-                     &(pt_polygon_shape){.points = below, .count = 3, .normal = up});
+        parts[i] = rectangle_at(add(left, up), scaled(side->right, 2), scaled(down, 2));
+        parts[4 + i] = (pt_detail_part){{add(left, up), add(right, up), up}, 3};
+        parts[8 + i] = (pt_detail_part){{add(right, down), add(left, down), down}, 3};
     }
-    return walls;
+    for (int i = 0; i < PT_SKY_PIECES; i++) {
+        const pt_vec3 inward = scaled(pt_sky_sides[pt_side_of_sky_piece(i)].forward, -1);
+        shapes[i] = (pt_polygon_shape){
+            .points = parts[i].points, .count = parts[i].count, .normal = inward};
+    }
+    return pt_bake_packs(memory, shapes, PT_SKY_PIECES);
 }

@@ -4,10 +4,8 @@
 #include "engine/world/polygon_shape.h"
 #include "engine/world/world.h"
 
-// Empty packs with room for these shapes; NULL if out of memory.
-pt_pack *pt_allocate_packs(pt_arena *memory, const pt_polygon_shape *shapes, uint32_t count);
-
-void pt_bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *shape);
+// NULL if out of memory.
+pt_pack *pt_bake_packs(pt_arena *memory, const pt_polygon_shape *shapes, uint32_t count);
 
 // Sets a surface's material and light, and reserves its light map.
 void pt_bake_material(pt_world *world, const pt_world_desc *desc, const pt_polygon *polygon,

@@ -14,7 +14,6 @@ typedef struct pt_build {
 
 pt_status pt_build_cells(pt_build *build);
 pt_status pt_check_openings(const pt_build *build);
-pt_status pt_merge_surfaces(pt_build *build);
 pt_status pt_build_details(pt_build *build); // Grates, objects and sprites too.
 
 // Counts a cell's walls and ranks its faces, after any of them has changed its role.

@@ -2,6 +2,7 @@
 #include "engine/world/bake.h"
 #include "engine/world/build.h"
 #include "engine/world/cell_shape.h"
+#include "engine/world/shared_surfaces.h"
 
 #include <stdlib.h>
 
@@ -30,17 +31,28 @@ static bool bake_face_kind(pt_build *build, const pt_polygon *polygon, uint32_t 
         world->doors[polygon->door] = leaf;
         if (!build->desc->doors[polygon->door].open) face->role = PT_ROLE_WALL;
     }
-    if (polygon->kind == PT_WALL || polygon->kind == PT_DOOR) {
-        pt_surface *surface = &world->surfaces[index];
-        pt_bake_material(world, build->desc, polygon, surface);
-        if (surface->kind == PT_MATERIAL_MASKED) surface->kind = PT_MATERIAL_TEXTURE;
-    }
     return true;
 }
 
-static bool bake_cell(pt_build *build, uint32_t index, const pt_cell_shape *shape) {
+static void bake_surface(const pt_build *build, pt_surface_table *shared, uint32_t index,
+                         const pt_polygon_shape *shape) {
     pt_world *world = build->world;
-    pt_pack *pack = pt_allocate_packs(&world->memory, shape->faces, shape->face_count);
+    pt_face *face = &world->faces[index];
+    const pt_polygon *polygon = &build->desc->polygons[face->id];
+    const bool is_drawn = polygon->kind == PT_WALL || polygon->kind == PT_DOOR;
+    if (polygon->kind == PT_WALL)
+        face->surface = pt_find_shared_surface(build, shared, index, shape);
+    if (face->surface || (!is_drawn && face->role == PT_ROLE_PORTAL)) return;
+    pt_surface *surface = pt_add_surface(world, index);
+    if (is_drawn) pt_bake_material(world, build->desc, polygon, surface);
+    if (surface->kind == PT_MATERIAL_MASKED) surface->kind = PT_MATERIAL_TEXTURE;
+    pt_bake_placement(world, polygon, shape, surface);
+}
+
+static bool bake_cell(pt_build *build, pt_surface_table *shared, uint32_t index,
+                      const pt_cell_shape *shape) {
+    pt_world *world = build->world;
+    const pt_pack *pack = pt_bake_packs(&world->memory, shape->faces, shape->face_count);
     if (!pack) return false;
     pt_world_cell *cell = &world->cells[index];
     *cell = (pt_world_cell){.packs = pack, .faces = {world->face_count, shape->face_count}};
@@ -59,10 +71,8 @@ static bool bake_cell(pt_build *build, uint32_t index, const pt_cell_shape *shap
             .role = role_when_open(polygon),
             .is_grate = polygon->kind == PT_GRATE,
         };
-        world->surfaces[face] = (pt_surface){0};
         if (!bake_face_kind(build, polygon, index, face)) return false;
-        pt_bake_lane(pack, lane, &shape->faces[i]);
-        pt_bake_placement(world, polygon, &shape->faces[i], &world->surfaces[face]);
+        bake_surface(build, shared, face, &shape->faces[i]);
     }
     pt_rank_faces(world, index);
     return true;
@@ -71,14 +81,15 @@ static bool bake_cell(pt_build *build, uint32_t index, const pt_cell_shape *shap
 pt_status pt_build_cells(pt_build *build) {
     const uint32_t count = build->desc->cell_count;
     pt_bounds *bounds = calloc(count, sizeof *bounds);
-    pt_status status = bounds ? PT_OK : PT_OUT_OF_MEMORY(build->err);
+    pt_surface_table *shared = calloc(1, sizeof *shared);
+    pt_status status = bounds && shared ? PT_OK : PT_OUT_OF_MEMORY(build->err);
     for (uint32_t i = 0; i < count && !status; i++) {
         pt_cell_shape shape;
         pt_arena_reset(&build->scratch);
         status = pt_shape_cell(build->desc, i, &build->scratch, &shape, build->err);
         if (status) break;
         bounds[i] = padded(shape.bounds, shape.volume.tolerance);
-        if (!bake_cell(build, i, &shape)) status = PT_OUT_OF_MEMORY(build->err);
+        if (!bake_cell(build, shared, i, &shape)) status = PT_OUT_OF_MEMORY(build->err);
     }
     if (!status) {
         build->world->cell_tree = pt_bvh_build(bounds, count);
@@ -88,8 +99,18 @@ pt_status pt_build_cells(pt_build *build) {
         const pt_bvh_node *node = &build->world->cell_tree[i];
         if (!node->second_child) build->world->volumes[node->item].leaf = i;
     }
+    free(shared);
     free(bounds);
     return status;
+}
+
+pt_pack_slot pt_find_slot(const pt_world *world, uint32_t face) {
+    uint32_t low = 0;
+    for (uint32_t high = world->cell_count; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        *(world->cells[middle].faces.first <= face ? &low : &high) = middle;
+    }
+    return pt_slot_in_cell(world, low, face);
 }
 
 void pt_rank_faces(pt_world *world, uint32_t cell) {

@@ -59,6 +59,7 @@ static bool bake_cluster(void *context, const pt_boxed_item *items, uint32_t cou
     clustering *job = context;
     pt_world *world = job->build->world;
     pt_cluster head = {.faces = {world->face_count, count},
+                       .first_surface = world->surface_count,
                        .corner_count = 3,
                        .masked = is_masked(job, items->index)};
     pt_detail_part parts[PT_CLUSTER_SIZE];
@@ -70,8 +71,9 @@ static bool bake_cluster(void *context, const pt_boxed_item *items, uint32_t cou
         if (parts[i].count > head.corner_count) head.corner_count = parts[i].count;
         head.two_sided |= (uint32_t)(polygon->kind == PT_WALL && !polygon->one_sided) << i;
         world->faces[face] = (pt_face){.id = job->owner.polygons.first + items[i].index};
-        pt_bake_material(world, job->build->desc, polygon, &world->surfaces[face]);
-        pt_bake_placement(world, polygon, &job->shape, &world->surfaces[face]);
+        pt_surface *surface = pt_add_surface(world, face);
+        pt_bake_material(world, job->build->desc, polygon, surface);
+        pt_bake_placement(world, polygon, &job->shape, surface);
         if (job->next_source) keep_source(job, polygon, &parts[i]);
     }
     pt_cluster *cluster = pt_arena_take(&world->memory, pt_cluster_bytes(count, head.corner_count));

@@ -8,6 +8,7 @@ enum { PT_CLUSTER_SIZE = 2 * PT_PACK_SIZE, PT_NODE_WIDTH = 16, PT_MAX_DETAIL_COR
 // Triangles and quadrilaterals, all opaque or all masked. Larger polygons are cut into those.
 typedef struct pt_cluster {
     pt_range faces;
+    uint32_t first_surface;
     uint32_t corner_count; // A triangle among quadrilaterals repeats its first. 0: one sprite.
     uint32_t two_sided;    // A bit for each polygon.
     bool masked;

@@ -124,14 +124,15 @@ static bool build_sprite(pt_build *build, uint32_t index) {
     const uint32_t face = world->face_count++;
     world->sprites[index] = *sprite;
     world->faces[face] = (pt_face){.id = world->first_sprite_id + index};
+    pt_surface *surface = pt_add_surface(world, face);
     pt_bake_material(world, build->desc,
-                     &(pt_polygon){.material = sprite->material, .light = sprite->light},
-                     &world->surfaces[face]);
+                     &(pt_polygon){.material = sprite->material, .light = sprite->light}, surface);
     pt_cluster *cluster = pt_arena_take(&world->memory, sizeof *cluster);
     if (!cluster) return false;
     *cluster = (pt_cluster){.faces = {face, 1},
+                            .first_surface = world->faces[face].surface,
                             .two_sided = 1,
-                            .masked = world->surfaces[face].kind == PT_MATERIAL_MASKED};
+                            .masked = surface->kind == PT_MATERIAL_MASKED};
     pt_detail_group *group = &world->groups[world->group_count++];
     *group = (pt_detail_group){{{.cluster = cluster}, true}, pt_sprite_bounds(sprite)};
     return pt_link_group(world, group, &world->sprite_links[index]);

@@ -63,7 +63,7 @@ static bool polygon_is_behind(const pt_world *world, const border *plane, const 
     if (low < -plane->tolerance) return true; // Touching from outside is not enough.
     // One that lies on the face is seen from this cell if it has a side turned this way.
     return !(cluster->two_sided >> polygon & 1) &&
-           dot(plane->normal, world->surfaces[cluster->faces.first + polygon].normal) < -0.99;
+           dot(plane->normal, world->surfaces[cluster->first_surface + polygon].normal) < -0.99;
 }
 
 // A turning sprite sweeps an upright cylinder.
@@ -86,11 +86,12 @@ static bool touches(const pt_world *world, const pt_cluster *cluster, pt_bounds 
     const pt_sprite *sprite = sprite_of(world, cluster);
     const pt_vec3 middle = middle_of(box), half = scaled(extent_of(box), 0.5);
     uint32_t remaining = (uint32_t)((UINT64_C(1) << cluster->faces.count) - 1);
-    for (uint32_t face = faces.first; remaining && face < faces.first + faces.count; face++) {
-        const pt_surface *surface = &world->surfaces[face];
+    pt_pack_slot slot = {world->cells[cell].packs, 0};
+    for (uint32_t face = faces.first; remaining && face < faces.first + faces.count;
+         face++, slot = pt_next_slot(slot)) {
+        const pt_vec3 normal = pt_slot_normal(slot);
         const border plane = {
-            surface->normal,
-            mul_add(surface->anchor, surface->normal, -world->faces[face].overhang),
+            normal, mul_add(pt_slot_corner(slot, 0), normal, -world->faces[face].overhang),
             world->volumes[cell].tolerance};
         const double height = height_above(&plane, middle);
         const double reach = dot(absolute(plane.normal), half) + plane.tolerance;

@@ -33,8 +33,8 @@ static uint32_t exit_face(const pt_world *world, uint32_t previous, uint32_t cel
     double least = INFINITY;
     for (uint32_t face = faces.first; face < faces.first + faces.count;
          face++, slot = pt_next_slot(slot)) {
-        const pt_surface *surface = &world->surfaces[face];
-        if (dot(surface->normal, ray) >= -slack || pt_height_above(surface, eye) <= 0) continue;
+        if (dot(pt_slot_normal(slot), ray) >= -slack || pt_height_above_face(slot, eye) <= 0)
+            continue;
         if (world->faces[face].role == PT_ROLE_PORTAL && world->faces[face].target == previous)
             continue;
         const double miss = miss_of(slot, world->faces[face].corner_count, eye, ray);
@@ -61,12 +61,12 @@ bool pt_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt_vec3 
     const double back = length(sub(world->volumes[cell].middle, origin));
     const uint32_t face =
         exit_face(world, cell, cell, sub(origin, scaled(ray, back)), ray, GRAZING_ANGLE);
-    const pt_surface *surface = &world->surfaces[face];
-    *out =
-        (pt_exit){.polygon = world->faces[face].id,
-                  .distance = pt_height_above(surface, origin) / -dot(surface->normal, direction),
-                  .normal = surface->normal,
-                  .is_open = world->faces[face].role != PT_ROLE_WALL};
+    const pt_pack_slot slot = pt_slot_in_cell(world, cell, face);
+    *out = (pt_exit){.polygon = world->faces[face].id,
+                     .distance =
+                         pt_height_above_face(slot, origin) / -dot(pt_slot_normal(slot), direction),
+                     .normal = pt_slot_normal(slot),
+                     .is_open = world->faces[face].role != PT_ROLE_WALL};
     *found = face;
     return isfinite(out->distance);
 }
@@ -77,24 +77,24 @@ bool pt_world_find_exit(const pt_world *world, uint32_t cell, pt_vec3 origin, pt
     return pt_find_exit(world, cell, origin, direction, out, &face);
 }
 
-static const pt_surface *face_toward(const pt_world *world, uint32_t cell, pt_vec3 point) {
+static pt_pack_slot face_toward(const pt_world *world, uint32_t cell, pt_vec3 point) {
     const pt_vec3 middle = world->volumes[cell].middle;
-    return &world->surfaces[pt_exit_face(world, cell, cell, middle, sub(point, middle))];
+    return pt_slot_in_cell(world, cell,
+                           pt_exit_face(world, cell, cell, middle, sub(point, middle)));
 }
 
 double pt_distance_outside(const pt_world *world, uint32_t cell, pt_vec3 point) {
-    return -pt_height_above(face_toward(world, cell, point), point);
+    return -pt_height_above_face(face_toward(world, cell, point), point);
 }
 
 // How far a point is in front of the nearest plane of a cell.
 static double clearance_of(const pt_world *world, uint32_t cell, pt_vec3 point) {
     const pt_range faces = world->cells[cell].faces;
     double clearance = INFINITY;
-    for (uint32_t i = 0; i < faces.count; i++) {
-        const pt_surface *surface = &world->surfaces[faces.first + i];
-        if (dot(surface->normal, surface->normal) > 0)
-            clearance = lesser(clearance, pt_height_above(surface, point));
-    }
+    pt_pack_slot face = {world->cells[cell].packs, 0};
+    for (uint32_t i = 0; i < faces.count; i++, face = pt_next_slot(face))
+        if (largest_part(pt_slot_normal(face)) > 0)
+            clearance = lesser(clearance, pt_height_above_face(face, point));
     return clearance;
 }
 
@@ -115,18 +115,18 @@ static double resolution_in(const pt_world *world, uint32_t cell) {
 // is further outside than rounding explains.
 static bool step_inside(const pt_world *world, uint32_t cell, pt_vec3 point, pt_vec3 *step) {
     const pt_cell_volume *volume = &world->volumes[cell];
-    const pt_surface *crossed = face_toward(world, cell, point);
-    const double outside = -pt_height_above(crossed, point);
+    const pt_pack_slot crossed = face_toward(world, cell, point);
+    const double outside = -pt_height_above_face(crossed, point);
     if (outside > volume->tolerance) return false;
     const double to_face =
-        outside > 0 ? outside / (outside + pt_height_above(crossed, volume->middle)) : 0;
+        outside > 0 ? outside / (outside + pt_height_above_face(crossed, volume->middle)) : 0;
     const double resolution = resolution_in(world, cell);
     const pt_range faces = world->cells[cell].faces;
     double share = to_face;
-    for (uint32_t i = 0; i < faces.count; i++) {
-        const pt_surface *face = &world->surfaces[faces.first + i];
-        const double height = pt_height_above(face, point);
-        const double room = pt_height_above(face, volume->middle);
+    pt_pack_slot face = {world->cells[cell].packs, 0};
+    for (uint32_t i = 0; i < faces.count; i++, face = pt_next_slot(face)) {
+        const double height = pt_height_above_face(face, point);
+        const double room = pt_height_above_face(face, volume->middle);
         const double margin = lesser(greater(EYE_MARGIN * room, resolution), room / 2);
         if (fabs(height + to_face * (room - height)) < margin)
             share = greater(share, (margin - height) / (room - height));

@@ -49,7 +49,7 @@ static void place_cluster(pt_world *world, pt_cluster *cluster, const move *by) 
         const pt_vec3 normal = transform_direction(&by->dual.linear, own->normal);
         const double size = length(normal);
         if (size > 0) shape.normal = scaled(normal, 1 / size);
-        pt_surface *surface = &world->surfaces[face];
+        pt_surface *surface = pt_surface_of(world, face);
         const pt_mapping mapping = placed_mapping(&by->dual, &own->mapping);
         pt_light_map light_map;
         if (surface->lighting) light_map.mapping = placed_mapping(&by->dual, &own->light_mapping);

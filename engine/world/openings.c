@@ -27,8 +27,7 @@ static opening opening_between(const pt_build *build, uint32_t cell, uint32_t ta
         const pt_polygon *face = &build->desc->polygons[faces.first + i];
         if (!leads_to(face, target)) continue;
         sum.one_sided |= face->one_sided;
-        const pt_vec3 normal =
-            build->world->surfaces[build->world->cells[cell].faces.first + i].normal;
+        const pt_vec3 normal = pt_slot_normal(pt_slot_of(build->world->cells[cell].packs, i));
         sum.full_bounds = including(sum.full_bounds, face->points, face->point_count);
         if (dot(normal, normal) == 0) continue;
         double twice_area = 0;
@@ -106,10 +105,9 @@ static portal_fault opening_fault(const pt_build *build, uint32_t cell, uint32_t
     const pt_cell_volume *volumes = build->world->volumes;
     const double tolerance = greater(volumes[cell].tolerance, volumes[face->target].tolerance);
     if (face->teleport)
-        return teleport_fault(
-            build, face,
-            build->world->surfaces[build->world->cells[cell].faces.first + index].normal,
-            tolerance);
+        return teleport_fault(build, face,
+                              pt_slot_normal(pt_slot_of(build->world->cells[cell].packs, index)),
+                              tolerance);
     if (face->one_sided)
         return touches_target(build, face, tolerance)
                    ? (portal_fault){0}

@@ -24,18 +24,25 @@ static inline void pt_set_pack_lane(pt_pack_vec3 *vectors, uint32_t lane, pt_vec
 }
 
 // Up to eight faces of a cell. One with fewer corners than the pack repeats its first. The packs of
-// a cell follow each other in memory.
+// a cell follow each other in memory, and only the last may have fewer than eight.
 typedef struct pt_pack {
-    uint32_t corner_count;
-    _Alignas(PT_CACHE_LINE) pt_pack_vec3 normal; // Zero in unused lanes.
-    pt_pack_vec3 corners[];
+    uint32_t face_count, corner_count;
+    // Rows of `face_count`: x, y and z of the normals, and then of each corner. PT_PACK_SIZE can be
+    // read from the start of any row.
+    double rows[];
 } pt_pack;
 
-static inline size_t pt_pack_bytes(uint32_t corner_count) {
-    return sizeof(pt_pack) + corner_count * sizeof(pt_pack_vec3);
+static inline size_t pt_pack_bytes(uint32_t face_count, uint32_t corner_count) {
+    const size_t slack = PT_PACK_SIZE - face_count;
+    return sizeof(pt_pack) + (3 * (1 + (size_t)corner_count) * face_count + slack) * sizeof(double);
 }
 static inline pt_pack *pt_next_pack(const pt_pack *pack) {
-    return (pt_pack *)&pack->corners[pack->corner_count];
+    return (pt_pack *)((char *)pack + pt_pack_bytes(PT_PACK_SIZE, pack->corner_count));
+}
+
+// Where in `rows` those of a corner start.
+static inline size_t pt_corner_rows(const pt_pack *pack, uint32_t corner) {
+    return 3 * (1 + (size_t)corner) * pack->face_count;
 }
 
 // A face in a cell's packs.
@@ -51,6 +58,19 @@ static inline pt_pack_slot pt_slot_of(const pt_pack *packs, uint32_t index) {
 static inline pt_pack_slot pt_next_slot(pt_pack_slot slot) {
     return pt_slot_of(slot.pack, slot.lane + 1);
 }
+
+static inline pt_vec3 pt_slot_vector(pt_pack_slot slot, size_t first_row) {
+    const double *x = &slot.pack->rows[first_row + slot.lane];
+    const size_t row = slot.pack->face_count;
+    return (pt_vec3){x[0], x[row], x[2 * row]};
+}
+// Into the cell. Zero if the face has no area.
+static inline pt_vec3 pt_slot_normal(pt_pack_slot slot) { return pt_slot_vector(slot, 0); }
 static inline pt_vec3 pt_slot_corner(pt_pack_slot slot, uint32_t corner) {
-    return pt_pack_lane(&slot.pack->corners[corner], slot.lane);
+    return pt_slot_vector(slot, pt_corner_rows(slot.pack, corner));
+}
+
+// How far a point is in front of a face's plane.
+static inline double pt_height_above_face(pt_pack_slot slot, pt_vec3 point) {
+    return dot(pt_slot_normal(slot), sub(point, pt_slot_corner(slot, 0)));
 }

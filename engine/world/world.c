@@ -27,7 +27,7 @@ static bool allocate_tables(pt_build *build) {
     world->cells = calloc((size_t)desc->cell_count + 1, sizeof *world->cells);
     world->volumes = calloc((size_t)desc->cell_count + 1, sizeof *world->volumes);
     world->faces = calloc(faces + 1, sizeof *world->faces);
-    world->surfaces = pt_arena_take(&world->memory, faces * sizeof *world->surfaces);
+    world->surfaces = pt_arena_take(&world->memory, (faces + 1) * sizeof *world->surfaces);
     world->teleports = calloc(faces + 1, sizeof(const pt_transform *));
     world->lightings = calloc(light_maps + 1, sizeof *world->lightings);
     world->groups = calloc(groups, sizeof *world->groups);
@@ -49,6 +49,7 @@ static pt_status compile(pt_build *build) {
     const pt_world_desc *desc = build->desc;
     pt_world *world = build->world;
     if (!allocate_tables(build)) return PT_OUT_OF_MEMORY(build->err);
+    world->surfaces[world->surface_count++] = (pt_surface){0};
     world->cell_count = desc->cell_count;
     world->door_count = desc->door_count;
     world->object_count = desc->object_count;
@@ -61,7 +62,6 @@ static pt_status compile(pt_build *build) {
             return PT_OUT_OF_MEMORY(build->err);
     pt_status status = pt_build_cells(build);
     if (!status) status = pt_check_openings(build);
-    if (!status) status = pt_merge_surfaces(build);
     return status ? status : pt_build_details(build);
 }
 

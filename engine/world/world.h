@@ -24,8 +24,9 @@ typedef enum __attribute__((packed)) pt_role {
 typedef struct pt_face {
     uint32_t id;
     uint32_t target;
-    uint32_t merged_surface; // The face whose surface colours a cell's wall: the first of those
-                             // that share it.
+    // Walls that get the same colour at every point share one. A plain portal has 0, which is
+    // blank.
+    uint32_t surface;
     // How far the cell reaches behind the face's plane. Rounding can tilt a narrow face so that its
     // plane cuts through the cell.
     float overhang;
@@ -114,9 +115,9 @@ typedef struct pt_group_links {
     bool hidden;         // Then that is nowhere.
 } pt_group_links;
 
-// A face's part in the list of those whose flat colour comes from one texture.
+// A surface's part in the list of those whose flat colour comes from one texture.
 typedef struct pt_texture_use {
-    uint32_t next; // A face + 1, or 0.
+    uint32_t next; // A surface + 1, or 0.
     float light;
 } pt_texture_use;
 
@@ -142,21 +143,22 @@ struct pt_world {
     pt_cell_volume *volumes;
     pt_bvh_node *cell_tree;
     pt_face *faces;
-    pt_surface *surfaces;           // One per face.
+    pt_surface *surfaces;           // Those of a cluster follow each other.
     const pt_transform **teleports; // One per face; set for teleports only.
     pt_lighting *lightings;
     pt_detail_group *groups;     // The fixed ones, the objects', and then one per sprite.
     pt_index_list touched_cells; // Scratch for listing one.
     pt_mipmap *textures;
-    uint32_t *first_uses;         // One per texture: a face + 1, or 0.
-    pt_texture_use *texture_uses; // One per face.
+    uint32_t *first_uses;         // One per texture: a surface + 1, or 0.
+    pt_texture_use *texture_uses; // One per surface.
     pt_door_face **doors;
     pt_world_object *objects;
     pt_sprite *sprites;
     pt_group_links *sprite_links;
     pt_index_list moved_sprites; // Those that have ever been.
     pt_pack *sky_cube;           // PT_SKY_PIECES polygons around the origin.
-    uint32_t cell_count, face_count, group_count, lighting_count, door_count, object_count;
+    uint32_t cell_count, face_count, surface_count, group_count, lighting_count, door_count,
+        object_count;
     uint32_t fixed_group_count, sprite_count, texture_count;
     uint32_t first_sprite_id;
     double detail_depth_scale; // Over 1 if details win ties in depth with walls.
@@ -170,6 +172,24 @@ struct pt_world {
 static inline pt_detail_group *pt_group_of_sprite(const pt_world *world, uint32_t sprite) {
     return &world->groups[world->group_count - world->sprite_count + sprite];
 }
+
+static inline pt_surface *pt_surface_of(const pt_world *world, uint32_t face) {
+    return &world->surfaces[world->faces[face].surface];
+}
+
+// A blank one.
+static inline pt_surface *pt_add_surface(pt_world *world, uint32_t face) {
+    world->faces[face].surface = world->surface_count;
+    world->surfaces[world->surface_count] = (pt_surface){0};
+    return &world->surfaces[world->surface_count++];
+}
+
+static inline pt_pack_slot pt_slot_in_cell(const pt_world *world, uint32_t cell, uint32_t face) {
+    return pt_slot_of(world->cells[cell].packs, face - world->cells[cell].faces.first);
+}
+
+// For a face of any cell, which it has to search for.
+pt_pack_slot pt_find_slot(const pt_world *world, uint32_t face);
 
 // How far a point is in front of a surface's plane.
 static inline double pt_height_above(const pt_surface *surface, pt_vec3 point) {

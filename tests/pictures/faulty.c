@@ -43,22 +43,18 @@ static pt_window without_last_column(pt_walk *walk, pt_window window) {
 // Where walls are drawn untested, as in `combined`, the back of a thin one ties with its front.
 static void show_both_sides(const pt_candidate *p) {
     const pt_pack_slot slot = slot_of_face(p);
-    const size_t bytes = pt_pack_bytes(slot.pack->corner_count);
-    pt_pack *pack = memcpy(pt_tile_memory(&p->walk->scratch, bytes), slot.pack, bytes);
-    const pt_vec3 normal = pt_pack_lane(&pack->normal, slot.lane);
-    if (dot(normal, sub(p->cell.projected->viewpoint->eye, pt_slot_corner(slot, 0))) < 0) {
-        pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
-        pt_polygon_shape back = {points, p->entry->polygon.edge_count, .normal = normal};
-        for (uint32_t i = 0; i < back.count; i++) points[i] = pt_slot_corner(slot, i);
-        pt_flip_polygon(&back);
-        pt_bake_lane(pack, slot.lane, &back);
-    }
+    pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
+    pt_polygon_shape shape = {points, p->entry->polygon.edge_count, .normal = pt_slot_normal(slot)};
+    for (uint32_t i = 0; i < shape.count; i++) points[i] = pt_slot_corner(slot, i);
+    if (pt_height_above_face(slot, p->cell.projected->viewpoint->eye) < 0) pt_flip_polygon(&shape);
+    const pt_pack *pack =
+        pt_needed(&p->walk->scratch, pt_bake_packs(&p->walk->scratch.tile, &shape, 1));
     float *edges =
         pt_tile_memory(&p->walk->scratch, pack->corner_count * sizeof(float[PT_EDGE_FLOATS]));
     pt_rect rects[PT_PACK_SIZE];
     pt_project_pack(p->cell.projected->viewpoint, pack, rects, edges);
-    p->entry->polygon.rect = rects[slot.lane];
-    p->entry->polygon.edges = edges + slot.lane;
+    p->entry->polygon.rect = rects[0];
+    p->entry->polygon.edges = edges;
 }
 
 static void visit(pt_walk *walk, pt_visit cell, pt_window frustum) {

@@ -85,7 +85,7 @@ __attribute__((noinline)) static const pt_planes *narrowed(const pt_planes *plan
     shape->count = p.entry->polygon.edge_count;
     for (uint32_t i = 0; i < shape->count; i++)
         shape->points[i] = sub(pt_slot_corner(slot, i), viewpoint->eye);
-    if (touches_eye(shape, pt_pack_lane(&slot.pack->normal, slot.lane))) return planes;
+    if (touches_eye(shape, pt_slot_normal(slot))) return planes;
     for (; crossed && shape->count >= 3; crossed &= crossed - 1) {
         const int i = __builtin_ctz(crossed);
         polygon *rest = &buffers[shape == buffers];
@@ -135,8 +135,7 @@ PT_INLINE bool inside(pt_frustum planes, pt_candidate *p) {
     if (p->entry->role == PT_ROLE_DETAILS)
         return details_are_inside(planes, world, p->entry->item, eye);
     const pt_pack_slot slot = pt_slot_of(world->cells[p->cell.projected->cell].packs, p->index);
-    const pt_vec3 normal = pt_pack_lane(&slot.pack->normal, slot.lane);
-    if (dot(normal, sub(eye, pt_slot_corner(slot, 0))) <= 0) return false;
+    if (pt_height_above_face(slot, eye) <= 0) return false;
     uint32_t all = UINT32_MAX, crossed = 0;
     for (uint32_t i = 0; i < p->entry->polygon.edge_count; i++) {
         const uint32_t failed = planes_failed(planes, sub(pt_slot_corner(slot, i), eye));

@@ -50,7 +50,8 @@ static bool build_tree(pt_preparation *job, const leaf_list *list, pt_detail_gro
 
 typedef struct wall_builder {
     pt_preparation *job;
-    pt_pack_slot *slots; // By face.
+    pt_pack_slot *slots;                          // By face.
+    pt_vec3 (*points)[PT_MAX_POINTS_PER_POLYGON]; // Room for those of a pack.
     leaf_list packs;
     uint32_t most_corners;
 } wall_builder;
@@ -67,7 +68,8 @@ static pt_bounds bounds_of_face(pt_pack_slot slot) {
 static void fit_wall_cone(pt_detail_node *node, uint32_t leaf) {
     const pt_wall_pack *walls = (const pt_wall_pack *)node->children[leaf].cluster;
     pt_vec3 normals[PT_PACK_SIZE];
-    for (uint32_t i = 0; i < walls->count; i++) normals[i] = pt_pack_lane(&walls->pack->normal, i);
+    for (uint32_t i = 0; i < walls->count; i++)
+        normals[i] = pt_slot_normal((pt_pack_slot){walls->pack, i});
     pt_fit_cone(node, leaf, normals, walls->count);
 }
 
@@ -75,27 +77,23 @@ static void fit_wall_cone(pt_detail_node *node, uint32_t leaf) {
 static bool add_pack(void *context, const pt_boxed_item *items, uint32_t count) {
     wall_builder *self = context;
     const pt_face *faces = self->job->world->faces;
-    uint32_t corners = PT_MIN_CORNERS;
-    for (uint32_t i = 0; i < count; i++)
-        if (faces[items[i].index].corner_count > corners)
-            corners = faces[items[i].index].corner_count;
-    if (corners > self->most_corners) self->most_corners = corners;
     pt_wall_pack *walls = pt_kept_memory(self->job, 1, sizeof *walls);
-    pt_pack *pack = pt_kept_memory(self->job, 1, pt_pack_bytes(corners));
-    if (!walls || !pack) return false;
-    *walls = (pt_wall_pack){.count = count, .pack = pack};
-    pack->corner_count = corners;
+    if (!walls) return false;
+    pt_polygon_shape shapes[PT_PACK_SIZE];
     pt_bounds bounds = no_bounds();
     for (uint32_t lane = 0; lane < count; lane++) {
         const pt_pack_slot slot = self->slots[walls->faces[lane] = items[lane].index];
-        pt_vec3 points[PT_MAX_POINTS_PER_POLYGON];
-        const pt_polygon_shape shape = {.points = points,
-                                        .count = faces[items[lane].index].corner_count,
-                                        .normal = pt_pack_lane(&slot.pack->normal, slot.lane)};
-        for (uint32_t i = 0; i < shape.count; i++) points[i] = pt_slot_corner(slot, i);
-        pt_bake_lane(pack, lane, &shape);
-        bounds = including(bounds, points, shape.count);
+        const uint32_t corners = faces[items[lane].index].corner_count;
+        for (uint32_t i = 0; i < corners; i++) self->points[lane][i] = pt_slot_corner(slot, i);
+        shapes[lane] = (pt_polygon_shape){
+            .points = self->points[lane], .count = corners, .normal = pt_slot_normal(slot)};
+        bounds = including(bounds, self->points[lane], corners);
     }
+    walls->count = count;
+    walls->pack = pt_bake_packs(&self->job->kept, shapes, count);
+    if (!walls->pack) return false;
+    if (walls->pack->corner_count > self->most_corners)
+        self->most_corners = walls->pack->corner_count;
     return add_leaf(self->job, &self->packs, walls, bounds);
 }
 
@@ -108,7 +106,9 @@ static bool build_walls(pt_preparation *job, pt_hierarchy *out) {
                          .slots = pt_temporary_memory(job, face_count, sizeof *self.slots)};
     pt_boxed_item *items = pt_temporary_memory(job, face_count, sizeof *items);
     bool *is_door = pt_temporary_memory(job, face_count, sizeof *is_door);
-    if (!self.slots || !items || !is_door || !reserve_leaves(job, face_count, &self.packs))
+    self.points = pt_temporary_memory(job, PT_PACK_SIZE, sizeof *self.points);
+    if (!self.slots || !self.points || !items || !is_door ||
+        !reserve_leaves(job, face_count, &self.packs))
         return false;
     for (uint32_t i = 0; i < world->door_count; i++)
         for (const pt_door_face *leaf = world->doors[i]; leaf; leaf = leaf->next)

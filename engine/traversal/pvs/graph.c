@@ -40,7 +40,7 @@ static bool add_portal(pt_preparation *job, pt_portal_graph *graph, uint32_t cel
     const pt_cell_volume *volumes = job->world->volumes;
     pt_graph_portal portal = {
         .origin = pt_slot_corner(slot, 0),
-        .normal = scaled(pt_pack_lane(&slot.pack->normal, slot.lane), -1),
+        .normal = scaled(pt_slot_normal(slot), -1),
         .tolerance = lesser(volumes[cell].tolerance, volumes[face->target].tolerance),
         .target = face->target,
         .corner_count = face->corner_count,
