@@ -9,6 +9,9 @@ add_cmocka_test(engine_refusals SOURCES refusals.c LIBRARIES test_boxes)
 portaltile_objects(test_bounds bounds.c) # Knows, as the engine does, whether it is sanitized.
 target_link_libraries(test_bounds PRIVATE PkgConfig::CMOCKA)
 add_cmocka_test(engine_bounds SOURCES $<TARGET_OBJECTS:test_bounds> LIBRARIES test_boxes)
+portaltile_objects(test_stack stack.c)
+target_link_libraries(test_stack PRIVATE PkgConfig::CMOCKA)
+add_cmocka_test(engine_stack SOURCES $<TARGET_OBJECTS:test_stack> LIBRARIES test_boxes)
 add_cmocka_test(engine_threads SOURCES threads.c LIBRARIES PkgConfig::HWLOC)
 add_cmocka_test(engine_shortages SOURCES shortages.c LIBRARIES test_boxes)
 target_link_options(test_engine_shortages PRIVATE

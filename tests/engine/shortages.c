@@ -72,6 +72,39 @@ static void each_refusal_comes_back_as_an_error(void **state) {
     assert_int_equal(thread_errors, 2);
 }
 
+// Each allocation of a frame fails in turn, some of them in the middle of a pass.
+static void a_failed_frame_leaves_no_trace_in_the_next(void **state) {
+    (void)state;
+    static uint32_t right[sizeof pixels / sizeof *pixels];
+    boxes_furnished(&source);
+    pt_world *world = boxes_compile(&source);
+    const pt_options options = {.thread_count = 1};
+    for (uint32_t i = 0; i < 2 * pt_variant_count(); i++) {
+        pt_frame failing = frame_of(world, i % 2), next = frame_of(world, PT_DRAW_CLIPPED);
+        failing.settings.variant = pt_variant_at(i / 2);
+        if (i % 2 == PT_DRAW_CLIPPED && !failing.settings.variant->draws_clipped) continue;
+        failing.settings.shading = PT_SHADING_BILINEAR;
+        failing.settings.tile = next.settings.tile = next.target.size;
+        next.camera.position.x = 0.5;
+        pt_status status = PT_NO_MEMORY;
+        for (long refused = -1; refused <= 0 || status; refused++) {
+            pt_renderer *renderer;
+            assert_int_equal(pt_renderer_create(&options, &renderer, NULL), PT_OK);
+            requests = 0;
+            request_to_refuse = refused;
+            status = refused < 0 ? pt_prepare_variant(renderer, world, failing.settings.variant,
+                                                      NULL, NULL, NULL)
+                                 : pt_render(renderer, &failing, NULL);
+            request_to_refuse = -1;
+            assert_int_equal(pt_render(renderer, &next, NULL), PT_OK);
+            if (refused < 0) memcpy(right, pixels, sizeof pixels);
+            assert_int_equal(memcmp(right, pixels, sizeof pixels), 0);
+            pt_renderer_destroy(renderer);
+        }
+    }
+    pt_world_destroy(world);
+}
+
 static void steady_frames_allocate_nothing(void **state) {
     (void)state;
     boxes_furnished(&source);
@@ -92,6 +125,7 @@ static void steady_frames_allocate_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_refusal_comes_back_as_an_error),
+        cmocka_unit_test(a_failed_frame_leaves_no_trace_in_the_next),
         cmocka_unit_test(steady_frames_allocate_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

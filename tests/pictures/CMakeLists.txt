@@ -10,6 +10,8 @@ add_cmocka_test(picture_cameras SOURCES cameras.c LIBRARIES picture_support)
 add_cmocka_test(picture_queries SOURCES queries.c LIBRARIES picture_support)
 add_cmocka_test(picture_counters SOURCES counters.c LIBRARIES picture_support)
 add_cmocka_test(picture_layers SOURCES layers.c LIBRARIES picture_support)
+add_cmocka_test(picture_footprints SOURCES footprints.c LIBRARIES picture_support)
+add_cmocka_test(picture_textures SOURCES textures.c LIBRARIES picture_support)
 add_cmocka_test(picture_preparation SOURCES preparation.c LIBRARIES picture_support)
 
 # A second engine, with variants that the checker and the verdicts must catch.
