@@ -41,6 +41,7 @@ PT_INLINE float *edges_of_cell(const pt_world_cell *cell, pt_projected_cell *pro
 PT_INLINE pt_entry entry_of_face(const pt_world *world, uint32_t face, pt_rect rect,
                                  const float *edges) {
     const pt_face *source = &world->faces[face];
+    __builtin_prefetch(&world->cells[source->target]); // The walk may go there next.
     return (pt_entry){{rect, edges, source->corner_count}, face, source->target, source->role};
 }
 
@@ -85,6 +86,7 @@ void pt_project_entry(const pt_world *world, pt_projected_cell *cell, uint32_t i
 // All at once: the loops over its corners would meet one cache miss after another.
 PT_INLINE void fetch_cell(const pt_world *world, const pt_world_cell *cell) {
     pt_fetch(cell->packs, cell->faces.count * sizeof(pt_vec3[1 + PT_MIN_CORNERS]));
+    __builtin_prefetch(cell->groups.items);
     pt_fetch(&world->faces[cell->faces.first], cell->faces.count * sizeof(pt_face));
 }
 
@@ -94,10 +96,8 @@ void pt_project_cell(const pt_world *world, const pt_viewpoint *viewpoint, uint3
     if (listing != PT_LIST_UNPROJECTED) fetch_cell(world, source);
     *out = (pt_projected_cell){viewpoint, cell, pt_entry_count(source), source->wall_count,
                                source->faces.count};
-    if (source->groups.count) {
+    if (source->groups.count)
         out->entries[out->face_count] = (pt_entry){.item = cell, .role = PT_ROLE_DETAILS};
-        if (listing != PT_LIST_UNPROJECTED) project_details(world, out);
-    }
     if (listing == PT_LIST_UNPROJECTED) {
         for (uint32_t i = 0; i < source->faces.count; i++)
             out->entries[i] = entry_of_face(world, source->faces.first + i, PT_NO_RECT, NULL);
@@ -109,4 +109,5 @@ void pt_project_cell(const pt_world *world, const pt_viewpoint *viewpoint, uint3
         list_pack(world, out, pack, i, listing == PT_LIST_WALLS_FIRST, edges);
         edges += pack->corner_count * PT_EDGE_FLOATS;
     }
+    if (source->groups.count) project_details(world, out);
 }

@@ -65,7 +65,8 @@ static bool bake_cell(pt_build *build, pt_surface_table *shared, uint32_t index,
         if (lane == 0) cell->pack_corners += pack->corner_count;
         world->faces[face] = (pt_face){
             .id = id,
-            .target = polygon->kind == PT_MIRROR ? index : polygon->target,
+            .target =
+                polygon->kind == PT_WALL || polygon->kind == PT_MIRROR ? index : polygon->target,
             .overhang = (float)shape->faces[i].overhang,
             .corner_count = (uint16_t)shape->faces[i].count,
             .role = role_when_open(polygon),

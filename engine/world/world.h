@@ -23,7 +23,7 @@ typedef enum __attribute__((packed)) pt_role {
 // A face of a cell or a member of a cluster.
 typedef struct pt_face {
     uint32_t id;
-    uint32_t target;
+    uint32_t target; // Of a wall or a mirror, its own cell.
     // Walls that get the same colour at every point share one. A plain portal has 0, which is
     // blank.
     uint32_t surface;
