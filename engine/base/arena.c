@@ -12,7 +12,7 @@ struct pt_arena_chunk {
     _Alignas(PT_CACHE_LINE) char bytes[];
 };
 
-// Each row of a large texture is on another small page, and finding those costs more than reading.
+// A frame reads from all over a large world, and finding small pages costs more than reading.
 static void *allocate(size_t bytes) {
     if (bytes < 2 * HUGE_PAGE) return aligned_alloc(PT_CACHE_LINE, bytes);
     void *memory = aligned_alloc(HUGE_PAGE, (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE);

@@ -49,9 +49,9 @@ PT_INLINE pt_entry entry_of_face(const pt_world *world, uint32_t face, pt_rect r
 PT_INLINE void list_pack(const pt_world *world, pt_projected_cell *projected, const pt_pack *pack,
                          uint32_t first, bool walls_first, float *edges) {
     const pt_range faces = world->cells[projected->cell].faces;
-    pt_rect rects[PT_PACK_SIZE];
+    pt_rect rects[PT_PACK_SIZE] = {0};
     pt_project_pack(projected->viewpoint, pack, rects, edges);
-    for (uint32_t lane = 0, i = first; lane < PT_PACK_SIZE && i < faces.count; lane++, i++)
+    for (uint32_t lane = 0, i = first; lane < pack->face_count; lane++, i++)
         projected->entries[walls_first ? world->faces[faces.first + i].rank : i] =
             entry_of_face(world, faces.first + i, rects[lane], edges + lane);
 }

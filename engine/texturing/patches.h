@@ -38,7 +38,7 @@ PT_INLINE float v_unit(pt_filter filter, pt_patch_kind kind) {
     return (float)(filter == PT_FOUR_TEXELS ? 1 << PT_V_FRACTION_BITS : patch_columns(kind));
 }
 
-enum { PT_BATCH = 256 };
+enum { PT_BATCH = 256 }; // Any more would take more stack than portaltile.h asks for.
 
 typedef struct pt_shape_list {
     uint32_t count;

@@ -138,8 +138,8 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
         }
         const uint32_t after = list->items[j + 2 < count ? j + 2 : 0], place = b.places[i];
         const uint32_t strip = shape == PT_BLOCK ? b.strips[i] : i;
-        const pt_pixels grey =
-            has_grey_light(use) ? light_pixels(&b, strip, place, shape) : (pt_pixels){0};
+        const pt_pixels grey = has_grey_light(use) ? light_pixels(&b, strip, place, shape)
+                                                   : (pt_pixels){.shape = shape};
         uint64_t *mask = &b.masks[strip], opaque = 0;
         const uint32_t shift = shape == PT_BLOCK ? place % PT_STRIP : 0;
         const pt_pixels pixels = use == PT_HOLES ? (pt_pixels){.shape = shape}
@@ -219,7 +219,7 @@ PT_INLINE void sample_mixed(const pt_block_queue *queue, const pt_plans *plans, 
         PT_UNROLLED_FOR (int k = 0; k < vectors_in(PT_BLOCK); k += group) {
             find_depths(depth, &step, k, group, depths);
             draw_group(&patch, positions_of(&patch, position, &step, k, depths), &light, pixels,
-                       NULL, k, &opaque);
+                       &pixels, k, &opaque);
         }
         if (use == PT_HOLES)
             queue->source.masks[queue->strips[i]] &=

@@ -61,14 +61,18 @@ PT_INLINE void queue_blocks(pt_block_queue *queue, const pt_batch *from,
     queue->count += count;
 }
 
-static void sample_strips(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
-                          pt_sample_mode use, pt_block_queue *queue, uint32_t *light) {
+// `shapes` has a sampling, a frame and any light.
+static void sample_strips(pt_strips all, pt_batch shapes, pt_sample_mode use,
+                          pt_block_queue *queue) {
+    const pt_sampling *sampling = shapes.sampling;
     pt_plans plans;
     pt_block_list blocks;
+    shapes.plans = &plans;
     for (uint32_t start = 0; start < all.count; start += PT_BATCH) {
         const pt_strips strips = {&all.places[start], &all.masks[start],
                                   batch_size(all.count - start)};
-        const pt_batch shapes = {sampling, frame, &plans, strips.places, NULL, strips.masks, light};
+        shapes.places = strips.places;
+        shapes.masks = strips.masks;
         if (sampling->is_shrunken) {
             pt_split_strips(strips, &blocks);
         } else {
@@ -85,7 +89,7 @@ static void sample_strips(pt_strips all, const pt_image *frame, const pt_samplin
 
 void pt_sample(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
                pt_sample_mode use) {
-    sample_strips(all, frame, sampling, use, NULL, NULL);
+    sample_strips(all, (pt_batch){.sampling = sampling, .frame = frame}, use, NULL);
 }
 
 void pt_sample_or_queue(pt_strips all, const pt_image *frame, const pt_sampling *sampling,
@@ -93,7 +97,7 @@ void pt_sample_or_queue(pt_strips all, const pt_image *frame, const pt_sampling 
     if (sampling->is_shrunken && all.count < FEW_STRIPS)
         pt_queue_strips(queue, sampling, all, 0, all.count);
     else
-        sample_strips(all, frame, sampling, queue->use, queue, NULL);
+        sample_strips(all, (pt_batch){.sampling = sampling, .frame = frame}, queue->use, queue);
 }
 
 // A batch at a time, so that its light stays in the cache.
@@ -103,8 +107,8 @@ void pt_sample_in_light(pt_strips all, const pt_image *frame, const pt_sampling 
         scratch, pt_arena_peek(&scratch->tile, sizeof(uint32_t[PT_BATCH][PT_STRIP_PIXELS])));
     for (uint32_t start = 0; start < all.count; start += PT_BATCH) {
         const pt_strips some = pt_some_strips(all, start, start + batch_size(all.count - start));
-        sample_strips(some, frame, light_map, PT_GREY_LIGHT, NULL, light);
-        sample_strips(some, frame, texture, PT_BILINEAR_IN_LIGHT, NULL, light);
+        sample_strips(some, (pt_batch){light_map, frame, .light = light}, PT_GREY_LIGHT, NULL);
+        sample_strips(some, (pt_batch){texture, frame, .light = light}, PT_BILINEAR_IN_LIGHT, NULL);
     }
 }
 

@@ -9,11 +9,16 @@ const pt_sky_side pt_sky_sides[PT_SKY_SIDES] = {
     {{0, 0, 1}, {0, -1, 0}, {1, 0, 0}},  {{0, 0, -1}, {0, -1, 0}, {-1, 0, 0}},
 };
 
-static pt_pack pack_from(const pt_polygon_shape *shapes, uint32_t first, uint32_t count) {
-    pt_pack head = {count - first < PT_PACK_SIZE ? count - first : PT_PACK_SIZE, PT_MIN_CORNERS};
-    for (uint32_t i = first; i < first + head.face_count; i++)
-        if (shapes[i].count > head.corner_count) head.corner_count = shapes[i].count;
-    return head;
+// Of the pack that starts with shape number `first`.
+static uint32_t faces_from(uint32_t first, uint32_t count) {
+    return count - first < PT_PACK_SIZE ? count - first : PT_PACK_SIZE;
+}
+
+static uint32_t corners_needed(const pt_polygon_shape *shapes, uint32_t count) {
+    uint32_t corners = PT_MIN_CORNERS;
+    for (uint32_t i = 0; i < count; i++)
+        if (shapes[i].count > corners) corners = shapes[i].count;
+    return corners;
 }
 
 static void set_vector(pt_pack *pack, size_t first_row, uint32_t lane, pt_vec3 value) {
@@ -30,8 +35,8 @@ static void bake_lane(pt_pack *pack, uint32_t lane, const pt_polygon_shape *shap
 static size_t bytes_for_packs(const pt_polygon_shape *shapes, uint32_t count) {
     size_t bytes = 0;
     for (uint32_t i = 0; i < count; i += PT_PACK_SIZE) {
-        const pt_pack head = pack_from(shapes, i, count);
-        bytes += pt_pack_bytes(head.face_count, head.corner_count);
+        const uint32_t faces = faces_from(i, count);
+        bytes += pt_pack_bytes(faces, corners_needed(shapes + i, faces));
     }
     return bytes;
 }
@@ -41,10 +46,12 @@ pt_pack *pt_bake_packs(pt_arena *memory, const pt_polygon_shape *shapes, uint32_
     pt_pack *packs = pt_arena_take(memory, bytes), *pack = packs;
     if (!packs) return NULL;
     memset(packs, 0, bytes);
-    for (uint32_t i = 0; i < count; i++) {
-        if (i > 0 && i % PT_PACK_SIZE == 0) pack = pt_next_pack(pack);
-        if (i % PT_PACK_SIZE == 0) *pack = pack_from(shapes, i, count);
-        bake_lane(pack, i % PT_PACK_SIZE, &shapes[i]);
+    for (uint32_t i = 0; i < count; i += PT_PACK_SIZE) {
+        if (i > 0) pack = pt_next_pack(pack);
+        pack->face_count = faces_from(i, count);
+        pack->corner_count = corners_needed(shapes + i, pack->face_count);
+        for (uint32_t lane = 0; lane < pack->face_count; lane++)
+            bake_lane(pack, lane, &shapes[i + lane]);
     }
     return packs;
 }
