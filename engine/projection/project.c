@@ -86,7 +86,7 @@ void pt_project_entry(const pt_world *world, pt_projected_cell *cell, uint32_t i
 // All at once: the loops over its corners would meet one cache miss after another.
 PT_INLINE void fetch_cell(const pt_world *world, const pt_world_cell *cell) {
     pt_fetch(cell->packs, cell->faces.count * sizeof(pt_vec3[1 + PT_MIN_CORNERS]));
-    __builtin_prefetch(cell->groups.items);
+    __builtin_prefetch(cell->groups.count ? (const void *)cell->groups.items : cell);
     pt_fetch(&world->faces[cell->faces.first], cell->faces.count * sizeof(pt_face));
 }
 

@@ -58,6 +58,8 @@ PT_INLINE void pt_fetch_textures(const pt_world *world, uint32_t next_face, uint
     const pt_surface *next = pt_surface_of(world, next_face),
                      *later = pt_surface_of(world, later_face);
     __builtin_prefetch(&world->textures[later->texture]);
+    if (!world->lighting_count)
+        return; // Fetching from NULL would search the page tables each time.
     __builtin_prefetch(&world->lightings[later->lighting]);
     __builtin_prefetch(&world->lightings[later->lighting].map);
     __builtin_prefetch(world->lightings[next->lighting].map);
