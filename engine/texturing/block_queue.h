@@ -70,11 +70,6 @@ PT_INLINE void pt_queue_strips(pt_block_queue *queue, const pt_sampling *samplin
     }
 }
 
-PT_INLINE void pt_queue_blocks(pt_block_queue *queue, const pt_sampling *sampling, uint32_t first,
-                               uint32_t end) {
-    pt_queue_strips(queue, sampling, queue->source, first, end);
-}
-
 // As pt_sample with mip maps, in the queue's mode, but may leave some pixels to the queue.
 #define pt_sample_or_queue PT_KERNEL(pt_sample_or_queue)
 void pt_sample_or_queue(pt_strips all, const pt_image *frame, const pt_sampling *sampling,

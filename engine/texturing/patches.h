@@ -86,8 +86,8 @@ void pt_plan_strips(const pt_sampling *sampling, pt_filter filter, pt_strips str
 #define pt_split_strips PT_KERNEL(pt_split_strips)
 void pt_split_strips(pt_strips strips, pt_block_list *blocks);
 
-// Plans up to PT_BATCH blocks. Without mip maps a
-// shrunken block fits no patch, and is listed in `out->refused`.
+// Plans up to PT_BATCH blocks. Without mip maps a shrunken block fits no patch, and is listed in
+// `out->refused`.
 #define pt_plan_blocks PT_KERNEL(pt_plan_blocks)
 void pt_plan_blocks(const pt_sampling *sampling, pt_filter filter, const uint32_t *places,
                     uint32_t count, pt_plans *out);

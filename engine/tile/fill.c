@@ -52,7 +52,6 @@ void pt_count_layers(pt_worker *worker, pt_draw draw) {
     state->joins_windows = true;
     state->pass++;
     state->footprints.count = 0;
-    state->footprints.extent = PT_NO_RECT;
 }
 
 pt_strips pt_keep_strips(pt_worker *worker, pt_strips strips) {

@@ -58,8 +58,8 @@ PT_INLINE void pt_fetch_textures(const pt_world *world, uint32_t next_face, uint
     const pt_surface *next = pt_surface_of(world, next_face),
                      *later = pt_surface_of(world, later_face);
     __builtin_prefetch(&world->textures[later->texture]);
-    if (!world->lighting_count)
-        return; // Fetching from NULL would search the page tables each time.
+    // Fetching from NULL would search the page tables each time.
+    if (!world->lighting_count) return;
     __builtin_prefetch(&world->lightings[later->lighting]);
     __builtin_prefetch(&world->lightings[later->lighting].map);
     __builtin_prefetch(world->lightings[next->lighting].map);
@@ -69,8 +69,7 @@ PT_INLINE void pt_fetch_textures(const pt_world *world, uint32_t next_face, uint
 PT_INLINE void pt_for_each_wall(pt_worker *worker, pt_wall_part_drawer *draw) {
     const pt_world *world = worker->view.world;
     const pt_draw_list *walls = &worker->walk.walls;
-    const bool textures =
-        worker->view.shading == PT_SHADING_NEAREST || worker->view.shading == PT_SHADING_BILINEAR;
+    const bool textures = pt_shows_textures(&worker->view);
     for (uint32_t i = worker->walk.filled_walls; i < walls->count; i++) {
         const pt_draw_item *item = &walls->items[i];
         if (textures && i + 2 < walls->count) pt_fetch_textures(world, item[1].item, item[2].item);

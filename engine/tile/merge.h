@@ -28,8 +28,7 @@ PT_INLINE void pt_merge_walls(pt_walk *walk, pt_rect tile) {
         if (slot->surface == surface && surface &&
             join_items(walk, tile, &walls->items[slot->item], wall.window))
             continue;
-        __builtin_prefetch(&walk->world->surfaces[surface]);
-        __builtin_prefetch(&walk->world->surfaces[surface].texturing.v);
+        pt_fetch_surface(&walk->world->surfaces[surface]);
         *slot = (struct latest){surface, kept};
         walls->items[kept++] = wall;
     }

@@ -126,8 +126,7 @@ void pt_shade_fragments(pt_worker *worker, uint32_t id_count, uint32_t id_flags)
     for (uint32_t i = 0; i < count; i++) {
         const pt_surface *later =
             primitives[all.owners[starts[i + AHEAD < count ? i + AHEAD : i]]].surface;
-        __builtin_prefetch(later);
-        __builtin_prefetch(&later->texturing.v);
+        pt_fetch_surface(later);
         const uint32_t first = starts[i], end = starts[i + 1];
         const pt_primitive *polygon = &primitives[all.owners[first]];
         const pt_surface *surface = polygon->surface;

@@ -4,10 +4,6 @@
 #include "engine/texturing/block_queue.h"
 #include "engine/tile/worker.h"
 
-PT_INLINE bool pt_shows_textures(const pt_view *view) {
-    return view->shading == PT_SHADING_NEAREST || view->shading == PT_SHADING_BILINEAR;
-}
-
 PT_INLINE pt_sample_mode pt_sample_mode_of(const pt_view *view) {
     return view->shading == PT_SHADING_NEAREST ? PT_NEAREST : PT_BILINEAR;
 }

@@ -28,6 +28,10 @@ typedef struct pt_view {
     bool counting, profiling;
 } pt_view;
 
+PT_INLINE bool pt_shows_textures(const pt_view *view) {
+    return view->shading == PT_SHADING_NEAREST || view->shading == PT_SHADING_BILINEAR;
+}
+
 PT_INLINE uint32_t pt_tile_columns(const pt_view *view) {
     return (view->target.size.width + view->tile.width - 1) / view->tile.width;
 }

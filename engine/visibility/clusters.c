@@ -98,10 +98,8 @@ __attribute__((noinline)) static void draw_pack_in_steps(pt_visibility *state,
             edge[PT_EDGE_SLOPE] = edge[PT_EDGE_LEFT] = 0;
             edge[PT_EDGE_RIGHT] = PT_RECT_LIMIT;
         }
-    for (uint32_t lanes = pack->lanes.kept; lanes; lanes &= lanes - 1) {
-        __builtin_prefetch(&pack->surfaces[__builtin_ctz(lanes)]);
-        __builtin_prefetch(&pack->surfaces[__builtin_ctz(lanes)].texturing.v);
-    }
+    for (uint32_t lanes = pack->lanes.kept; lanes; lanes &= lanes - 1)
+        pt_fetch_surface(&pack->surfaces[__builtin_ctz(lanes)]);
     pt_block_queue small;
     pt_start_holes(state, &small);
     uint32_t first_waiting = state->fragments.strips.count;

@@ -10,7 +10,6 @@ PT_INLINE bool pt_has_room_for_footprint(const pt_footprints *all) {
 
 // Once there is no room, the last takes in all that follow.
 PT_INLINE void pt_add_footprint(pt_footprints *all, pt_rect rect, float farthest) {
-    all->extent = rect_around(all->extent, rect);
     if (all->count == PT_MAX_FOOTPRINTS) {
         all->rects[PT_MAX_FOOTPRINTS - 1] = rect_around(all->rects[PT_MAX_FOOTPRINTS - 1], rect);
         all->farthest[PT_MAX_FOOTPRINTS - 1] = 0;
@@ -31,7 +30,7 @@ PT_INLINE uint32_t pt_footprints_in(const pt_footprints *all, pt_rect rect) {
 // Around the parts of `rect` in which the plane may be in front of the chosen footprints.
 PT_INLINE pt_rect pt_rect_in_front(const pt_footprints *all, uint32_t chosen, pt_rect rect,
                                    pt_gradient plane) {
-    // The fields of a rectangle that give the corner at which the plane is the nearest.
+    // The corner of a rectangle at which the plane is the nearest.
     const bool right = plane.x > 0, below = plane.y > 0;
     pt_rect around = PT_NO_RECT;
     for (; chosen; chosen &= chosen - 1) {
@@ -46,7 +45,8 @@ PT_INLINE pt_rect pt_rect_in_front(const pt_footprints *all, uint32_t chosen, pt
     return around;
 }
 
-PT_INLINE int64_t area_of(pt_rect rect) {
+// About that of the bins that it meets.
+PT_INLINE int64_t area_with_margin(pt_rect rect) {
     return (int64_t)(right_of(rect) - left_of(rect) + PT_BIN_WIDTH) *
            (bottom_of(rect) - top_of(rect) + PT_BIN_HEIGHT);
 }
@@ -57,10 +57,14 @@ typedef void pt_bin_clearer(const pt_visibility *state, uint32_t bin);
 PT_INLINE void pt_clear_under_footprints(const pt_visibility *state, pt_bin_clearer *clear) {
     const pt_footprints *all = &state->footprints;
     int64_t sum = 0;
-    for (uint32_t i = 0; i < all->count; i++) sum += area_of(all->rects[i]);
-    const bool are_sparse = !all->count || sum < area_of(all->extent);
+    pt_rect extent = PT_NO_RECT;
+    for (uint32_t i = 0; i < all->count; i++) {
+        sum += area_with_margin(all->rects[i]);
+        extent = rect_around(extent, all->rects[i]);
+    }
+    const bool are_sparse = !all->count || sum < area_with_margin(extent);
     for (uint32_t i = 0; i < (are_sparse ? all->count : 1); i++) {
-        const pt_rect rect = are_sparse ? all->rects[i] : all->extent;
+        const pt_rect rect = are_sparse ? all->rects[i] : extent;
         for (int32_t y = group_of(top_of(rect)); y < bottom_of(rect); y += PT_BIN_HEIGHT) {
             const uint32_t last = pt_bin_index(state, right_of(rect) - 1, y);
             for (uint32_t bin = pt_bin_index(state, left_of(rect), y); bin <= last; bin++)

@@ -17,7 +17,7 @@ PT_INLINE void pt_cut_holes(pt_visibility *state, pt_primitive *polygon, uint32_
     const pt_sampling sampling =
         pt_texture_sampling(state->world, state->viewpoint, polygon->surface);
     if (polygon->kind == PT_SMALL_POLYGON) {
-        pt_queue_blocks(small, &sampling, first, all.count);
+        pt_queue_strips(small, &sampling, small->source, first, all.count);
         return;
     }
     const pt_strips own = pt_some_strips(all, first, all.count);

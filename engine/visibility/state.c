@@ -91,7 +91,6 @@ void pt_visibility_begin_pass(pt_visibility *state, const pt_viewpoint *viewpoin
     state->has_overlap = state->only_lists = false;
     state->joins_windows = true;
     state->cell_windows.count = 0;
-    state->footprints.extent = PT_NO_RECT;
     state->footprints.count = 0;
     state->fragments.strips.count = state->primitives.count = state->queue.count = 0;
     state->crowded_count = FRAGMENTS_PER_STRIP * state->strip_count + FEW_FRAGMENTS;

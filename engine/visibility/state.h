@@ -101,8 +101,8 @@ typedef struct pt_window_sets {
 enum { PT_MAX_FOOTPRINTS = 32 };
 
 typedef struct pt_footprints {
-    pt_rect rects[PT_MAX_FOOTPRINTS], extent; // That is around them all.
-    float farthest[PT_MAX_FOOTPRINTS];        // No pixel that was drawn in each is farther.
+    pt_rect rects[PT_MAX_FOOTPRINTS];
+    float farthest[PT_MAX_FOOTPRINTS]; // No pixel that was drawn in each is farther.
     uint32_t count;
 } pt_footprints;
 
@@ -123,8 +123,8 @@ typedef struct pt_visibility {
     pt_footprints footprints;
     // Each pass clears what it has drawn into the bins, so that the next need not clear them all.
     pt_bin *bins;
-    uint32_t bin_capacity,
-        clear_bins; // The first so many have been cleared since they were allocated.
+    uint32_t bin_capacity;
+    uint32_t clear_bins; // The first so many have been cleared since they were allocated.
     bool bins_are_open;
     // Masks for each strip of the bins.
     uint64_t *stencil;   // The pixels that belong to the pass.

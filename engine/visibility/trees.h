@@ -21,6 +21,5 @@ PT_INLINE void pt_queue_children(pt_visibility *state, const pt_queued_tree *par
 
 // Details seldom fit the caches, and each is read once a tile.
 PT_INLINE void pt_fetch_cluster(const pt_cluster *cluster) {
-    PT_UNROLLED_FOR (size_t i = 0; i < pt_cluster_bytes(PT_CLUSTER_SIZE, 3); i += PT_CACHE_LINE)
-        __builtin_prefetch((const char *)cluster + i);
+    pt_fetch(cluster, pt_cluster_bytes(PT_CLUSTER_SIZE, 3));
 }

@@ -177,6 +177,12 @@ static inline pt_surface *pt_surface_of(const pt_world *world, uint32_t face) {
     return &world->surfaces[world->faces[face].surface];
 }
 
+// It takes two cache lines.
+PT_INLINE void pt_fetch_surface(const pt_surface *surface) {
+    __builtin_prefetch(surface);
+    __builtin_prefetch(&surface->texturing.v);
+}
+
 // A blank one.
 static inline pt_surface *pt_add_surface(pt_world *world, uint32_t face) {
     world->faces[face].surface = world->surface_count;

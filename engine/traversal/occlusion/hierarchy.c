@@ -68,9 +68,9 @@ static pt_bounds bounds_of_face(pt_pack_slot slot) {
 static void fit_wall_cone(pt_detail_node *node, uint32_t leaf) {
     const pt_wall_pack *walls = (const pt_wall_pack *)node->children[leaf].cluster;
     pt_vec3 normals[PT_PACK_SIZE];
-    for (uint32_t i = 0; i < walls->count; i++)
+    for (uint32_t i = 0; i < walls->pack->face_count; i++)
         normals[i] = pt_slot_normal((pt_pack_slot){walls->pack, i});
-    pt_fit_cone(node, leaf, normals, walls->count);
+    pt_fit_cone(node, leaf, normals, walls->pack->face_count);
 }
 
 // The corners keep their bits and their order, so that neighbours still meet without cracks.
@@ -89,7 +89,6 @@ static bool add_pack(void *context, const pt_boxed_item *items, uint32_t count) 
             .points = self->points[lane], .count = corners, .normal = pt_slot_normal(slot)};
         bounds = including(bounds, self->points[lane], corners);
     }
-    walls->count = count;
     walls->pack = pt_bake_packs(&self->job->kept, shapes, count);
     if (!walls->pack) return false;
     if (walls->pack->corner_count > self->most_corners)

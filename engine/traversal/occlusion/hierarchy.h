@@ -5,7 +5,7 @@
 
 // Neighbouring walls, doors, mirrors and teleports.
 typedef struct pt_wall_pack {
-    uint32_t faces[PT_PACK_SIZE], count;
+    uint32_t faces[PT_PACK_SIZE];
     const pt_pack *pack;
 } pt_wall_pack;
 

@@ -29,8 +29,8 @@ static void draw_walls(const search *self, const pt_wall_pack *walls, float near
     const pt_window tile = self->for_walls;
     pt_rect rects[PT_PACK_SIZE];
     pt_project_pack(walk->pass.viewpoint, walls->pack, rects, self->edges);
-    PT_COUNT(walk, frustum_tests, walls->count);
-    for (uint32_t lane = 0; lane < walls->count; lane++) {
+    PT_COUNT(walk, frustum_tests, walls->pack->face_count);
+    for (uint32_t lane = 0; lane < walls->pack->face_count; lane++) {
         if (!rects_meet(tile.rect, rects[lane])) continue;
         const pt_face *face = &walk->world->faces[walls->faces[lane]];
         const pt_screen_box box = {rect_overlap(tile.rect, rects[lane]), nearest};
