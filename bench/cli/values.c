@@ -9,11 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const bindings[] = {
-    [PT_BIND_CORES] = "cores", [PT_BIND_HARDWARE_THREADS] = "threads", [PT_BIND_NONE] = "none"};
-
-const name_list binding_names = {bindings, sizeof bindings / sizeof *bindings};
-
 static const char *const requirements[] = {
     [REQUIRE_NOT_SLOWER] = "not-slower", [REQUIRE_FASTER] = "faster"};
 

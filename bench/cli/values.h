@@ -3,8 +3,6 @@
 
 #include "bench/cli/options.h"
 
-extern const name_list binding_names;
-
 // Reads chosen->texts[id] into its field. Messages do not name the option.
 pt_status interpret_value(options *chosen, option_id id, bool as_list, pt_error *err);
 

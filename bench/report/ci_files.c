@@ -95,7 +95,7 @@ static pt_status save_job_summary(const results *run, const char *path, pt_error
     return status;
 }
 
-// The action joins runs by "name", so that holds the whole configuration.
+// The action joins runs by "name", so that holds the whole configuration and the conditions.
 static json_t *describe_for_action(const results *run) {
     json_t *entries = json_array();
     for (size_t i = 0; i < results_count(run, TABLE_SUMMARY); i++) {
@@ -105,8 +105,9 @@ static json_t *describe_for_action(const results *run) {
             continue;
         const config_label setting = config_describe(row->config, CONFIG_ALL & ~CONFIG_SCENE);
         json_push(&entries,
-                  json_pack("{s:s++, s:s, s:f, s:o}",                       //
-                            "name", row->config->scene, ", ", setting.text, //
+                  json_pack("{s:s+++, s:s, s:f, s:o}",                        //
+                            "name", row->config->scene, ", ", setting.text,   //
+                            conditions_describe(&row->conditions, ", ").text, //
                             "unit", "ms", "value", summary_ms(row), "extra",
                             json_sprintf("p50 %.4g ms, p99 %.4g ms, %u rounds on %s", row->p50_ms,
                                          row->p99_ms, row->rounds, row->machine)));

@@ -2,8 +2,7 @@
 
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
-#include "bench/results/layout.h"
-#include "bench/results/run.h"
+#include "bench/results/folder.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/table.h"
 
@@ -71,7 +70,8 @@ static pt_status read_table(const char *path, result_table table, site_history *
         read_header(text, table, &header) ? OTHER_COLUMNS_IGNORED : OTHER_COLUMNS_REFUSED;
     status = csv_parse_rows(text, contents->size, table, others, &out->rows, err);
     out->stored[table] = results_count(&out->rows, table);
-    return status ? fail_at(err, status, "%s", path_base_name(path)) : PT_OK;
+    if (status) return fail_at(err, status, "%s", path_base_name(path));
+    return table == TABLE_SUMMARY ? results_fill_in_old_rows(&out->rows, path, err) : PT_OK;
 }
 
 pt_status history_read(const char *site_path, site_history *out, pt_error *err) {
@@ -109,14 +109,51 @@ pt_status history_add_run(site_history *history, const results *run, pt_error *e
     return status;
 }
 
-static void copy_old_lines(FILE *out, const char *text, const file_header *header) {
-    for (bool is_header = true; *text; is_header = false) {
-        const size_t length = length_until(text, "\r\n");
-        fwrite(text, 1, length, out);
-        for (size_t i = header->old_count; i < header->count; i++)
-            fprintf(out, ",%s", is_header ? header->columns[i]->name : "");
-        fputs(CSV_LINE_END, out);
-        text += length + strspn(text + length, "\r\n");
+// Unlike a comment or a line of empty cells, it has its row's run_id.
+static bool is_line_of(const summary_row *row, const char *line, const file_header *header) {
+    for (size_t i = 0; !header->columns[i] || strcmp(header->columns[i]->name, "run_id") != 0;
+         i++) {
+        line += length_until(line, ",\r\n");
+        line += *line == ',';
+    }
+    const size_t length = length_until(line, ",\r\n");
+    return length && memmem(line, length, row->run_id, strlen(row->run_id));
+}
+
+// Empty cells get the values of `row`, unless that is NULL.
+static void copy_line(FILE *out, const char *line, const file_header *header, const void *row) {
+    const bool may_be_comment = *line == '#';
+    for (size_t i = 0; i < header->count; i++) {
+        const size_t length = length_until(line, ",\r\n");
+        if (i) fputc(',', out);
+        fwrite(line, 1, length, out);
+        if (!length && row && header->columns[i]) csv_write_cell(out, header->columns[i], row);
+        line += length;
+        if (may_be_comment && *line != ',' && i + 1 < header->old_count) break;
+        line += *line == ',' && i + 1 < header->count;
+    }
+    fwrite(line, 1, length_until(line, "\r\n"), out);
+    fputs(CSV_LINE_END, out);
+}
+
+static const char *next_line(const char *line) {
+    line += length_until(line, "\r\n");
+    return line + strspn(line, "\r\n");
+}
+
+static void copy_old_lines(FILE *out, const site_history *history, result_table table,
+                           const file_header *header) {
+    const char *line = (const char *)history->texts[table].bytes;
+    fwrite(line, 1, length_until(line, "\r\n"), out);
+    for (size_t i = header->old_count; i < header->count; i++)
+        fprintf(out, ",%s", header->columns[i]->name);
+    fputs(CSV_LINE_END, out);
+    const summary_row *rows = results_summary(&history->rows);
+    const size_t count = table == TABLE_SUMMARY ? history->stored[table] : 0;
+    for (size_t next = 0; *(line = next_line(line));) {
+        while (next < count && !*rows[next].run_id) next++; // Nothing is found for those.
+        const bool is_row = next < count && is_line_of(&rows[next], line, header);
+        copy_line(out, line, header, is_row ? &rows[next++] : NULL);
     }
 }
 
@@ -128,7 +165,7 @@ static pt_status write_table(const site_history *history, result_table table, co
     file_writer writer;
     const pt_status status = file_writer_open(&writer, path, err);
     if (status) return status;
-    copy_old_lines(writer.stream, text, &header);
+    copy_old_lines(writer.stream, history, table, &header);
     for (size_t row = history->stored[table]; row < results_count(&history->rows, table); row++) {
         for (size_t i = 0; i < header.count; i++) {
             if (i) fputc(',', writer.stream);

@@ -21,6 +21,6 @@ bool history_has_run(site_history *history, result_table table, const char *run_
 // Adds the run's rows to each table that lacks the run.
 pt_status history_add_run(site_history *history, const results *run, pt_error *err);
 
-// Keeps every cell of the old lines, also in columns that this version does not know. history.csv
-// is written last.
+// Keeps every cell of the old lines, also in columns that this version does not know, and fills the
+// empty ones whose values have been found. history.csv is written last.
 pt_status history_write(const site_history *history, const char *site_path, pt_error *err);

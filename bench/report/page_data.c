@@ -16,11 +16,15 @@ static json_t *page_cell(const column *of, const void *row) {
     return *text ? json_integer(strtoll(text, NULL, 10)) : json_null();
 }
 
-// Hashes are not shown, and a summary's texts repeat the run's.
+static bool is_condition(const column *of) {
+    return of->offset - offsetof(summary_row, conditions) < sizeof(run_conditions);
+}
+
+// Hashes are not shown, and a summary's texts and conditions repeat the run's.
 static bool is_shown(const column *of, result_table table, bool configs) {
     if (of->in_config || configs) return of->in_config == configs;
     return of->kind != COLUMN_HASH && of->stamp == STAMP_NEVER &&
-           (table != TABLE_SUMMARY || of->kind != COLUMN_TEXT);
+           (table != TABLE_SUMMARY || (of->kind != COLUMN_TEXT && !is_condition(of)));
 }
 
 static json_t *page_row(result_table table, const void *row, bool configs) {

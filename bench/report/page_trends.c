@@ -4,7 +4,8 @@
 // machine. The field is empty if the run lacks the row, and "w" if its picture was wrong. Otherwise
 // it is the change in TREND_STEPS * log(value). A speed-up is followed by its verdict's first two
 // letters. A time is followed by what was drawn, whenever that changes: a colon, the number of
-// frames, a point, a hash of the scene, and "m" if the time is a mean.
+// frames, a point, a hash of the scene, "m" if the time is a mean, and each condition that is not
+// the default, after a semicolon.
 #include "bench/report/page_data.h"
 #include "bench/report/standings.h"
 #include "bench/results/overall.h"
@@ -130,15 +131,19 @@ static json_t *number_runs(trend_point *points, size_t count) {
 }
 
 typedef struct work_label {
-    char text[32];
+    char text[sizeof(config_label) + 64];
 } work_label;
 
-// Limits that cut portals off make it another drawing, too.
+// Where a row's limits are not known, its cutoffs still tell that they were lowered.
 static work_label describe_work(const summary_row *row) {
+    const pt_size size = row->config->tile;
+    char tile[32] = "";
+    if (row->conditions.default_tile == 0 && size.width)
+        snprintf(tile, sizeof tile, ";tile %u×%u", size.width, size.height);
     work_label work;
-    snprintf(work.text, sizeof work.text, ":%u.%" PRIx32 "%s", row->frames,
+    snprintf(work.text, sizeof work.text, ":%u.%" PRIx32 "%s%s%s", row->frames,
              (uint32_t)row->scene_hash + (row->counters.cutoffs > 0),
-             row->typical_ms > 0 ? "" : "m");
+             row->typical_ms > 0 ? "" : "m", tile, conditions_describe(&row->conditions, ";").text);
     return work;
 }
 

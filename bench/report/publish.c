@@ -37,8 +37,6 @@ typedef struct site {
 
 // ---- What may be published, and where ----
 
-static bool names_a_folder(const char *id) { return *id && *id != '.' && !strchr(id, '/'); }
-
 static pt_status check_publishable(const results *run, const char *path, pt_error *err) {
     if (!run->run) return fail_with(err, PT_BAD_ARGUMENT, "%s: not a result folder", path);
     const run_shard shard = run_shard_of(run->run);
@@ -50,7 +48,7 @@ static pt_status check_publishable(const results *run, const char *path, pt_erro
     if (!results_count(run, TABLE_SUMMARY))
         return fail_with(err, PT_BAD_ARGUMENT, "%s has no times to publish", path);
     const char *id = run_text(run->run, "run_id");
-    if (names_a_folder(id)) return PT_OK;
+    if (layout_id_names_a_folder(id)) return PT_OK;
     return fail_with(err, PT_BAD_ARGUMENT, "%s: the run_id \"%s\" cannot name a folder", path, id);
 }
 
@@ -108,10 +106,6 @@ static pt_status open_site(site *self, pt_error *err) {
 
 // ---- A run's folder on the site ----
 
-static path_text run_folder(const site *self, const char *id) {
-    return path_join(path_join(self->path, "runs").text, id);
-}
-
 static pt_status write_gzipped(const char *from, const char *to, pt_error *err) {
     FILE *in = fopen(from, "rbe");
     if (!in) return fail_with_errno(err, from);
@@ -154,7 +148,7 @@ static json_t *list_files(const char *folder) {
 // Gives a run whose files are on the site its report, its entry in the list and its history.
 static pt_status enter_run(site *self, const results *run, json_t *frame_times, pt_error *err) {
     const char *id = run_text(run->run, "run_id");
-    const path_text folder = run_folder(self, id);
+    const path_text folder = layout_site_run_path(self->path, id);
     json_t *own_files = json_pack("{s:o}", id, list_files(folder.text));
     const page_request page = {
         .run = run, .site_root = "../../", .site_files = own_files, .frame_times = frame_times};
@@ -171,11 +165,11 @@ static pt_status enter_earlier_runs(site *self, pt_error *err) {
     pt_status status = PT_OK;
     for (size_t i = 0; !status && i < self->history.stored[TABLE_SUMMARY]; i++) {
         const char *id = results_summary(rows)[i].run_id;
-        if ((i && id == results_summary(rows)[i - 1].run_id) || !names_a_folder(id) ||
+        if ((i && id == results_summary(rows)[i - 1].run_id) || !layout_id_names_a_folder(id) ||
             json_object_get(self->files, id))
             continue;
         results old = {0};
-        if (!results_read(run_folder(self, id).text, ALL_TABLES, &old, NULL) &&
+        if (!results_read(layout_site_run_path(self->path, id).text, ALL_TABLES, &old, NULL) &&
             strcmp(run_text(old.run, "run_id"), id) == 0) {
             status = overall_fill_in(&old, err);
             if (!status) status = enter_run(self, &old, NULL, err);
@@ -218,7 +212,8 @@ static pt_status add_to_site(site *self, const results *run, pt_error *err) {
     pt_status status = enter_earlier_runs(self, err);
     if (!status) status = history_write(&self->history, self->path, err);
     if (status) return status;
-    frame_work work = {run, run_folder(self, run_text(run->run, "run_id")), .err = err};
+    frame_work work = {run, layout_site_run_path(self->path, run_text(run->run, "run_id")),
+                       .err = err};
     parallel_for(2, copy_or_reduce, &work);
     json_t *frame_times = work.frame_times;
     status = work.copy_status ? work.copy_status : enter_run(self, run, frame_times, err);

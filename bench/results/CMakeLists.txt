@@ -14,8 +14,8 @@ add_custom_target(build_info BYPRODUCTS ${build_info} VERBATIM
             -P ${CMAKE_CURRENT_SOURCE_DIR}/build_info.cmake)
 
 add_library(bench_results STATIC
-    columns.c config.c csv.c derived.c diff.c folder.c frame_times.c integrity.c json_file.c
-    layout.c machine.c merge.c overall.c progress.c read.c results.c row_index.c
+    columns.c conditions.c config.c csv.c derived.c diff.c folder.c frame_times.c integrity.c
+    json_file.c layout.c machine.c merge.c overall.c progress.c read.c results.c row_index.c
     run.c text.c verdict.c ${build_info})
 add_dependencies(bench_results build_info)
 target_include_directories(bench_results SYSTEM PRIVATE ${CSV_INCLUDE_DIR})

@@ -16,6 +16,9 @@ static const name_list picture_names = {pictures, 3};
 #define CONFIG(title, field, column_kind)                                                          \
     .name = (title), .offset = offsetof(result_config, field), .kind = (column_kind),              \
     .in_config = true
+#define CONDITION(field, column_kind)                                                              \
+    .name = #field, .offset = offsetof(summary_row, conditions.field), .kind = (column_kind),      \
+    .optional = true
 #define COUNTER(field)                                                                             \
     .name = #field, .offset = offsetof(summary_row, counters.field), .kind = COLUMN_COUNTER
 
@@ -88,6 +91,10 @@ static const column summary_columns[] = {
     {FIELD(summary_row, prepare_ms, COLUMN_REAL), .optional = true},
     {FIELD(summary_row, prepared_bytes, COLUMN_COUNT), .optional = true},
     CALL_COLUMNS,
+    {CONDITION(bind, COLUMN_NAME), .names = &binding_names},
+    {CONDITION(max_depth, COLUMN_COUNT)},
+    {CONDITION(max_bounces, COLUMN_COUNT)},
+    {CONDITION(default_tile, COLUMN_NAME), .names = &truth_names},
 };
 
 static const column compare_columns[] = {

@@ -23,6 +23,8 @@ static const char *const isas[] = {
     [PT_ISA_BEST] = "auto",     [PT_ISA_BASE] = "base", [PT_ISA_AVX2] = "avx2",
     [PT_ISA_AVX512] = "avx512", [PT_ISA_NEON] = "neon",
 };
+static const char *const bindings[] = {
+    [PT_BIND_CORES] = "cores", [PT_BIND_HARDWARE_THREADS] = "threads", [PT_BIND_NONE] = "none"};
 static const char *const verdicts[VERDICT_COUNT] = {
     [VERDICT_BASELINE] = "baseline", [VERDICT_FASTER] = "faster",   [VERDICT_SLOWER] = "slower",
     [VERDICT_SAME] = "same",         [VERDICT_UNCLEAR] = "unclear", [VERDICT_WRONG] = "wrong",
@@ -32,6 +34,7 @@ const name_list draw_names = {draws, sizeof draws / sizeof *draws};
 const name_list shading_names = {shadings, sizeof shadings / sizeof *shadings};
 const name_list overlay_names = {overlays, sizeof overlays / sizeof *overlays};
 const name_list isa_names = {isas, sizeof isas / sizeof *isas};
+const name_list binding_names = {bindings, sizeof bindings / sizeof *bindings};
 const name_list verdict_names = {verdicts, VERDICT_COUNT};
 
 __attribute__((format(printf, 2, 3))) static void add_part(config_label *label, const char *format,

@@ -67,7 +67,7 @@ typedef struct name_list {
     int count;
 } name_list;
 
-extern const name_list draw_names, shading_names, overlay_names, verdict_names;
+extern const name_list draw_names, shading_names, overlay_names, binding_names, verdict_names;
 extern const name_list isa_names; // PT_ISA_BEST is "auto".
 
 const char *name_of(const name_list *list, int value); // "" for NO_VALUE.

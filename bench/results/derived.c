@@ -53,5 +53,9 @@ pt_status stamp_rows(results *run, result_table table, size_t first, pt_error *e
             if (at->stamp == STAMP_ALWAYS || !**cell) *cell = value;
         }
     }
+    if (table != TABLE_SUMMARY) return PT_OK;
+    const run_conditions conditions = conditions_of_run(run->run);
+    for (size_t i = first; i < results_count(run, table); i++)
+        ((summary_row *)results_row(run, table, i))->conditions = conditions;
     return PT_OK;
 }

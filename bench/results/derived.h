@@ -8,5 +8,5 @@
 // `out` has a row for each summary row of `run`, and may be those rows.
 pt_status derive_summaries(const results *run, summary_row *out, pt_error *err);
 
-// Copies run.json's values into the STAMP columns of the table's rows from `first` on.
+// Copies run.json's values into the STAMP columns and conditions of the rows from `first` on.
 pt_status stamp_rows(results *run, result_table table, size_t first, pt_error *err);

@@ -7,6 +7,7 @@
 #include "bench/results/row_index.h"
 #include "scenes/base/failure.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -30,8 +31,7 @@ typedef struct time_change {
 typedef struct differ {
     const diff_request *request;
     FILE *out;
-    bool default_tiles; // Both runs left the tile to the machine.
-    bool has_counters;  // Neither run is of `verify`.
+    bool has_counters; // Neither run is of `verify`.
     size_t findings[FINDING_COUNT];
     size_t compared, added, unpaired, other_tile, other_machine;
     const char *time_column;
@@ -52,6 +52,10 @@ report(differ *diff, finding kind, const result_config *config, const char *form
 
 static bool agree(const summary_row *a, const summary_row *b, unsigned parts) {
     return config_compare(a->config, b->config, parts) == 0;
+}
+
+static bool have_default_tiles(const summary_row *a, const summary_row *b) {
+    return a->conditions.default_tile == 1 && b->conditions.default_tile == 1;
 }
 
 static const summary_row *closest_match(const row_index *index, const summary_row *row) {
@@ -93,7 +97,8 @@ static void compare_times(differ *diff, const summary_row *old, const summary_ro
     if (!isnormal(change.ratio) || old->picture == PICTURE_WRONG || new->picture == PICTURE_WRONG)
         return;
     diff->time_column = are_typical ? "typical_ms" : "mean_ms";
-    if (!agree(old, new, CONFIG_ALL) || strcmp(old->machine, new->machine) != 0) {
+    if (!agree(old, new, CONFIG_ALL) || strcmp(old->machine, new->machine) != 0 ||
+        condition_differs(old->conditions.bind, new->conditions.bind)) {
         diff->other_machine++;
         return;
     }
@@ -105,11 +110,18 @@ static void compare_times(differ *diff, const summary_row *old, const summary_ro
 static void compare_rows(differ *diff, const summary_row *old, const summary_row *new) {
     const result_config *config = new->config;
     const bool same_tile = agree(old, new, CONFIG_TILE);
+    const run_conditions *was = &old->conditions, *is = &new->conditions;
     if (old->frames != new->frames) {
         report(diff, INCOMPARABLE, config, "frames was %u, is %u", old->frames, new->frames);
     } else if (old->scene_hash != new->scene_hash) {
         report(diff, INCOMPARABLE, config, "scene_hash differs: the scene or its path changed");
-    } else if (!same_tile && !diff->default_tiles) {
+    } else if (condition_differs(was->max_depth, is->max_depth)) {
+        report(diff, INCOMPARABLE, config, "--max-depth was %" PRId64 ", is %" PRId64,
+               was->max_depth, is->max_depth);
+    } else if (condition_differs(was->max_bounces, is->max_bounces)) {
+        report(diff, INCOMPARABLE, config, "--max-bounces was %" PRId64 ", is %" PRId64,
+               was->max_bounces, is->max_bounces);
+    } else if (!same_tile && !have_default_tiles(old, new)) {
         report(diff, INCOMPARABLE, config, "the tile was %ux%u, and counters depend on it",
                old->config->tile.width, old->config->tile.height);
     } else {
@@ -138,7 +150,7 @@ static void print_times(const differ *diff) {
     if (diff->other_machine)
         fprintf(diff->out,
                 "Times not comparable: %zu (another machine, instruction set, thread count, "
-                "tile, --views or --with-depth).\n",
+                "tile, --bind, --views or --with-depth).\n",
                 diff->other_machine);
 }
 
@@ -217,7 +229,7 @@ static void compare_sides(differ *diff, const side *old, const side *new) {
     for (size_t i = 0; i < results_count(&old->rows, TABLE_SUMMARY); i++) {
         const summary_row *row = &results_summary(&old->rows)[i];
         const summary_row *match = closest_match(&new->index, row);
-        if (!match || (!diff->default_tiles && !agree(match, row, CONFIG_TILE) &&
+        if (!match || (!have_default_tiles(row, match) && !agree(match, row, CONFIG_TILE) &&
                        agree(match, closest_match(&old->index, match), CONFIG_TILE)))
             report(diff, MISSING, row->config, "not in %s", diff->request->new_path);
         else if (note_if_unpaired(diff, old, row, match, diff->request->new_path))
@@ -234,7 +246,8 @@ static pt_status summarize_checks(results *run, pt_error *err) {
                                  .frames = check->frames,
                                  .mean_ms = NAN,
                                  .scene_hash = check->scene_hash,
-                                 .image_hash = check->image_hash};
+                                 .image_hash = check->image_hash,
+                                 .conditions = conditions_of_run(run->run)};
         status = results_add(run, TABLE_SUMMARY, &row, err);
     }
     return status;
@@ -249,10 +262,6 @@ static pt_status read_side(const char *path, side *out, pt_error *err) {
     return status ? status : row_index_create(rows, TABLE_SUMMARY, MATCHED_PARTS, &out->index, err);
 }
 
-static bool has_default_tile(const results *run) {
-    return run->run && !strchr(run_option_value(run->run, "tile"), 'x');
-}
-
 pt_status results_diff(const diff_request *request, FILE *out, bool *passed, pt_error *err) {
     side sides[2] = {0};
     *passed = false;
@@ -262,7 +271,6 @@ pt_status results_diff(const diff_request *request, FILE *out, bool *passed, pt_
         differ diff = {
             .request = request,
             .out = out,
-            .default_tiles = has_default_tile(&sides[0].rows) && has_default_tile(&sides[1].rows),
             .has_counters = !sides[0].is_verification && !sides[1].is_verification,
         };
         print_cautions(&diff, &sides[0], request->old_path);

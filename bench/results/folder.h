@@ -56,3 +56,7 @@ pt_status results_read(const char *path, unsigned tables, results *out, pt_error
 
 // The same, but refuses an incomplete run.
 pt_status results_read_complete(const char *path, unsigned tables, results *out, pt_error *err);
+
+// Summary rows of the first release lack their conditions and typical times. This takes those from
+// each run's own files, if they are beside the file that the rows came from, or on its site.
+pt_status results_fill_in_old_rows(results *rows, const char *file_path, pt_error *err);

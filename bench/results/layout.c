@@ -28,6 +28,14 @@ static uint64_t hash_of_name(const char *name) {
     return hash;
 }
 
+path_text layout_site_run_path(const char *site, const char *run_id) {
+    return path_join(path_join(site, "runs").text, run_id);
+}
+
+bool layout_id_names_a_folder(const char *run_id) {
+    return *run_id && *run_id != '.' && !strchr(run_id, '/');
+}
+
 path_text layout_thumbnail_path(const char *folder, const char *scene_name) {
     char name[64];
     snprintf(name, sizeof name, RESULT_THUMBNAILS_FOLDER "/%016" PRIx64 ".png",

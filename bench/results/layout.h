@@ -30,6 +30,10 @@ typedef struct path_text {
 
 path_text path_join(const char *folder, const char *name);
 
+// Where a published site keeps a run's files.
+path_text layout_site_run_path(const char *site, const char *run_id);
+bool layout_id_names_a_folder(const char *run_id);
+
 // A scene's picture in a result folder.
 path_text layout_thumbnail_path(const char *folder, const char *scene_name);
 

@@ -1,5 +1,6 @@
 #include "bench/results/machine.h"
 
+#include "bench/results/config.h"
 #include "bench/results/text.h"
 
 #include <stdio.h>
@@ -49,14 +50,9 @@ json_t *machine_topology(const pt_topology *topology) {
 }
 
 json_t *machine_binding(const pt_topology *topology) {
-    static const char *const places[] = {
-        [PT_BIND_CORES] = "cores",
-        [PT_BIND_HARDWARE_THREADS] = "threads",
-        [PT_BIND_NONE] = "none",
-    };
     json_t *cpus = json_array();
     for (uint32_t i = 0; topology->worker_cpus && i < topology->thread_count; i++)
         json_array_append_new(cpus, json_integer(topology->worker_cpus[i]));
-    return json_pack("{s:s, s:b, s:o}", "to", places[topology->binding], "refused",
-                     topology->binding_refused, "cpus", cpus);
+    return json_pack("{s:s, s:b, s:o}", "to", name_of(&binding_names, (int)topology->binding),
+                     "refused", topology->binding_refused, "cpus", cpus);
 }

@@ -5,10 +5,12 @@
 #include "bench/results/csv.h"
 #include "bench/results/derived.h"
 #include "bench/results/progress.h"
+#include "bench/results/row_index.h"
 #include "scenes/base/failure.h"
 #include "scenes/base/files.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static pt_status read_saved_part(const char *path, result_table table, saved_part part,
@@ -51,11 +53,58 @@ static pt_status read_folder(const char *folder, unsigned tables, results *out, 
     return status ? status : derive_summaries(out, out->tables[TABLE_SUMMARY].rows, err);
 }
 
+static bool holds_run(const char *folder, const char *run_id) {
+    json_t *run = NULL;
+    const bool holds = !run_read(path_join(folder, RESULT_RUN_FILE).text, &run, NULL) &&
+                       strcmp(run_text(run, "run_id"), run_id) == 0;
+    json_decref(run);
+    return holds;
+}
+
+// Tables that are gone or damaged leave the rows their mean times.
+static pt_status fill_in_run(summary_row *rows, size_t count, const char *folder, pt_error *err) {
+    results own = {0};
+    row_index index = {0};
+    const unsigned tables = 1U << TABLE_SUMMARY | (rows->typical_ms > 0 ? 0 : 1U << TABLE_FRAMES);
+    pt_status status = read_folder(folder, tables, &own, err);
+    if (status != PT_NO_MEMORY)
+        status = row_index_create(&own, TABLE_SUMMARY, CONFIG_ALL, &index, err);
+    for (summary_row *row = rows; !status && row < rows + count; row++) {
+        row->conditions = conditions_of_run(own.run);
+        const summary_row *full = row_index_first(&index, row->config);
+        if (row->typical_ms > 0 || !full || !(full->typical_ms > 0)) continue;
+        row->typical_ms = full->typical_ms;
+        row->slowest_ms = full->slowest_ms;
+        row->slowest_frame = full->slowest_frame;
+    }
+    row_index_free(&index);
+    results_free(&own);
+    return status;
+}
+
+pt_status results_fill_in_old_rows(results *rows, const char *file_path, pt_error *err) {
+    char *beside = path_beside(file_path, ".");
+    pt_status status = beside ? PT_OK : fail_no_memory(err);
+    summary_row *all = rows->tables[TABLE_SUMMARY].rows;
+    const size_t count = results_count(rows, TABLE_SUMMARY);
+    for (size_t first = 0, end = 0; !status && first < count; first = end) {
+        const char *id = all[first].run_id;
+        while (end < count && all[end].run_id == id) end++;
+        if (conditions_are_known(&all[first].conditions) || !layout_id_names_a_folder(id)) continue;
+        const path_text on_site = layout_site_run_path(beside, id);
+        const char *folder = path_exists(on_site.text) ? on_site.text : beside;
+        if (holds_run(folder, id)) status = fill_in_run(all + first, end - first, folder, err);
+    }
+    free(beside);
+    return status;
+}
+
 pt_status results_read(const char *path, unsigned tables, results *out, pt_error *err) {
     struct stat facts;
     if (stat(path, &facts)) return fail_with_errno(err, path);
-    return S_ISDIR(facts.st_mode) ? read_folder(path, tables, out, err)
-                                  : csv_read_file(path, TABLE_SUMMARY, out, err);
+    if (S_ISDIR(facts.st_mode)) return read_folder(path, tables, out, err);
+    const pt_status status = csv_read_file(path, TABLE_SUMMARY, out, err);
+    return status ? status : results_fill_in_old_rows(out, path, err);
 }
 
 pt_status results_read_complete(const char *path, unsigned tables, results *out, pt_error *err) {

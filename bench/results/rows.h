@@ -2,7 +2,7 @@
 // and 0 in a hash.
 #pragma once
 
-#include "bench/results/config.h"
+#include "bench/results/conditions.h"
 
 // Every row names its run, so that the files of many runs can be joined. Saving fills these in.
 #define ROW_ORIGIN const char *run_id, *commit
@@ -29,10 +29,11 @@ typedef struct summary_row {
     double prepare_ms;
     int64_t prepared_bytes;
     // Saving fills these in too, from the frames and the comparison.
-    double typical_ms;     // Each frame's median over the rounds, averaged over the path.
-    double slowest_ms;     // The largest of those medians,
-    int64_t slowest_frame; // and its frame.
-    int picture;           // A picture_state.
+    double typical_ms;         // Each frame's median over the rounds, averaged over the path.
+    double slowest_ms;         // The largest of those medians,
+    int64_t slowest_frame;     // and its frame.
+    int picture;               // A picture_state.
+    run_conditions conditions; // And these, from run.json.
 } summary_row;
 
 // The one time that tables, charts and sentences show. A lone summary of the first release has only

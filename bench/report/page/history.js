@@ -18,20 +18,21 @@ const verdictNames = {
     un: 'unclear'
 };
 
-// For each run of the series' machine: nothing, {wrong}, or {value, verdict, work}.
+// For each run of the series' machine: nothing, {wrong}, or {value, verdict, work, conditions}.
 function samplesOf(series) {
-    let level = 0, work;
+    let level = 0, work, conditions;
     return series.samples ??= series.packed.split(',').map(field => {
         if (!field || field === 'w') return field ? {wrong: true} : null;
         const [, step, verdict, changed] = field.match(/^(-?\d+)([a-z]*)(?::(.*))?$/);
         level += Number(step);
-        work = changed ?? work;
-        return {value: Math.exp(level / data.trends.steps), verdict: verdictNames[verdict], work};
+        if (changed) [work, ...conditions] = changed.split(';');
+        const value = Math.exp(level / data.trends.steps);
+        return {value, verdict: verdictNames[verdict], work, conditions};
     });
 }
 
 // The default tile may change from one version to the next, which must not break a line. Tiles get
-// lines of their own only if one run has several.
+// lines of their own if one run has several; one that was asked for is also among the conditions.
 function setupParts(group) {
     const parts = ['isa', 'threads'];
     const overlaps = alike => {
@@ -69,6 +70,9 @@ function trendPoints(group, timed) {
         const samples = samplesAt(group, run), times = samplesAt(timed, run);
         if (!samples.length || !times.length || [...samples, ...times].some(({wrong}) => wrong))
             return [];
+        const drawn =
+            times.map(({scene, work}) => `${scene} ${isSpeedup ? work.replace('m', '') : work}`);
+        const {conditions} = times[0];
         const point = {
             x: Date.parse(date),
             y: geometricMean(samples.map(({value}) => value)),
@@ -76,9 +80,8 @@ function trendPoints(group, timed) {
             id,
             commit,
             date,
-            work:
-                times.map(({scene, work}) => `${scene} ${isSpeedup ? work.replace('m', '') : work}`)
-                    .join('\n'),
+            work: [...drawn, ...conditions].join('\n'),
+            conditions,
             workText: describeWork(times, isSpeedup),
         };
         return Number.isFinite(point.x) ? point : [];

@@ -10,7 +10,7 @@ function annotated(point, isSpeedup) {
     return {...point, note, links: () => runLinks(point.id)};
 }
 
-// One machine's lines: one for each setup, and for each set of scenes and frames.
+// One machine's lines: one for each setup, and for each set of scenes, frames and conditions.
 function machineLines(machine, own, times) {
     const parts = setupParts(own);
     const setups = groupBy(own, series => settingOf(series, parts));
@@ -18,16 +18,19 @@ function machineLines(machine, own, times) {
         const timed = times.filter(
             series => series.machine === machine && settingOf(series, parts) === setup);
         const works = [...groupBy(trendPoints(group, timed), point => point.work).values()];
-        const isAmbiguous = ([first]) =>
-            works.filter(([other]) => other.workText === first.workText).length > 1;
+        const alike = ([first]) =>
+            works.filter(([other]) => `${other.conditions}` === `${first.conditions}`);
+        const isAmbiguous = points =>
+            alike(points).filter(([other]) => other.workText === points[0].workText).length > 1;
         return works.map(
             points => ({
                 points,
                 label: present([
-                           (trendMachines.length > 1 || setups.size + works.length === 2) &&
+                           (trendMachines.length > 1 || setups.size + alike(points).length === 2) &&
                                machine.name,
                            setups.size > 1 && setup,
-                           (works.length > 1 || points[0].workText.endsWith('mean time')) &&
+                           ...points[0].conditions.filter(text => !setup.includes(text)),
+                           (alike(points).length > 1 || points[0].workText.endsWith('mean time')) &&
                                points[0].workText,
                            isAmbiguous(points) && `from ${formatDate(points[0].date)}`
                        ]).join(', ')
@@ -131,7 +134,7 @@ function trendSection() {
     return section(
         'trends', 'Trends',
         'Typical frame time and speed-ups from run to run, as geometric means over the scenes. A line ' +
-            'joins only runs of one machine that drew the same scenes and frames. Rings mark lasting steps.' +
+            'joins only runs of one machine that drew the same scenes and frames with the same options. Rings mark lasting steps.' +
             (data.site ? ' Choose a point for its report and CSV files.' : ''),
         element(
             'div', {class: 'choices'},

@@ -130,6 +130,32 @@ static void views_and_depth_are_other_work(void **state) {
     assert_contains(drawn_by("page.html"), "trend: box: 2030-01-01:2 2030-01-04:2\n");
 }
 
+static void a_binding_a_limit_or_a_chosen_tile_has_its_own_line(void **state) {
+    (void)state;
+    save_day(1, {.ms = 2});
+    save_day(2, {.ms = 3});
+    save_day(3, {.ms = 4, .counters.cutoffs = 9});
+    save_day(4, {.ms = 5, .counters.cutoffs = 7});
+    save_day(5, {.ms = 6});
+    save_day(6, {.ms = 7, .tile_width = 16});
+    save_day(7, {.ms = 8});
+    save_day(8, {.ms = 9, .tile_width = 32});
+    replace_in_file("2/run.json", "bind=cores", "bind=none");
+    replace_in_file("3/run.json", "depth=4096", "depth=1");
+    replace_in_file("4/run.json", "depth=4096", "depth=2");
+    replace_in_file("5/run.json", "bounces=8", "bounces=0");
+    replace_in_file("6/run.json", "tile=auto", "tile=16x64");
+    replace_in_file("7/run.json", "bind=cores", "bind=none");
+    assert_ok(report("1", "2", "3", "4", "5", "6", "7", "8"));
+    const char *drawn = drawn_by("page.html");
+    assert_contains(drawn, "trend: box: 2030-01-01:2 2030-01-08:9\n");
+    assert_contains(drawn, "trend: box, bind none: 2030-01-02:3 2030-01-07:8\n");
+    assert_contains(drawn, "trend: box, max-depth 1: 2030-01-03:4\n");
+    assert_contains(drawn, "trend: box, max-depth 2: 2030-01-04:5\n");
+    assert_contains(drawn, "trend: box, max-bounces 0: 2030-01-05:6\n");
+    assert_contains(drawn, "trend: box, tile 16×64: 2030-01-06:7\n");
+}
+
 static void a_lasting_step_is_marked_but_not_one_odd_run(void **state) {
     (void)state;
     save_day(1, {.ms = 2});
@@ -232,6 +258,7 @@ int main(void) {
         scratch_test(several_runs_give_a_line_for_each_machine),
         scratch_test(only_runs_of_the_same_work_are_joined),
         scratch_test(views_and_depth_are_other_work),
+        scratch_test(a_binding_a_limit_or_a_chosen_tile_has_its_own_line),
         scratch_test(a_lasting_step_is_marked_but_not_one_odd_run),
         scratch_test(a_wrong_row_shows_its_image_and_enters_no_trend),
         scratch_test(long_names_fit_and_missing_intervals_are_named),

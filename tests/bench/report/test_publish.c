@@ -84,6 +84,34 @@ static void a_released_site_takes_new_runs_with_its_history_whole(void **state) 
     assert_contains(found, "/report.html: Portal traversal: combined against nested on 2 scenes\n");
 }
 
+// The site is fetched whole only the first time, so the history itself must keep what was found.
+static void a_released_sites_lines_go_on_where_the_options_are_the_same(void **state) {
+    (void)state;
+    copy_released("site");
+    replace_in_file("site/runs/20270102-130548-43f0c6/run.json", "bind=cores", "bind=none");
+    replace_in_file("site/history.csv", "\r\nmaze,", "\r\n# A remark\r\n,,,\r\nmaze,");
+    run(0, "\"$PORTALBENCH\" report site/history.csv -o page.html");
+    assert_contains(text_of_file("page.html"), ";bind none");
+    run(0, "cp -R site/runs/20270102-130547-9f5c80 later && "
+           "sed -i 's/20270102-130547/20270103-130547/; s/2027-01-02T/2027-01-03T/' later/*");
+    run(0, PUBLISH_TO_FOLDER "first && rm -r site/runs && " PUBLISH_TO_FOLDER "later");
+    const char *history = text_of_file("site/history.csv");
+    assert_int_equal(count_of(history, ",none,4096,8,true\r\n"), 2);
+    assert_int_equal(count_of(history, ",cores,4096,8,true\r\n"), 13);
+    const char *drawn = drawn_by("site/index.html");
+    assert_contains(drawn, "\ntrend: box: 2027-01-02:0.0223 2027-01-03:0.0223\n");
+    assert_contains(drawn, "\ntrend: box, bind none: 2027-01-02:0.0228\n");
+}
+
+static void the_action_gets_another_name_for_other_options(void **state) {
+    (void)state;
+    replace_in_file("first/run.json", "depth=4096", "depth=2");
+    run(0, PUBLISH_TO_FOLDER "first");
+    assert_contains(text_of_file("site/" RESULT_ACTION_FILE), "tile 256x64, max-depth 2\"");
+    run(0, PUBLISH_TO_FOLDER "second");
+    assert_contains(text_of_file("site/" RESULT_ACTION_FILE), "tile 256x64\"");
+}
+
 static void a_wrong_row_is_marked_in_the_history(void **state) {
     (void)state;
     save_run("bad", {.baseline = "nested", .verdict = VERDICT_WRONG, .wrong_pixels = 3});
@@ -159,7 +187,7 @@ static void other_files_and_later_columns_are_kept(void **state) {
     assert_string_equal(run(0, REMOTE "show pages:README"), "mine\n");
     const char *history = run(0, REMOTE "show pages:history.csv");
     assert_contains(history, ",kept\r\n");
-    assert_contains(history, ",false,\r\n");
+    assert_contains(history, ",8,true,\r\n");
 }
 
 static void a_site_of_someone_else_is_not_replaced(void **state) {
@@ -214,6 +242,8 @@ int main(void) {
         remote_test(a_trend_point_leads_to_its_report_and_csv),
         remote_test(publishers_of_one_folder_at_the_same_time_all_arrive),
         remote_test(a_released_site_takes_new_runs_with_its_history_whole),
+        remote_test(a_released_sites_lines_go_on_where_the_options_are_the_same),
+        remote_test(the_action_gets_another_name_for_other_options),
         remote_test(a_wrong_row_is_marked_in_the_history),
         remote_test(large_frames_are_gzipped),
         remote_test(publishing_again_adds_nothing),

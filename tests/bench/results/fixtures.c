@@ -172,7 +172,14 @@ void save_run_of(const char *path, const run_request *request, const made_up *ro
 
 void save_dated_run(const char *path, const char *date, const char *machine, const made_up *rows,
                     size_t count) {
-    const run_request request = plain_request();
+    static const run_option defaults[] = {{"tile", "auto"},
+                                          {"threshold", "2"},
+                                          {"bind", "cores"},
+                                          {"max-depth", "4096"},
+                                          {"max-bounces", "8"}};
+    run_request request = plain_request();
+    request.options = defaults;
+    request.option_count = sizeof defaults / sizeof *defaults;
     json_t *run = run_describe(&request);
     json_object_set_new(run, "date", json_string(date));
     json_object_set_new(run, "run_id", json_string(date));

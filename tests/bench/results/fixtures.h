@@ -54,6 +54,6 @@ void save_run_of(const char *path, const run_request *request, const made_up *ro
     (const made_up[]){__VA_ARGS__}, sizeof((const made_up[]){__VA_ARGS__}) / sizeof(made_up)
 #define save_run(path, ...) save_run_of(path, NULL, ROWS(__VA_ARGS__))
 
-// The same with a date, which is also the run's id, and a machine.
+// The same with a date, which is also the run's id, a machine, and the default options.
 void save_dated_run(const char *path, const char *date, const char *machine, const made_up *rows,
                     size_t count);

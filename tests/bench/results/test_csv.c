@@ -40,10 +40,11 @@ static void files_have_the_promised_columns_and_spelling(void **state) {
         "polygons_drawn,portals_drawn,polygon_clips,pixels_depth_tested,pixels_written,"
         "pixels_repaired,cutoffs,scene_hash,image_hash,run_id,date,commit,machine,widenings,"
         "parameter,value,peer_setup,typical_ms,slowest_ms,slowest_frame,picture,"
-        "prepare_ms,prepared_bytes,views,with_depth\r\n" CONFIG_CELLS
+        "prepare_ms,prepared_bytes,views,with_depth,"
+        "bind,max_depth,max_bounces,default_tile\r\n" CONFIG_CELLS
         "1,1,0.25,0.25,0.375,0.375,0.375,4000,1,2,3,4,5,6,"
         "70000000000000,8,9,xxh3:00000000000005ce,xxh3:0000000000000abc,,,,,10,side,8,,0,0,0,"
-        "unchecked,0,0,,false\r\n");
+        "unchecked,0,0,,false,cores,0,0,false\r\n");
     assert_string_equal(
         written(row, TABLE_COMPARE), CONFIG_HEADER
         "baseline,speedup,speedup_low,speedup_high,twin_noise,verdict,wrong_pixels,same_image,"
