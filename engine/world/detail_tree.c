@@ -9,13 +9,30 @@ void pt_set_cluster_polygon(pt_cluster *cluster, uint32_t polygon, const pt_vec3
         pt_set_pack_lane(&corners[i], polygon % PT_PACK_SIZE, points[i < count ? i : 0]);
 }
 
+// Lanes that are not used repeat the first, so whole rows can be taken. In pairs, their minima and
+// maxima become vector instructions.
+PT_INLINE void widen(double low[2], double high[2], const double row[PT_PACK_SIZE]) {
+    _Static_assert(PT_PACK_SIZE == 8, "a row is four pairs");
+    for (int i = 0; i < 2; i++) {
+        const double *at = row + i;
+        low[i] = lesser(low[i], lesser(lesser(at[0], at[2]), lesser(at[4], at[6])));
+        high[i] = greater(high[i], greater(greater(at[0], at[2]), greater(at[4], at[6])));
+    }
+}
+
 pt_bounds pt_cluster_bounds(const pt_cluster *cluster) {
+    double low[3][2] = {{INFINITY, INFINITY}, {INFINITY, INFINITY}, {INFINITY, INFINITY}};
+    double high[3][2] = {{-INFINITY, -INFINITY}, {-INFINITY, -INFINITY}, {-INFINITY, -INFINITY}};
+    const uint32_t packs = (cluster->faces.count + PT_PACK_SIZE - 1) / PT_PACK_SIZE;
+    for (uint32_t i = 0; i < packs * cluster->corner_count; i++) {
+        widen(low[0], high[0], cluster->corners[i].x);
+        widen(low[1], high[1], cluster->corners[i].y);
+        widen(low[2], high[2], cluster->corners[i].z);
+    }
     pt_bounds bounds = no_bounds();
-    for (uint32_t i = 0; i < cluster->faces.count; i++)
-        for (uint32_t j = 0; j < cluster->corner_count; j++) {
-            const pt_vec3 corner = pt_cluster_corner(cluster, i, j);
-            bounds = including(bounds, &corner, 1);
-        }
+    for (int i = 0; i < 2; i++)
+        bounds = joined(bounds, (pt_bounds){{low[0][i], low[1][i], low[2][i]},
+                                            {high[0][i], high[1][i], high[2][i]}});
     return bounds;
 }
 

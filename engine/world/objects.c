@@ -35,27 +35,53 @@ typedef struct move {
     const pt_transform *placement;
     dual_map dual;
     bool reflects;
+    const pt_object_polygon *next_sources;
 } move;
 
+// Objects are mostly moved in order, and many of them outgrow the caches. So with each polygon, the
+// same share of the next object is fetched: of its sources and the clusters that follow them in
+// memory, and of its surfaces. Going past those is harmless.
+static void fetch_ahead(const move *by, uint32_t face, const pt_surface *surface) {
+    enum { SHARE = 2 * sizeof(pt_object_polygon), SURFACES_AHEAD = 32 };
+    const uintptr_t share =
+        (uintptr_t)by->next_sources + (uintptr_t)(face - by->object->first_face) * SHARE;
+    for (size_t at = 0; at < SHARE; at += PT_CACHE_LINE)
+        __builtin_prefetch((const void *)(share + at), 0, 2);
+    pt_fetch_surface((const pt_surface *)((uintptr_t)surface + SURFACES_AHEAD * sizeof *surface));
+}
+
+PT_INLINE pt_vec3 placed_normal(const move *by, pt_vec3 own) {
+    const pt_vec3 normal = transform_direction(&by->dual.linear, own);
+    const double size = length(normal);
+    return size > 0 ? scaled(normal, 1 / size) : (pt_vec3){0};
+}
+
 static void place_cluster(pt_world *world, pt_cluster *cluster, const move *by) {
+    const pt_object_polygon *sources =
+        &by->object->polygons[cluster->faces.first - by->object->first_face];
+    // In a loop of their own, the roots and divisions overlap.
+    pt_vec3 normals[PT_CLUSTER_SIZE];
+    for (uint32_t i = 0; i < cluster->faces.count; i++)
+        normals[i] = placed_normal(by, sources[i].normal);
+
+    pt_vec3 points[PT_MAX_DETAIL_CORNERS];
+    pt_polygon_shape shape = {.points = points};
+    pt_mapping mapping;
+    pt_light_map light_map;
+    const pt_polygon mapped = {.mapping = &mapping, .light_map = &light_map};
     for (uint32_t i = 0; i < cluster->faces.count; i++) {
-        const uint32_t face = cluster->faces.first + i;
-        const pt_object_polygon *own = &by->object->polygons[face - by->object->first_face];
-        pt_vec3 points[PT_MAX_DETAIL_CORNERS];
-        pt_polygon_shape shape = {.points = points, .count = own->part.count};
+        const pt_object_polygon *own = &sources[i];
+        pt_surface *surface = &world->surfaces[cluster->first_surface + i];
+        fetch_ahead(by, cluster->faces.first + i, surface);
+        shape.count = own->part.count;
         for (uint32_t j = 0; j < shape.count; j++)
             points[j] = transform_point(by->placement, own->part.points[j]);
         if (by->reflects) pt_flip_polygon(&shape);
-        const pt_vec3 normal = transform_direction(&by->dual.linear, own->normal);
-        const double size = length(normal);
-        if (size > 0) shape.normal = scaled(normal, 1 / size);
-        pt_surface *surface = pt_surface_of(world, face);
-        const pt_mapping mapping = placed_mapping(&by->dual, &own->mapping);
-        pt_light_map light_map;
+        shape.normal = normals[i];
+        mapping = placed_mapping(&by->dual, &own->mapping);
         if (surface->lighting) light_map.mapping = placed_mapping(&by->dual, &own->light_mapping);
         pt_set_cluster_polygon(cluster, i, points, shape.count);
-        pt_bake_placement(world, &(pt_polygon){.mapping = &mapping, .light_map = &light_map},
-                          &shape, surface);
+        pt_bake_placement(world, &mapped, &shape, surface);
     }
 }
 
@@ -75,6 +101,20 @@ static pt_status relink(pt_world *world, const pt_detail_group *group, pt_group_
     return !group || pt_link_group(world, group, links) ? PT_OK : PT_OUT_OF_MEMORY(err);
 }
 
+// Most moves end well inside the one cell that they began in. One search then replaces a search and
+// a test of the polygons for each cluster.
+static bool is_only_in(const pt_world *world, pt_bounds box, uint32_t cell) {
+    const pt_vec3 middle = middle_of(box), half = scaled(extent_of(box), 0.5);
+    pt_pack_slot face = {world->cells[cell].packs, 0};
+    for (uint32_t i = 0; i < world->cells[cell].faces.count; i++, face = pt_next_slot(face))
+        if (pt_height_above_face(face, middle) <=
+            dot(absolute(pt_slot_normal(face)), half) + world->volumes[cell].tolerance)
+            return false;
+    pt_bvh_query query = pt_bvh_search(world->cell_tree, box);
+    uint32_t found;
+    return pt_bvh_next(&query, &found) && found == cell && !pt_bvh_next(&query, &found);
+}
+
 pt_status pt_world_place_object(pt_world *world, uint32_t object, const pt_transform *placement,
                                 pt_error *err) {
     const pt_status status = check_index("object", object, world->object_count, err);
@@ -88,10 +128,18 @@ pt_status pt_world_place_object(pt_world *world, uint32_t object, const pt_trans
                          object);
     pt_detail_group *group = placed->group;
     if (!group) return PT_OK;
-    place_tree(world, group->tree,
-               &(move){placed, placement, dual_of(placement), determinant(placement) < 0});
+    const pt_world_object *next = object + 1 < world->object_count ? placed + 1 : placed;
+    place_tree(
+        world, group->tree,
+        &(move){placed, placement, dual_of(placement), determinant(placement) < 0, next->polygons});
     group->bounds = pt_fit_detail_tree(group->tree);
-    return relink(world, group, &placed->links, err);
+    const pt_index_list *cells = &placed->links.cells;
+    if (cells->count != 1 || !is_only_in(world, group->bounds, cells->items[0]))
+        return relink(world, group, &placed->links, err);
+    // The cell lists it already, unless memory ran out the last time.
+    return pt_insert_index(&world->cells[cells->items[0]].groups, (uint32_t)(group - world->groups))
+               ? PT_OK
+               : PT_OUT_OF_MEMORY(err);
 }
 
 pt_status pt_world_show_object(pt_world *world, uint32_t object, bool shown, pt_error *err) {

@@ -73,6 +73,16 @@ static void a_sprite_moves_from_cell_to_cell(void **state) {
     }
 }
 
+static void an_object_moves_within_a_cell_and_out_of_it(void **state) {
+    (void)state;
+    const double places[] = {9.5, 10, 8.1, 6, 6.5, 2, 2.5, 4.1, 2, 50, 6};
+    source.object.placement.rows[2][3] = 0.5; // Clear of the floor.
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        source.object.placement.rows[0][3] = places[i];
+        expect_as_described(pt_world_place_object(world, 0, &source.object.placement, NULL));
+    }
+}
+
 static void what_is_hidden_stays_hidden_when_it_moves(void **state) {
     (void)state;
     source.desc.sprite_count = 0;
@@ -129,6 +139,8 @@ static void a_bad_change_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_sprite_moves_from_cell_to_cell, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(an_object_moves_within_a_cell_and_out_of_it, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(what_is_hidden_stays_hidden_when_it_moves, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(new_texels_reach_mip_levels_flat_colours_and_the_sky,
