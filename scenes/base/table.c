@@ -126,9 +126,12 @@ static const char *match_columns(table_row *row, uint32_t *matches) {
     return missing;
 }
 
+// A longer list would leave no room for the file's name.
 static pt_status fail_naming_columns(const table_reader *reader, pt_error *err) {
-    for (uint32_t i = 0; i < reader->column_count; i++)
+    enum { MOST_NAMED = 12 };
+    for (uint32_t i = 0; i < reader->column_count && i < MOST_NAMED; i++)
         fail_more(err, "%s%s", i ? "," : " ", reader->columns[i].name);
+    if (reader->column_count > MOST_NAMED) fail_more(err, ",...");
     return PT_BAD_ARGUMENT;
 }
 

@@ -137,6 +137,8 @@ pt_status json_index_parse(json_index *file, json_span value, json_t **out, pt_e
     // Jansson reports a lack of memory with no message, or as a fault of syntax.
     if (!fault.text[0] || errno == ENOMEM) return fail_no_memory(err);
     if (fault.position > 0) file->place += fault.position - 1;
+    if (json_error_code(&fault) == json_error_null_character)
+        return fail_with(err, PT_BAD_ARGUMENT, "a text may not hold \\u0000");
     const bool is_encoding = json_error_code(&fault) == json_error_invalid_utf8;
     return fail_with(err, PT_BAD_ARGUMENT, "%s%s", fault.text,
                      is_encoding ? "; save the file as UTF-8" : "");

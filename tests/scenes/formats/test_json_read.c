@@ -154,6 +154,7 @@ static void broken_syntax_is_named_with_its_place(void **state) {
         {"45}]", "45},]", "line 14, column 45: a comma follows the last item"},
         {"\"lower\"},", "\"lower},", "line 5, column 54: a quotation mark is missing"},
         {" \"cells\"", "// Rooms\n\"cells\"", "line 3, column 1: JSON has no comments"},
+        {"\"upper\", \"faces", "\"\\u0000\", \"faces", "a text may not hold \\u0000"},
         {" \"cells\":", "cells:", "expected a key in quotation marks"},
         {"45}]}", "45}]}}", "there is more after"},
         {"\"upper\", \"faces", "\"\xe9t\xe9\", \"faces", "save the file as UTF-8"},

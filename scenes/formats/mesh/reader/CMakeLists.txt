@@ -3,7 +3,7 @@ string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 set(ASSIMP_MAJOR ${assimp_major} CACHE INTERNAL "")
 
 add_library(mesh_reading STATIC assimp.c extract.c extract_materials.c gltf.c mtl.c named_files.c
-            obj.c ply.c reader.c triangulate.c)
+            obj.c ply.c reader.c stl.c triangulate.c)
 target_include_directories(mesh_reading SYSTEM PUBLIC ${ASSIMP_INCLUDE_DIRS})
 target_compile_definitions(mesh_reading PRIVATE ASSIMP_SONAME="libassimp.so.${assimp_major}")
 target_link_libraries(mesh_reading PUBLIC scenes_base PRIVATE PkgConfig::JANSSON ${CMAKE_DL_LIBS})

@@ -4,10 +4,10 @@
 #include "scenes/formats/mesh/reader/gltf.h"
 #include "scenes/formats/mesh/reader/obj.h"
 #include "scenes/formats/mesh/reader/ply.h"
+#include "scenes/formats/mesh/reader/stl.h"
 #include "scenes/formats/mesh/reader/triangulate.h"
 #include "scenes/vector.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { MAX_INSTANCES = 1 << 22 };
@@ -144,28 +144,10 @@ static pt_transform turn_upright(mesh_up up) {
 
 // ---- The file ----
 
-// A binary file may start with "solid" too, but its size then fits its count of triangles.
-static void check_stl_is_whole(mesh_reader *reader, file_contents file) {
-    enum { COUNT_AT = 80, HEADER_BYTES = 84, TRIANGLE_BYTES = 50, TAIL_BYTES = 1024 };
-    uint32_t count = 0;
-    if (file.size >= HEADER_BYTES) memcpy(&count, file.bytes + COUNT_AT, sizeof count);
-    if (file.size == HEADER_BYTES + (size_t)count * TRIANGLE_BYTES) return;
-    const size_t tail = file.size > TAIL_BYTES ? file.size - TAIL_BYTES : 0;
-    const char *last = NULL;
-    for (const char *c = (const char *)file.bytes + tail; (c = strcasestr(c, "endsolid")); c++)
-        last = c;
-    if (!last || strcasestr(last, "outer loop"))
-        reader_fail(reader, "it is not an STL file, or is cut short");
-    // Assimp knows the keywords only in lower case.
-    for (uint8_t *c = file.bytes; *c; c++) *c = (uint8_t)tolower(*c);
-}
-
 static void prepare_other(mesh_reader *reader) {
-    static const char *const names[] = {
-        [MESH_COLLADA] = "mesh.dae", [MESH_FBX] = "mesh.fbx", [MESH_STL] = "mesh.stl"};
+    static const char *const names[] = {[MESH_COLLADA] = "mesh.dae", [MESH_FBX] = "mesh.fbx"};
     const file_contents file = reader_read(reader, reader->path, FILE_BINARY_OR_TEXT);
     if (!file.size) reader_fail(reader, "the file is empty");
-    if (reader->format == MESH_STL) check_stl_is_whole(reader, file);
     reader_add_input(reader, (reader_input){names[reader->format], file.bytes, file.size});
 }
 
@@ -192,6 +174,8 @@ void extract_model(mesh_reader *reader) {
         gltf = gltf_prepare(reader);
     else if (reader->format == MESH_PLY)
         ply_prepare(reader);
+    else if (reader->format == MESH_STL)
+        stl_prepare(reader);
     else
         prepare_other(reader);
 

@@ -37,11 +37,17 @@ static int take_numbers(char **rest, double *out, int most) {
     return most;
 }
 
+// One number may stand for all.
 static int need_numbers(mtl_file *file, char *rest, double *out, int most) {
     const int count = take_numbers(&rest, out, most);
-    if (count) return count;
+    if (count == most) return count;
+    const char *word = next_word(&rest);
+    if (count == 1 && !word) return count;
+    if (!word)
+        reader_fail(file->reader, "%s: line %zu: a number is missing", file->path,
+                    file->lines.number);
     reader_fail(file->reader, "%s: line %zu: expected a number, not \"%.40s\"", file->path,
-                file->lines.number, skip_blanks(rest));
+                file->lines.number, word);
 }
 
 // Assimp skips -s and -o, and takes part of the name for a number that they lack.

@@ -50,29 +50,14 @@ static void append_text(obj_file *file, text_buffer *to, const char *text) {
 
 // ---- Vertices ----
 
-// Such as -12.345, which nearly all are. Assimp overflows on longer runs of digits.
-static bool is_plain_number(const char *word) {
-    const char *digits = word + (*word == '-'), *c = digits;
-    while (*c >= '0' && *c <= '9') c++;
-    if (c == digits || c - digits > 12) return false;
-    if (*c == '.' && c[1]) c++;
-    while (*c >= '0' && *c <= '9') c++;
-    return !*c;
-}
-
 static void append_number(obj_file *file, text_buffer *to, char *word) {
-    append(file, to, " ", 1);
-    if (is_plain_number(word)) {
-        append_text(file, to, word);
-        return;
-    }
-    char *comma = strchr(word, ','), text[32];
-    if (comma) *comma = '.';
-    double value;
-    if (!number_parse(word, &value))
+    number_text buffer;
+    const char *number = word_as_number(word, &buffer);
+    if (!number)
         reader_fail(file->reader, "line %zu: \"%.40s\" is not a finite number", file->lines.number,
                     word);
-    append(file, to, text, (size_t)snprintf(text, sizeof text, "%.16e", value));
+    append(file, to, " ", 1);
+    append_text(file, to, number);
 }
 
 static size_t split_words(char *rest, char **words, size_t most) {

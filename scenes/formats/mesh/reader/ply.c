@@ -11,6 +11,7 @@ typedef struct ply_property {
 
 typedef struct ply_element {
     uint64_t count;
+    size_t line;
     size_t first_property, property_count;
 } ply_element;
 
@@ -51,7 +52,8 @@ static void read_header_line(ply_file *file, char *rest) {
     if (strcmp(key, "format") == 0 && strcmp(first, "ascii") != 0) {
         file->encoding = strstr(first, "big") ? PLY_BIG_ENDIAN : PLY_LITTLE_ENDIAN;
     } else if (strcmp(key, "element") == 0) {
-        ply_element element = {.first_property = file->properties.count};
+        ply_element element = {.line = file->lines.number,
+                               .first_property = file->properties.count};
         const char *count = next_word(&rest);
         if (!count || !number_parse_whole(count, &element.count))
             fail_on_line(file, "expected the number of items");
@@ -92,10 +94,12 @@ static char *read_header(ply_file *file, char *text) {
 static const char *copy_number(ply_file *file, char **rest) {
     char *word = next_word(rest);
     if (!word) fail_on_line(file, "it has too few numbers, or the file is cut short");
-    if (word[strspn(word, "0123456789+-.,eE")] && !strcasestr(word, "nan") &&
-        !strcasestr(word, "inf"))
-        fail_on_line(file, "expected a number");
-    (void)fputs_unlocked(word, file->out);
+    number_text unused; // Whole numbers must stay whole.
+    const bool is_finite = word_as_number(word, &unused);
+    if (!is_finite && !strcasestr(word, "nan") && !strcasestr(word, "inf") && !strstr(word, "#IND"))
+        reader_fail(file->reader, "line %zu: expected a number, not \"%.40s\"", file->lines.number,
+                    word);
+    (void)fputs_unlocked(is_finite ? word : "nan", file->out);
     (void)fputc_unlocked(' ', file->out);
     return word;
 }
@@ -144,7 +148,9 @@ void ply_prepare(mesh_reader *reader) {
     file_contents rest = {body, source.size - (size_t)(body - source.bytes)};
     for (size_t i = 0; i < file.elements.count; i++) {
         const ply_element *element = &file.elements.items[i];
-        for (uint64_t k = 0; k < element->count && element->property_count; k++) {
+        if (element->count && !element->property_count)
+            reader_fail(reader, "line %zu: no property follows the element", element->line);
+        for (uint64_t k = 0; k < element->count; k++) {
             const ply_property *properties = &file.properties.items[element->first_property];
             if (file.encoding == PLY_TEXT)
                 copy_text_item(&file, properties, element->property_count);

@@ -1,9 +1,12 @@
-// Lines and words of OBJ, MTL and PLY text, cut in place.
+// Lines and words of OBJ, MTL, PLY and STL text, cut in place.
 #pragma once
 
-#include <stdbool.h>
+#include "scenes/base/numbers.h"
+
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct text_lines {
     char *rest;
@@ -17,12 +20,18 @@ static inline char *skip_blanks(char *text) {
     return text;
 }
 
-// Text that was pasted from a web page has no-break spaces. A name may hold them on purpose, so
-// they count as blanks only in a line whose first word runs into one.
+static inline bool line_has_a_name(const char *line) {
+    static const char *const keys[] = {"mtllib", "usemtl", "newmtl", "map_", "comment"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        if (strncasecmp(line, keys[i], strlen(keys[i])) == 0) return true;
+    return false;
+}
+
+// Text that was pasted from a web page has no-break spaces. A name may hold them on purpose, so in
+// a line with one they count as blanks only if the first word runs into one.
 static inline void replace_no_break_spaces(char *line) {
-    char *c = line;
-    while (*c && !is_blank(*c) && *c != '\xc2') c++;
-    if (c[0] != '\xc2' || c[1] != '\xa0') return;
+    char *c = strchr(line, '\xc2');
+    if (!c || (line_has_a_name(line) && line + strcspn(line, " \t") < c)) return;
     while ((c = strstr(c, "\xc2\xa0"))) c[0] = c[1] = ' ';
 }
 
@@ -63,4 +72,30 @@ static inline char *rest_as_name(char *rest) {
     if (end - start >= 2 && *start == '"' && end[-1] == '"') start++, end--;
     *end = '\0';
     return start;
+}
+
+// Such as -12.345 or 1.5e-03, which nearly all are. Assimp overflows on longer runs of digits.
+static inline bool is_plain_number(const char *word) {
+    const char *digits = word + (*word == '-'), *c = digits;
+    while (*c >= '0' && *c <= '9') c++;
+    if (c == digits || c - digits > 12) return false;
+    if (*c == '.' && c[1]) c++;
+    while (*c >= '0' && *c <= '9') c++;
+    if (*c == 'e' && c[-1] != '.' && (c[1] == '+' || c[1] == '-') &&
+        strspn(c + 2, "0123456789") == 2)
+        c += 4;
+    return !*c;
+}
+
+// The number as Assimp can read it, which may lie in `buffer`. NULL unless it is a finite one.
+static inline const char *word_as_number(char *word, number_text *buffer) {
+    if (is_plain_number(word)) return word;
+    char *comma = strchr(word, ',');
+    if (comma) *comma = '.';
+    double value;
+    const bool is_number = number_parse(word, &value);
+    if (comma) *comma = ',';
+    if (!is_number) return NULL;
+    (void)snprintf(buffer->text, sizeof buffer->text, "%.16e", value);
+    return buffer->text;
 }

@@ -179,6 +179,53 @@ static void damaged_files_are_refused(void **state) {
     assert_load_fails("a.dae", "a.dae: the file is damaged");
 }
 
+#define NO_BREAK "\xc2\xa0"
+
+static void a_bad_number_in_text_is_refused_with_its_line(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"a.ply", PLY_HEADER("ascii", "4") "0 0 0.5.1\n1 0 0\n1 1 0\n0 1 0\n3 0 1 2\n3 0 2 3\n",
+         "line 10: expected a number, not \"0.5.1\""},
+        {"a.ply",
+         "ply\nformat ascii 1.0\nelement face 1\npropety list uchar int v\nend_header\n3 0 1 2\n",
+         "line 3: no property follows"},
+        {"a.stl", "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 1x\nendfacet\nendsolid\n",
+         "line 4: a vertex needs three finite numbers, not \"1x\""},
+        {"a.stl",
+         "solid\n" STL_FACET "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 "
+                             "1 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n",
+         "line 9: the facet has 4 vertices"},
+        {"a.mtl", "newmtl paint\nKd 1 0\n", "a.mtl: line 2: a number is missing"},
+        {"a.mtl", "newmtl paint\nKd 1 O 0\n", "a.mtl: line 2: expected a number, not \"O\""},
+    };
+    scratch_write("a.obj", "mtllib a.mtl\nusemtl paint\n" OBJ_CORNERS OBJ_FACE);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        scratch_write(cases[i][0], cases[i][1]);
+        assert_load_fails(strcmp(cases[i][0], "a.mtl") == 0 ? "a.obj" : cases[i][0], cases[i][2]);
+    }
+}
+
+static void no_break_spaces_part_numbers_and_bad_normals_do_no_harm(void **state) {
+    (void)state;
+    scratch_write("a.mtl", "newmtl paint\nKd 0 1" NO_BREAK "0\n");
+    scratch_write("a.obj",
+                  "mtllib a.mtl\nusemtl paint\nv 0 0" NO_BREAK "0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    load("a.obj:light=0");
+    assert_int_equal(seen_at(0.2, 0.2), GREEN);
+    scratch_write("a.ply", PLY_HEADER("ascii", "4") PLY_SQUARE);
+    const uint64_t square = scene_hash(load("a.ply"));
+    scratch_write("a.ply", "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty "
+                           "float y\nproperty float z\nelement face 2\nproperty list uchar" NO_BREAK
+                           "int vertex_indices\nend_header\n" PLY_SQUARE);
+    assert_int_equal(scene_hash(load("a.ply")), square);
+    scratch_write("a.stl", "solid a\n" STL_FACET "endsolid\n");
+    const uint64_t triangle = scene_hash(load("a.stl"));
+    scratch_write("a.stl",
+                  "solid one facet of a vertex\nfacet normal -1.#IND 1.#QNAN 0 outer loop vertex 0 "
+                  "0 0 vertex 1" NO_BREAK "0 0\nvertex 0 1\n0 endloop endfacet endsolid\n");
+    assert_int_equal(scene_hash(load("a.stl")), triangle);
+}
+
 static void floats_that_blur_a_model_give_a_warning(void **state) {
     (void)state;
     scratch_write(
@@ -217,6 +264,8 @@ int main(void) {
         mesh_test(ply_is_read_as_text),
         mesh_test(truncated_files_are_refused),
         mesh_test(damaged_files_are_refused),
+        mesh_test(a_bad_number_in_text_is_refused_with_its_line),
+        mesh_test(no_break_spaces_part_numbers_and_bad_normals_do_no_harm),
         mesh_test(floats_that_blur_a_model_give_a_warning),
         mesh_test(threads_load_at_once_in_a_host_that_reaps_its_children),
     };
