@@ -28,7 +28,7 @@ add_custom_command(OUTPUT assets.c VERBATIM
 
 add_library(bench_report STATIC
     answer.c answer_peers.c answer_picture.c answer_speed.c answer_terms.c answer_times.c
-    ci_files.c history.c
+    ci_files.c dates.c history.c
     page.c page_data.c page_frames.c page_trends.c publish.c render_command.c report.c standings.c
     thumbnail.c ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 target_link_libraries(bench_report PUBLIC bench_results

@@ -1,5 +1,6 @@
 #include "bench/report/history.h"
 
+#include "bench/report/dates.h"
 #include "bench/results/columns.h"
 #include "bench/results/csv.h"
 #include "bench/results/folder.h"
@@ -70,6 +71,7 @@ static pt_status read_table(const char *path, result_table table, site_history *
         read_header(text, table, &header) ? OTHER_COLUMNS_IGNORED : OTHER_COLUMNS_REFUSED;
     status = csv_parse_rows(text, contents->size, table, others, &out->rows, err);
     out->stored[table] = results_count(&out->rows, table);
+    if (!status && table == TABLE_SUMMARY) status = dates_restore(&out->rows, err);
     if (status) return fail_at(err, status, "%s", path_base_name(path));
     return table == TABLE_SUMMARY ? results_fill_in_old_rows(&out->rows, path, err) : PT_OK;
 }

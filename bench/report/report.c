@@ -1,6 +1,7 @@
 #include "bench/report/report.h"
 
 #include "bench/report/assets.h"
+#include "bench/report/dates.h"
 #include "bench/report/history.h"
 #include "bench/report/page.h"
 #include "bench/results/folder.h"
@@ -39,6 +40,8 @@ static pt_status add_to_history(const char *path, results *history, newest_folde
         status = results_read(path, HISTORY_TABLES | 1U << TABLE_FRAMES, &part, err);
         part.tables[TABLE_FRAMES].count = 0;
     }
+    if (!status && !part.run && (status = dates_restore(&part, err)))
+        fail_at(err, status, "%s", path);
     if (!status) status = overall_fill_in(&part, err);
     if (!status && part.run && supersedes(&part, newest)) {
         *newest = (newest_folder){path, results_keep_text(history, run_text(part.run, "date")),

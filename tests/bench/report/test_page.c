@@ -247,7 +247,25 @@ static void what_holds_no_results_is_refused(void **state) {
     scratch_write("notes.csv", "a,b\n1,2\n");
     assert_bad(report("."), "not a result folder");
     assert_bad(report("notes.csv"), "notes.csv: no header line");
+    const char *path = "a-file-whose-long-name-must-still-be-part-of-the-message.csv";
+    scratch_write(path, "");
+    assert_bad(report(path), path);
     assert_false(path_exists("page.html"));
+}
+
+static void respelt_dates_are_taken_from_the_ids(void **state) {
+    (void)state;
+    save_day(1, {.ms = 2});
+    save_day(2, {.ms = 3});
+    replace_in_file("1/summary.csv", "2030-01-01T00:00:00Z,2030-01-01T00:00:00Z",
+                    "20300901-120000-abcdef,1/9/2030 12:00");
+    replace_in_file("2/summary.csv", "2030-01-02T00:00:00Z,2030-01-02T00:00:00Z",
+                    "20301001-230000-abcdef,2030-10-02 04:30:00+05:30");
+    assert_ok(report("1/summary.csv", "2/summary.csv"));
+    assert_contains(drawn_by("page.html"), "trend: box: 2030-09-01:2 2030-10-01:3\n");
+    replace_in_file("1/summary.csv", "20300901-120000-abcdef", "mine");
+    assert_bad(report("1/summary.csv"),
+               "1/summary.csv: the date of run \"mine\" is \"1/9/2030 12:00\"");
 }
 
 int main(void) {
@@ -265,6 +283,7 @@ int main(void) {
         scratch_test(names_stay_text),
         scratch_test(a_long_path_keeps_the_page_small),
         scratch_test(the_last_frame_does_not_crowd_the_axis),
+        scratch_test(respelt_dates_are_taken_from_the_ids),
         scratch_test(what_holds_no_results_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

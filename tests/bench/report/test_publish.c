@@ -56,7 +56,9 @@ static void publishers_of_one_folder_at_the_same_time_all_arrive(void **state) {
     enum { COUNT = 12 };
     for (int i = 0; i < COUNT; i++) {
         const char name[] = {'_', (char)('a' + i), 0};
-        save_dated_run(name, name, "box", ROWS({.baseline = "nested"}));
+        char date[32];
+        snprintf(date, sizeof date, "2030-02-%02dT00:00:00Z", 1 + i);
+        save_dated_run(name, date, "box", ROWS({.baseline = "nested"}));
     }
     run(0, "for name in _?; do " PUBLISH_TO_FOLDER "$name & done; wait");
     assert_int_equal(count_of(text_of_file("site/history.csv"), "\nmaze,"), COUNT);
