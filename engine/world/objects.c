@@ -40,7 +40,8 @@ typedef struct move {
 
 // Objects are mostly moved in order, and many of them outgrow the caches. So with each polygon, the
 // same share of the next object is fetched: of its sources and the clusters that follow them in
-// memory, and of its surfaces. Going past those is harmless.
+// memory, and of its surfaces. Addresses are integers, since they may lie past an allocation.
+// NOLINTBEGIN(performance-no-int-to-ptr)
 static void fetch_ahead(const move *by, uint32_t face, const pt_surface *surface) {
     enum { SHARE = 2 * sizeof(pt_object_polygon), SURFACES_AHEAD = 32 };
     const uintptr_t share =
@@ -49,6 +50,7 @@ static void fetch_ahead(const move *by, uint32_t face, const pt_surface *surface
         __builtin_prefetch((const void *)(share + at), 0, 2);
     pt_fetch_surface((const pt_surface *)((uintptr_t)surface + SURFACES_AHEAD * sizeof *surface));
 }
+// NOLINTEND(performance-no-int-to-ptr)
 
 PT_INLINE pt_vec3 placed_normal(const move *by, pt_vec3 own) {
     const pt_vec3 normal = transform_direction(&by->dual.linear, own);

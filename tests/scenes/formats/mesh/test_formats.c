@@ -193,7 +193,7 @@ static void a_bad_number_in_text_is_refused_with_its_line(void **state) {
          "line 4: a vertex needs three finite numbers, not \"1x\""},
         {"a.stl",
          "solid\n" STL_FACET "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 "
-                             "1 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n",
+         "1 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n",
          "line 9: the facet has 4 vertices"},
         {"a.mtl", "newmtl paint\nKd 1 0\n", "a.mtl: line 2: a number is missing"},
         {"a.mtl", "newmtl paint\nKd 1 O 0\n", "a.mtl: line 2: expected a number, not \"O\""},
