@@ -29,20 +29,29 @@ PT_INLINE vu16 multiply_rounded_i16(vu16 a, vu16 b) {
 }
 #include "engine/simd/plain.h"
 
+// Byte n of an order is the n-th chosen lane. pext would find it, but crawls on Zen 2.
+#define PT_PLACED(lanes, i)                                                                        \
+    ((uint64_t)((lanes) >> (i)&1) * (i) << 8 * __builtin_popcount((lanes) & ((1 << (i)) - 1)))
+#define PT_ORDER(n)                                                                                \
+    (PT_PLACED(n, 1) | PT_PLACED(n, 2) | PT_PLACED(n, 3) | PT_PLACED(n, 4) | PT_PLACED(n, 5) |     \
+     PT_PLACED(n, 6) | PT_PLACED(n, 7))
+#define PT_ORDERS_4(n) PT_ORDER(n), PT_ORDER((n) + 1), PT_ORDER((n) + 2), PT_ORDER((n) + 3)
+#define PT_ORDERS_16(n)                                                                            \
+    PT_ORDERS_4(n), PT_ORDERS_4((n) + 4), PT_ORDERS_4((n) + 8), PT_ORDERS_4((n) + 12)
+#define PT_ORDERS_64(n)                                                                            \
+    PT_ORDERS_16(n), PT_ORDERS_16((n) + 16), PT_ORDERS_16((n) + 32), PT_ORDERS_16((n) + 48)
+
 PT_INLINE void store_chosen(uint32_t *to, uint32_t lanes, vu values) {
-    // Nibble n of an entry is the n-th chosen lane of four. pext would do, but crawls on Zen 2.
-    static const uint16_t orders[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
-                                        0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
-    const uint32_t low = lanes & 0xf, high = lanes >> 4;
-    const uint32_t order = orders[low] | (orders[high] + 0x4444U) << 4 * __builtin_popcount(low);
-    store_u(to, (vu)_mm256_permutevar8x32_epi32((__m256i)values,
-                                                (__m256i)(order >> (vu)lane_numbers() * 4)));
+    static const uint64_t orders[256] = {PT_ORDERS_64(0), PT_ORDERS_64(64), PT_ORDERS_64(128),
+                                         PT_ORDERS_64(192)};
+    const __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&orders[lanes]));
+    store_u(to, (vu)_mm256_permutevar8x32_epi32((__m256i)values, order));
 }
 
 PT_INLINE uint32_t nonzero_bits(vu64 a) { return (uint32_t)_mm256_movemask_pd((vd)(a == 0)) ^ 0xf; }
 
 PT_INLINE void store_chosen_u64(uint64_t *to, uint32_t lanes, vu64 values) {
-    // As in store_chosen, for pairs of words.
+    // Nibble n of an order is the n-th word to keep.
     static const uint32_t orders[16] = {0x0,    0x10,     0x32,     0x3210,    0x54,   0x5410,
                                         0x5432, 0x543210, 0x76,     0x7610,    0x7632, 0x763210,
                                         0x7654, 0x765410, 0x765432, 0x76543210};
@@ -68,6 +77,19 @@ PT_INLINE vu16 low_halves(vu a, vu b) { return merge_halves(a, b << 16); }
 PT_INLINE vu joined_halves(vu16 low, vu16 high, int which) {
     return (vu)(which ? merge_halves((vu)low >> 16, (vu)high) : low_halves((vu)low, (vu)high));
 }
+PT_INLINE vu packed_bytes(vu a, vu b, vu c, vu d) {
+    return (vu)_mm256_packus_epi16(_mm256_packs_epi32((__m256i)a, (__m256i)b),
+                                   _mm256_packs_epi32((__m256i)c, (__m256i)d));
+}
+PT_INLINE vu16 high_bytes(vu bytes, int which) {
+    const __m256i zero = _mm256_setzero_si256();
+    return (vu16)(which ? _mm256_unpackhi_epi8(zero, (__m256i)bytes)
+                        : _mm256_unpacklo_epi8(zero, (__m256i)bytes));
+}
+PT_INLINE vu interleaved(vu16 low, vu16 high, int which) {
+    return (vu)(which ? _mm256_unpackhi_epi16((__m256i)low, (__m256i)high)
+                      : _mm256_unpacklo_epi16((__m256i)low, (__m256i)high));
+}
 PT_INLINE vu16 weigh_bytes(vu bytes, vu16 weights) {
     return (vu16)_mm256_maddubs_epi16((__m256i)bytes, (__m256i)weights);
 }
@@ -83,6 +105,7 @@ PT_INLINE vu pick_of_16(const vu *parts, vi index) {
 PT_INLINE vu pick_of_32(const vu *parts, vi index) {
     return by_index_bit(index, 4, pick_of_16(parts, index), pick_of_16(parts + 2, index));
 }
+#define PT_NARROW_PERMUTES 1
 #include "engine/simd/permutes.h"
 
 PT_INLINE vf look_up_16(const void *table, vi index) {

@@ -115,6 +115,7 @@ PT_INLINE vu pick_of_16(const vu *parts, vi index) {
 PT_INLINE vu pick_of_32(const vu *parts, vi index) {
     return (vu)_mm512_permutex2var_epi32((__m512i)parts[0], (__m512i)index, (__m512i)parts[1]);
 }
+#define PT_NARROW_PERMUTES 0
 #include "engine/simd/permutes.h"
 
 PT_INLINE uint32_t least_halves(vu a) {

@@ -4,6 +4,7 @@
 #include "engine/simd/plain.h"
 
 #define PT_PICKS_BYTES 0
+#define PT_NARROW_PERMUTES 0
 
 PT_INLINE vf look_up_16(const void *table, vi index) {
     const pt_word *words = table;

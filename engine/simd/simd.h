@@ -61,9 +61,15 @@ PT_DEFINE_ACCESS(u, vu, uint32_t)
 PT_DEFINE_ACCESS(d, vd, double)
 PT_DEFINE_ACCESS(u64, vu64, uint64_t)
 
+// A literal, since gcc folds nothing that is computed from a vector in a table.
 PT_INLINE vi lane_numbers(void) {
-    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return load_i(numbers);
+#if PT_LANES == 16
+    return (vi){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#elif PT_LANES == 8
+    return (vi){0, 1, 2, 3, 4, 5, 6, 7};
+#else
+    return (vi){0, 1, 2, 3};
+#endif
 }
 PT_INLINE vf to_float(vi value) { return __builtin_convertvector(value, vf); }
 PT_INLINE vi select_i(vi where, vi yes, vi no) { return (yes & where) | (no & ~where); }
@@ -104,9 +110,13 @@ PT_INLINE vu origin_at(vf origin) { return (vu)(0x1.8p23F - origin); }
 //   multiply_low_u16(a, constant); shuffled(a, order)
 //   plane_of(parts, channel)     that byte of 16 texels, in every 16 bytes of the result
 //   pick_bytes(plane, indices)   wraps an index at 16, and gives 0 for a negative one
-//   low_halves(a, b)               the low halves of both, in some order; narrow_pair_weights of
-//   those joined_halves(low, high, which)    joins halves in that order into the lanes of a (0) or
-//   of b (1)
+//   low_halves(a, b)             the low halves of both, in some order
+//   narrow_pair_weights(halves)  as pair_weights
+//   joined_halves(low, high, which)    joins halves in that order into the lanes of a (0) or b (1)
+// and, if PT_NARROW_PERMUTES:
+//   packed_bytes(a, b, c, d)       the lanes of all four as bytes, in some order
+//   high_bytes(bytes, which)       those of a and b (0) or of c and d (1), as halves times 256
+//   interleaved(low, high, which)  joins such halves into the lanes of the first (0) or second (1)
 #include PT_SIMD_HEADER
 
 PT_INLINE vu16 max_small_u16(vu16 a, vu16 b) { return a ^ b ^ min_small_u16(a, b); }

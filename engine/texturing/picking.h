@@ -1,14 +1,17 @@
 // Loads a shape's patch, and picks and blends its pixels' texels.
 //
 // Where the instruction set can pick bytes, blending takes two vectors of pixels at once, a channel
-// at a time, in 16-bit lanes. Elsewhere a pixel's lane holds two channels. Both give the same bits.
+// at a time, in 16-bit lanes. Elsewhere a pixel's lane holds two channels. Where a permute reaches
+// few texels, single texels too are picked a channel at a time, for four vectors at once. All give
+// the same bits.
 #pragma once
 
 #include "engine/texturing/pixel_loops.h"
 
 // The vectors of pixels that are coloured at once.
-enum { PT_LARGEST_GROUP = 2 };
-PT_INLINE int group_size(pt_sample_mode use, pt_shape shape) {
+enum { PT_LARGEST_GROUP = 4 };
+PT_INLINE int group_size(pt_sample_mode use, pt_shape shape, pt_patch_kind kind) {
+    if (PT_NARROW_PERMUTES && use == PT_NEAREST && shape == PT_STRIP && kind > PT_TINY) return 4;
     return PT_PICKS_BYTES && filter_for(use) == PT_FOUR_TEXELS && vectors_in(shape) > 1 ? 2 : 1;
 }
 
@@ -27,14 +30,14 @@ typedef struct source {
     bool prepared;
     vu texels[PT_PATCH_VECTORS];      // Lit, or the blue and red halves of pairs, if `prepared`.
     vu green_alpha[PT_PATCH_VECTORS]; // The other halves.
-    vu planes[3][128 / PLANE_SIZE];   // In place of those, for a group of two.
+    vu planes[3][128 / PLANE_SIZE];   // In place of those, for a larger group.
 } source;
 
 PT_INLINE void start_source(source *out, pt_sample_mode use, pt_shape shape, pt_patch_kind kind) {
     out->use = use;
     out->kind = kind;
-    out->group = group_size(use, shape);
-    out->prepared = !has_holes(use) && shape == PT_STRIP && kind != PT_LARGE && out->group == 1;
+    out->group = group_size(use, shape, kind);
+    out->prepared = use != PT_HOLES && shape == PT_STRIP && kind != PT_LARGE && out->group == 1;
 }
 
 // Of two rows that meet, one is even and one odd. A larger patch for blending has its even rows
@@ -57,31 +60,46 @@ PT_INLINE void load_source(source *out, const uint32_t *corner, const pt_light *
             const pt_texel_pairs pairs = paired(part, load_part(out, corner + 1, k));
             out->texels[k] = pairs.blue_red;
             out->green_alpha[k] = pairs.green_alpha;
+        } else if (out->prepared && has_holes(out->use)) {
+            out->texels[k] = merge_bits(PT_OPAQUE, part, lit(part, light));
         } else {
             out->texels[k] = out->prepared ? lit(part, light) : part;
         }
     }
 #if PT_PICKS_BYTES
     if (out->group == 1) return;
-    // Each plane of a half but the first holds its difference from the one before.
+    // Each plane but the first of the patch, or of a half, holds its difference from the one
+    // before.
     enum { PARTS = PLANE_SIZE / PT_LANES };
     PT_UNROLLED_FOR (int k = size / PT_LANES - 1; k >= PARTS; k--)
-        if (k * PT_LANES % (size / 2) >= PLANE_SIZE) out->texels[k] ^= out->texels[k - PARTS];
+        if (k * PT_LANES % (size >> is_halved(out)) >= PLANE_SIZE)
+            out->texels[k] ^= out->texels[k - PARTS];
     PT_UNROLLED_FOR (int i = 0; i < size / PLANE_SIZE; i++)
         PT_UNROLLED_FOR (int channel = 0; channel < 3; channel++)
             out->planes[channel][i] = plane_of(&out->texels[i * PARTS], channel);
 #endif
 }
 
+// The bits that u and v have from their origins cancel out.
+PT_INLINE vu texel_index(const source *of, texel_positions at) {
+    return at.u ^ (at.v & -(uint32_t)patch_columns(of->kind));
+}
+
 // From those of each vector. For one texel, u becomes its index.
 PT_INLINE texel_positions group_positions(const source *of, const texel_positions *each) {
+#if PT_NARROW_PERMUTES
+    if (of->group == 4)
+        return (texel_positions){packed_bytes(texel_index(of, each[0]), texel_index(of, each[1]),
+                                              texel_index(of, each[2]), texel_index(of, each[3])),
+                                 each->v};
+#endif
 #if PT_PICKS_BYTES
     if (of->group == 2)
         return (texel_positions){(vu)low_halves(each[0].u, each[1].u),
                                  (vu)low_halves(each[0].v, each[1].v)};
 #endif
     if (filter_for(of->use) == PT_FOUR_TEXELS) return each[0];
-    return (texel_positions){each->u | (each->v & -(uint32_t)patch_columns(of->kind)), each->v};
+    return (texel_positions){texel_index(of, *each), each->v};
 }
 
 // The way from the first row that is picked to the second, in 32768ths.
@@ -177,10 +195,33 @@ PT_INLINE void blend_two_vectors(const source *from, texel_positions at, vu16 li
 }
 #endif
 
-// The colours of the group that starts at vector `k` of the pixels. Holes are left unlit.
+#if PT_NARROW_PERMUTES
+PT_INLINE void pick_four_vectors(const source *from, vu indices, vu16 light, vu *colors) {
+    vu channels[3];
+    PT_UNROLLED_FOR (int c = 0; c < 3; c++)
+        channels[c] =
+            pick_from_planes(from->planes[c], patch_size(from->kind) / PLANE_SIZE, (vu16)indices);
+    PT_UNROLLED_FOR (int half = 0; half < 2; half++) {
+        vu16 wide[3];
+        PT_UNROLLED_FOR (int c = 0; c < 3; c++)
+            wide[c] = multiply_high_u16(high_bytes(channels[c], half), light);
+        PT_UNROLLED_FOR (int k = 0; k < 2; k++)
+            colors[2 * half + k] = interleaved(wide[0] | wide[1] << 8, wide[2] | 0xff00, k);
+    }
+}
+#endif
+
+// The colours of the group that starts at vector `k` of the pixels. With holes, they
+// keep their alpha, and are lit only if the patch is prepared.
 PT_INLINE void colors_at(const source *from, texel_positions at, const pt_light *light,
                          const pt_pixels *grey, int k, vu colors[PT_LARGEST_GROUP]) {
     const bool is_in_light = from->use == PT_BILINEAR_IN_LIGHT;
+#if PT_NARROW_PERMUTES
+    if (from->group == 4) {
+        pick_four_vectors(from, at.u, light->factor, colors);
+        return;
+    }
+#endif
     if (filter_for(from->use) == PT_ONE_TEXEL) {
         colors[0] = pick(from->texels, patch_size(from->kind), (vi)at.u);
         if (from->use == PT_NEAREST && !from->prepared) colors[0] = lit(colors[0], light);

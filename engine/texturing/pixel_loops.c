@@ -79,7 +79,7 @@ PT_INLINE void draw_group(const source *patch, texel_positions at, const pt_ligh
     colors_at(patch, at, light, grey, k, colors);
     if (has_holes(patch->use)) {
         pixels.mask &= *opaque |= opaque_bits(colors[0], pixels.shape, k);
-        colors[0] = lit(colors[0], light);
+        colors[0] = patch->prepared ? colors[0] | PT_OPAQUE : lit(colors[0], light);
     }
     if (patch->use == PT_HOLES) return;
     PT_UNROLLED_FOR (int i = 0; i < patch->group; i++)
@@ -105,7 +105,8 @@ PT_INLINE void start_fetching(const pt_batch *b, pt_shape shape, pt_patch_kind k
     }
 }
 
-// The divisions are slow to finish, so each shape's are started while the one before is coloured.
+// The divisions are slow to finish, so each shape's pixels are placed while the one before is
+// coloured. Where colouring is more than a pick, it pays to divide yet another shape earlier.
 PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape shape,
                              pt_patch_kind kind) {
     const pt_shape_list *list = &from->plans->lists[kind];
@@ -116,12 +117,13 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
     const pt_image frame = *b.frame;
     const uint32_t *texels = b.sampling->texture->texels;
     const pt_light light = light_for(b.sampling, use);
-    const int vectors = vectors_in(shape), group = group_size(use, shape);
+    const int vectors = vectors_in(shape), group = group_size(use, shape, kind);
     steps step;
     set_all_steps(&step, b.sampling, filter_for(use), shape, kind);
     source patch;
     start_source(&patch, use, shape, kind);
     const bool is_first_to_store = use != PT_HOLES && use != PT_LIGHT_MAP && use != PT_GREY_LIGHT;
+    const bool divides_earlier = use != PT_NEAREST;
 
     texel_positions at[PT_STRIP_VECTORS];
     vf depths[PT_STRIP_VECTORS];
@@ -129,7 +131,7 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
     PT_UNROLLED_FOR (int k = 0; k < vectors; k += group) {
         find_depths(depth_plan_of(b.plans, i), &step, k, group, depths);
         at[k] = positions_of(&patch, position_plan_of(b.plans, shape, i), &step, k, depths);
-        find_depths(depth_plan_of(b.plans, next), &step, k, group, depths);
+        if (divides_earlier) find_depths(depth_plan_of(b.plans, next), &step, k, group, depths);
     }
     for (uint32_t j = 0; j < count; j++) {
         if (j + shapes_ahead(shape) < count) {
@@ -147,12 +149,13 @@ PT_INLINE void sample_shapes(const pt_batch *from, pt_sample_mode use, pt_shape 
         if (is_first_to_store)
             fetch_below(&frame, pixels.corner, place, shift / PT_BLOCK, shape / PT_BLOCK);
         const position_plan next_plan = position_plan_of(b.plans, shape, next);
-        const depth_plan after_plan = depth_plan_of(b.plans, after);
+        const depth_plan divided = depth_plan_of(b.plans, divides_earlier ? after : next);
         load_source(&patch, texels + b.plans->patch[i], &light);
         PT_UNROLLED_FOR (int k = 0; k < vectors; k += group) {
             const texel_positions own = at[k];
+            if (!divides_earlier) find_depths(divided, &step, k, group, depths);
             at[k] = positions_of(&patch, next_plan, &step, k, depths);
-            find_depths(after_plan, &step, k, group, depths);
+            if (divides_earlier) find_depths(divided, &step, k, group, depths);
             draw_group(&patch, own, &light, pixels, &grey, k, &opaque);
         }
         if (has_holes(use))
@@ -187,7 +190,7 @@ PT_INLINE void sample_mixed(const pt_block_queue *queue, const pt_plans *plans, 
     const pt_shape_list *list = &plans->lists[kind];
     const pt_image frame = queue->frame;
     const struct pt_gradient_table *g = polygons->gradients;
-    const int group = group_size(use, PT_BLOCK);
+    const int group = group_size(use, PT_BLOCK, kind);
     const uint32_t count = list->count, lead = shapes_ahead(PT_BLOCK);
     const uint32_t *patches[PT_BATCH];
     for (uint32_t j = 0; j < count && j < lead; j++)
