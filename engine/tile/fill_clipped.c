@@ -16,7 +16,7 @@ PT_INLINE pt_strips strips_of(pt_worker *worker, pt_window window) {
     return worker->tile.strips;
 }
 
-// Before they are merged. The details then write theirs over these.
+// Before they are merged. Details and repairs then write theirs over these.
 static void write_wall_ids(pt_worker *worker, uint32_t id_flags) {
     const pt_draw_list *walls = &worker->walk.walls;
     for (uint32_t i = 0; i < walls->count; i++) {
@@ -27,15 +27,17 @@ static void write_wall_ids(pt_worker *worker, uint32_t id_flags) {
     }
 }
 
-// `rows`: how many the list goes through at a time.
-PT_INLINE void shade_wall(pt_worker *worker, const pt_primitive *wall, pt_strips strips,
-                          uint32_t rows) {
+static void shade_waiting_wall(pt_worker *worker) {
     const pt_tile *tile = &worker->tile;
+    pt_waiting_wall *waiting = &worker->waiting;
+    const pt_strips strips = pt_some_strips(tile->strips, 0, waiting->strip_count);
+    if (!strips.count) return;
+    waiting->strip_count = 0;
     if (tile->depths.pixels)
-        pt_write_wall_depths(worker, wall->surface, strips,
-                             pt_fetching(tile->depths, rows, bottom_of(tile->rect)));
-    const pt_image colors = pt_fetching(tile->colors, rows, bottom_of(tile->rect));
-    if (colors.pixels) pt_shade_polygon(worker, wall, strips, &colors);
+        pt_write_wall_depths(worker, waiting->wall.surface, strips,
+                             pt_fetching(tile->depths, waiting->rows, bottom_of(tile->rect)));
+    const pt_image colors = pt_fetching(tile->colors, waiting->rows, bottom_of(tile->rect));
+    if (colors.pixels) pt_shade_polygon(worker, &waiting->wall, strips, &colors);
 }
 
 // Lets a wall compete for the pixels that the details in these footprints have.
@@ -69,31 +71,46 @@ static void draw_flat_wall(pt_worker *worker, const pt_primitive *wall, pt_windo
     draw_colorless_wall(worker, wall, window);
 }
 
+// Its strips wait for those of the surface's next part, so that texturing is set up once.
 static void draw_wall(pt_worker *worker, const pt_primitive *wall, pt_window window) {
     pt_visibility *state = &worker->visibility;
+    pt_waiting_wall *waiting = &worker->waiting;
+    if (wall->surface != waiting->wall.surface || wall->sky_side != waiting->wall.sky_side ||
+        waiting->strip_count > worker->tile.most_strips)
+        shade_waiting_wall(worker);
+    waiting->wall = *wall;
+    pt_strips added =
+        pt_some_strips(worker->tile.strips, waiting->strip_count, waiting->strip_count);
     const uint32_t footprints = pt_footprints_in(&state->footprints, window.rect);
-    if (!footprints) {
-        shade_wall(worker, wall, strips_of(worker, window), PT_STRIP_HEIGHT);
-        return;
+    if (footprints) {
+        test_against_details(state, *wall, window, footprints);
+        pt_list_uncovered(state, window, &added);
+    } else {
+        pt_list_strips(window, &added);
+        pt_apply_stencil(state, added);
     }
-    test_against_details(state, *wall, window, footprints);
-    const pt_strips strips = pt_list_uncovered(state, window);
-    if (strips.count) shade_wall(worker, wall, strips, PT_BIN_HEIGHT);
+    if (added.count > waiting->strip_count)
+        waiting->rows = footprints ? PT_BIN_HEIGHT : PT_STRIP_HEIGHT;
+    waiting->strip_count += added.count;
+}
+
+PT_INLINE bool fills_walls(const pt_view *view) {
+    return view->shading != PT_SHADING_NONE || view->target.depths;
 }
 
 static void draw_walls(pt_worker *worker) {
     const pt_visibility *state = &worker->visibility;
     const uint32_t fragments = state->fragments.strips.count;
-    if (worker->view.shading == PT_SHADING_NONE && !worker->view.target.depths) {
+    if (!fills_walls(&worker->view)) {
         if (fragments) pt_for_each_wall(worker, draw_colorless_wall);
-        return;
-    }
-    pt_merge_walls(&worker->walk, worker->tile.rect);
-    if (worker->view.shading == PT_SHADING_FLAT && !worker->view.target.depths &&
-        !state->has_stencil && 2 * fragments < state->strip_count)
+    } else if (worker->view.shading == PT_SHADING_FLAT && !worker->view.target.depths &&
+               !state->has_stencil && 2 * fragments < state->strip_count) {
         pt_for_each_wall(worker, draw_flat_wall);
-    else
+    } else {
+        worker->waiting.strip_count = 0; // A frame may have run out of memory.
         pt_for_each_wall(worker, draw_wall);
+        shade_waiting_wall(worker);
+    }
 }
 
 // Those that no detail comes near need no test. Returns whether any did.
@@ -126,12 +143,13 @@ static bool draw_openings(pt_worker *worker, pt_leftovers *out) {
 pt_leftovers pt_fill_clipped(pt_worker *worker, uint32_t id_flags) {
     pt_visibility *state = &worker->visibility;
     pt_walk *walk = &worker->walk;
+    if (worker->view.target.ids) write_wall_ids(worker, id_flags);
+    if (fills_walls(&worker->view)) pt_merge_walls(walk, worker->tile.rect);
     pt_leftovers left = {0};
     if (!(id_flags & PT_ID_REPAIRED) && !pt_is_watertight(walk)) {
         pt_list_cracks(worker);
         left.cracks = pt_keep_strips(worker, worker->tile.strips);
     }
-    if (worker->view.target.ids) write_wall_ids(worker, id_flags);
     pt_fill_details(worker, PT_DRAW_CLIPPED);
     const uint32_t detail_count = state->primitives.count;
     draw_walls(worker);

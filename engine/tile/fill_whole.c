@@ -58,8 +58,8 @@ pt_leftovers pt_fill_whole(pt_worker *worker) {
         draw_wall(worker, &(pt_primitive){surface, .face = i, .kind = PT_OPENING},
                   openings->items[i].window);
     }
-    pt_leftovers left = {
-        .cracks = pt_keep_strips(worker, pt_list_uncovered(state, worker->walk.pass.bounds))};
+    pt_list_uncovered(state, worker->walk.pass.bounds, &worker->tile.strips);
+    pt_leftovers left = {.cracks = pt_keep_strips(worker, worker->tile.strips)};
     pt_resolve_fragments(state);
     if (openings->count) {
         left.openings = pt_tile_memory(state->scratch, openings->count * sizeof *left.openings);

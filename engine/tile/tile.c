@@ -4,7 +4,8 @@
 
 void pt_tile_prepare(pt_tile *tile, const pt_view *view, pt_scratch *scratch) {
     const size_t pixels = (size_t)view->tile.width * view->tile.height;
-    const size_t strips = pixels / 64 + PT_LIST_SLACK;
+    tile->most_strips = (uint32_t)(pixels / 64);
+    const size_t strips = 2 * tile->most_strips + PT_LIST_SLACK;
     tile->strips.places = pt_view_memory(scratch, strips * sizeof *tile->strips.places);
     tile->strips.masks = pt_view_memory(scratch, strips * sizeof *tile->strips.masks);
     tile->spare_spans = pt_view_memory(scratch, view->tile.height * sizeof(pt_span));

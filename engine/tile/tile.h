@@ -7,7 +7,8 @@
 typedef struct pt_tile {
     pt_rect rect;
     pt_image colors, ids, depths;
-    pt_strips strips;       // Room for those of one polygon.
+    uint32_t most_strips;   // That one window can have.
+    pt_strips strips;       // Room for twice as many.
     pt_span *spare_spans;   // Room for those of one window.
     uint8_t *overlay_marks; // Per pixel, row by row, if the overlay needs them.
     // For a tile whose last strips overhang the frame.

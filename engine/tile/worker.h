@@ -11,10 +11,18 @@ typedef struct pt_projected_sky {
     float edges[2][PT_MIN_CORNERS * PT_EDGE_FLOATS];
 } pt_projected_sky;
 
+// The parts of one surface that are listed in the tile's strips, to be shaded together.
+typedef struct pt_waiting_wall {
+    pt_primitive wall;
+    uint32_t strip_count;
+    uint32_t rows; // How many most of the list goes through at a time.
+} pt_waiting_wall;
+
 struct pt_worker {
     _Alignas(2 * PT_CACHE_LINE) pt_view view; // Its own copy; CPUs fetch cache lines in pairs.
     pt_walk walk;
     pt_tile tile;
+    pt_waiting_wall waiting;
     pt_projected_sky sky;
     pt_worker_profile profile;
     uint32_t index;

@@ -52,7 +52,7 @@ PT_INLINE void append_fragments(pt_rasterizer *r, vu places, vu masks) {
     const uint32_t filled = nonzero_bits((vu64)masks), count = r->list.strips.count;
     store_chosen_u64(&r->list.strips.masks[count], filled, (vu64)masks);
     store_chosen(&r->list.strips.places[count], filled, places);
-    store_u(&r->list.owners[count], splat_u(r->owner));
+    if (r->options.use != PT_LIST_UNCOVERED) store_u(&r->list.owners[count], splat_u(r->owner));
     r->list.strips.count = count + (uint32_t)__builtin_popcount(filled);
 }
 

@@ -3,28 +3,27 @@
 
 #include "engine/visibility/rasterizer.h"
 
+PT_INLINE void cover_window(const pt_visibility *state, pt_rasterizer *r, pt_window window) {
+    for (int32_t y = top_of(window.rect) & -PT_LANES; y < bottom_of(window.rect); y += PT_LANES)
+        pt_cover_rows(state, r, load_u(spans_at(window, y)), y, window.rect);
+}
+
 // Lists the window's fragments as those of the next primitive, for which there must be room.
 // Returns whether any pixel was in an earlier fragment.
 PT_INLINE bool pt_cover_window(pt_visibility *state, pt_window window, pt_depth_plane plane,
                                pt_coverage_use use) {
     pt_rasterizer r = pt_start_rasterizer(state, (pt_raster_options){use, .checks_extras = true});
     pt_start_polygon(&r, plane, state->primitives.count);
-    for (int32_t y = top_of(window.rect) & -PT_LANES; y < bottom_of(window.rect); y += PT_LANES) {
-        const vu spans = load_u(spans_at(window, y));
-        pt_cover_rows(state, &r, spans, y, window.rect);
-    }
+    cover_window(state, &r, window);
     return pt_finish_rasterizer(state, &r);
 }
 
-// The window's pixels that are in no fragment. They are valid until the next is added.
-PT_INLINE pt_strips pt_list_uncovered(pt_visibility *state, pt_window window) {
-    pt_strips *all = &state->fragments.strips;
-    pt_reserve_polygons(state, 1);
-    const uint32_t first = all->count;
-    (void)pt_cover_window(state, window, (pt_depth_plane){0}, PT_LIST_UNCOVERED);
-    const pt_strips uncovered = pt_some_strips(*all, first, all->count);
-    all->count = first;
-    return uncovered;
+// Lists the window's pixels that are in no fragment.
+PT_INLINE void pt_list_uncovered(pt_visibility *state, pt_window window, pt_strips *out) {
+    pt_rasterizer r = {.list.strips = {out->places, out->masks},
+                       .options = {PT_LIST_UNCOVERED, .checks_extras = true}};
+    cover_window(state, &r, window);
+    out->count = r.list.strips.count;
 }
 
 // For PT_TAKE_OVERLAP: the groups of rows that a part of the window's rectangle meets. Whole
