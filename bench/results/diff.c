@@ -7,7 +7,6 @@
 #include "bench/results/row_index.h"
 #include "scenes/base/failure.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -110,17 +109,10 @@ static void compare_times(differ *diff, const summary_row *old, const summary_ro
 static void compare_rows(differ *diff, const summary_row *old, const summary_row *new) {
     const result_config *config = new->config;
     const bool same_tile = agree(old, new, CONFIG_TILE);
-    const run_conditions *was = &old->conditions, *is = &new->conditions;
     if (old->frames != new->frames) {
         report(diff, INCOMPARABLE, config, "frames was %u, is %u", old->frames, new->frames);
     } else if (old->scene_hash != new->scene_hash) {
         report(diff, INCOMPARABLE, config, "scene_hash differs: the scene or its path changed");
-    } else if (condition_differs(was->max_depth, is->max_depth)) {
-        report(diff, INCOMPARABLE, config, "--max-depth was %" PRId64 ", is %" PRId64,
-               was->max_depth, is->max_depth);
-    } else if (condition_differs(was->max_bounces, is->max_bounces)) {
-        report(diff, INCOMPARABLE, config, "--max-bounces was %" PRId64 ", is %" PRId64,
-               was->max_bounces, is->max_bounces);
     } else if (!same_tile && !have_default_tiles(old, new)) {
         report(diff, INCOMPARABLE, config, "the tile was %ux%u, and counters depend on it",
                old->config->tile.width, old->config->tile.height);

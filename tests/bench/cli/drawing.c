@@ -129,10 +129,6 @@ static void a_verification_and_a_run_are_compared_by_their_images(void **state) 
     assert_runs("portalbench verify maze" TINY "--variant nested --draw clipped --max-depth 0"
                 " --out cut");
     assert_status(shell("portalbench diff timed cut"), 1);
-    assert_holds(printed, "--max-depth was 4096, is 0");
-    // The same pictures, as if the limit had been the same.
-    assert_status(shell("sed -i s/depth=0/depth=4096/ cut/run.json && portalbench diff timed cut"),
-                  1);
     assert_holds(printed, "image_hash");
 }
 

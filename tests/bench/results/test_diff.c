@@ -104,13 +104,12 @@ static void save_both_but_for(const char *old_option, const char *new_option, ma
     replace_in_file("new/run.json", old_option, new_option);
 }
 
-static void other_limits_are_not_comparable_nor_times_of_another_binding(void **state) {
+static void other_options_count_where_they_change_the_work(void **state) {
     (void)state;
     save_both_but_for("depth=4096", "depth=2", (made_up){.counters.cutoffs = 1});
-    assert_fails("--max-depth was 4096, is 2\n");
-    assert_fails("0 changed, 1 not comparable.");
+    assert_fails("cutoffs");
     save_both_but_for("bounces=8", "bounces=0", (made_up){0});
-    assert_fails("--max-bounces was 8, is 0\n");
+    assert_passes("Frame time: +0.0%");
     save_both_but_for("tile=auto", "tile=frame", (made_up){.tile_width = 640});
     assert_fails("the tile was 256x64");
     save_both_but_for("bind=cores", "bind=none", (made_up){0});
@@ -145,7 +144,7 @@ int main(void) {
         scratch_test(a_missing_row_fails),
         scratch_test(runs_of_other_work_are_not_comparable),
         scratch_test(default_tiles_that_differ_leave_the_images_to_compare),
-        scratch_test(other_limits_are_not_comparable_nor_times_of_another_binding),
+        scratch_test(other_options_count_where_they_change_the_work),
         scratch_test(times_are_reported_and_never_fail),
         scratch_test(an_incomplete_run_is_refused),
     };
