@@ -93,8 +93,7 @@ PT_INLINE pt_clipped pt_clip(pt_window window, const pt_screen_polygon *polygon,
     const pt_row_limits limits = row_limits_of(rect);
     const pt_edges edges = edges_of(polygon);
     // Near the eye, most portals hold the whole window, and its top and bottom rows show that.
-    // A low window is as quickly clipped.
-    if ((rect == window.rect) & (bottom - top > 2 * PT_ROW_GROUP)) {
+    if (rect == window.rect) {
         const pt_row_bounds ends = bounds_by_all(
             &edges, select_f((lane_numbers() & 1) == 0, limits.top_row, limits.last_row));
         if (!(less_bits_f(limits.widest.first, ends.first) |

@@ -60,6 +60,7 @@ pt_leftovers pt_fill_whole(pt_worker *worker) {
     }
     pt_list_uncovered(state, worker->walk.pass.bounds, &worker->tile.strips);
     pt_leftovers left = {.cracks = pt_keep_strips(worker, worker->tile.strips)};
+    if (!state->fragments.strips.count) return left;
     pt_resolve_fragments(state);
     if (openings->count) {
         left.openings = pt_tile_memory(state->scratch, openings->count * sizeof *left.openings);
