@@ -164,6 +164,23 @@ static void rays_find_the_holes_in_every_slab(void **state) {
     scene_destroy(made);
 }
 
+// Its parts cannot be joined, and together have many times the strips of a tile.
+static void a_wall_is_right_through_many_slits(void **state) {
+    (void)state;
+    enum { SLITS = 40 };
+    room rooms[2 + SLITS] = {{{0, -4, -4}, {4, 4, 4}, RED, 0},
+                             {{4.01, -9, -9}, {8, 9, 9}, NOISE, 0}};
+    for (int i = 0; i < SLITS; i++)
+        rooms[2 + i] = (room){{4, 0.15 * i - 3, -3}, {4.01, 0.15 * i - 2.92, 3}, BLUE, 0};
+    const pt_camera camera = {.position = {0.5, 0, 0}};
+    fixture in = fixture_open(scene_of_rooms(rooms, COUNT(rooms), camera));
+    const shot taken = shot_from(camera, (pt_size){96, 64});
+    const pixel_tally tally = fixture_check(&in, &taken, (pt_settings){.tile = {16, 64}});
+    assert_int_equal(wrong_pixels(&tally), 0);
+    assert_true(fixture_check_all(&in, &taken));
+    fixture_close(&in);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(textures_are_right_at_every_mip_level),
@@ -171,6 +188,7 @@ int main(void) {
         cmocka_unit_test(grey_light_is_right_on_a_large_wall),
         cmocka_unit_test(skies_are_right_however_shrunken),
         cmocka_unit_test(rays_find_the_holes_in_every_slab),
+        cmocka_unit_test(a_wall_is_right_through_many_slits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
