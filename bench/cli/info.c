@@ -90,22 +90,18 @@ static void describe(const scene *source) {
 
 static pt_status print_estimates(const workload *work, pt_renderer *renderer, pt_frame job,
                                  uint32_t views, pt_error *err) {
-    static const uint32_t worker_counts[] = {1, 8, 32, 128};
+    scaling_estimate found[SCALING_ESTIMATES] = {
+        {.workers = 1}, {.workers = 8}, {.workers = 32}, {.workers = 128}};
+    const pt_status status = estimate_scaling(work, renderer, job, views, found, err);
+    if (status) return status;
     printf("\nScaling ESTIMATE at %ux%u, not a measurement: tile costs from one thread, replayed\n"
            "through the scheduler as if workers shared no memory bandwidth and woke at no cost.\n"
            "%7s %11s %13s %19s\n",
            job.target.size.width, job.target.size.height, "workers", "tile", "estimated ms",
            "estimated speed-up");
-    double alone = 0;
-    for (size_t i = 0; i < sizeof worker_counts / sizeof *worker_counts; i++) {
-        scaling_estimate found;
-        const pt_status status =
-            estimate_scaling(work, renderer, job, views, worker_counts[i], &found, err);
-        if (status) return status;
-        if (i == 0) alone = found.mean_ms;
-        printf("%7u %7ux%-3u %13.4f %18.1fx\n", worker_counts[i], found.tile.width,
-               found.tile.height, found.mean_ms, alone / found.mean_ms);
-    }
+    for (const scaling_estimate *row = found; row < found + SCALING_ESTIMATES; row++)
+        printf("%7u %7ux%-3u %13.4f %18.1fx\n", row->workers, row->tile.width, row->tile.height,
+               row->mean_ms, found[0].mean_ms / row->mean_ms);
     if (views > 1) printf("Each call has %u views; the times are per view.\n", views);
     return PT_OK;
 }

@@ -199,6 +199,13 @@ static void the_scaling_estimate_is_labelled(void **state) {
     assert_int_equal(count_lines(printed), 4);
 }
 
+// One view of one tile cannot be shared, so any speed-up but 1 would be noise.
+static void estimates_with_one_tile_share_its_costs(void **state) {
+    (void)state;
+    assert_runs("portalbench info maze --scaling --tile frame" TINY "| grep ' 1.0x$'");
+    assert_int_equal(count_lines(printed), 4);
+}
+
 static void verify_writes_files_only_when_asked(void **state) {
     (void)state;
     assert_runs("portalbench verify room maze" TINY "--shading none,bilinear && test -z \"$(ls)\"");
@@ -239,6 +246,7 @@ int main(void) {
         scratch_test(a_terminal_shows_that_a_variant_is_being_prepared),
         scratch_test(many_views_draw_what_single_frames_do),
         scratch_test(the_scaling_estimate_is_labelled),
+        scratch_test(estimates_with_one_tile_share_its_costs),
         scratch_test(verify_writes_files_only_when_asked),
         scratch_test(cutoffs_are_warned_about_and_not_held_against_a_variant),
     };
