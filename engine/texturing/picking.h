@@ -68,8 +68,7 @@ PT_INLINE void load_source(source *out, const uint32_t *corner, const pt_light *
     }
 #if PT_PICKS_BYTES
     if (out->group == 1) return;
-    // Each plane but the first of the patch, or of a half, holds its difference from the one
-    // before.
+    // Each plane holds its difference from the one before, but for the first of a patch or half.
     enum { PARTS = PLANE_SIZE / PT_LANES };
     PT_UNROLLED_FOR (int k = size / PT_LANES - 1; k >= PARTS; k--)
         if (k * PT_LANES % (size >> is_halved(out)) >= PLANE_SIZE)
@@ -211,8 +210,8 @@ PT_INLINE void pick_four_vectors(const source *from, vu indices, vu16 light, vu 
 }
 #endif
 
-// The colours of the group that starts at vector `k` of the pixels. With holes, they
-// keep their alpha, and are lit only if the patch is prepared.
+// The colours of the group that starts at vector `k` of the pixels. With holes they keep their
+// alpha, and are lit only if the patch is prepared.
 PT_INLINE void colors_at(const source *from, texel_positions at, const pt_light *light,
                          const pt_pixels *grey, int k, vu colors[PT_LARGEST_GROUP]) {
     const bool is_in_light = from->use == PT_BILINEAR_IN_LIGHT;

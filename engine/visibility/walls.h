@@ -20,7 +20,7 @@ PT_INLINE bool pt_cover_window(pt_visibility *state, pt_window window, pt_depth_
 
 // Lists the window's pixels that are in no fragment.
 PT_INLINE void pt_list_uncovered(pt_visibility *state, pt_window window, pt_strips *out) {
-    pt_rasterizer r = {.list.strips = {out->places, out->masks},
+    pt_rasterizer r = {.list.strips = {out->places, out->masks, 0},
                        .options = {PT_LIST_UNCOVERED, .checks_extras = true}};
     cover_window(state, &r, window);
     out->count = r.list.strips.count;
